@@ -1,0 +1,20 @@
+"""Finding a corpus's files in the folders that the user names."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gec_lsp.errors import CheckError
+
+
+def find(folders: Sequence[Path], pattern: str) -> list[Path]:
+    found = [path for folder in folders for path in sorted(folder.glob(pattern))]
+    if not found:
+        raise CheckError(f"no file matches {pattern} in {', '.join(map(str, folders))}")
+    return found
+
+
+def read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CheckError(f"{path}: a corpus must be saved as UTF-8") from error

@@ -1,0 +1,72 @@
+"""The M2 format of W&I, FCE, NUCLE and Lang-8, and its tokens as people type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gec_lsp.corpora.files import read
+from gec_lsp.edits.words import Word, join_words
+from gec_lsp.errors import CheckError
+
+_JOINS_LEFT = re.compile(r"[.,;:!?%)\]}…»”]+|n['’]t|['’](s|m|d|re|ve|ll)", re.IGNORECASE)
+_JOINS_RIGHT = set("([{$£€#«“")
+
+
+class Annotation(NamedTuple):
+    start: int
+    end: int
+    code: str
+    correction: str
+
+
+class Annotated(NamedTuple):
+    tokens: list[str]
+    annotations: list[Annotation]
+
+    def corrected(self) -> list[str]:
+        tokens = list(self.tokens)
+        for start, end, code, correction in reversed(self.annotations):
+            if code != "UNK":  # An error that has no correction.
+                tokens[start:end] = correction.split()
+        return tokens
+
+
+def read_m2(path: Path) -> Iterator[Annotated]:
+    """Each sentence, with the edits of the first annotator who appears for it."""
+    blocks = (block.strip() for block in read(path).split("\n\n"))
+    for number, block in enumerate(filter(None, blocks), 1):
+        source, *lines = block.split("\n")
+        rows = [line.removeprefix("A ").split("|||") for line in lines]
+        try:
+            if source.partition(" ")[0] != "S":
+                raise ValueError(source)
+            annotations = []
+            for span, code, correction, _, _, annotator in rows:
+                if annotator == rows[0][-1] and code != "noop":
+                    start, end = map(int, span.split())
+                    annotations.append(Annotation(start, end, code, correction))
+        except ValueError as error:
+            raise CheckError(f"{path}: sentence {number} is not valid M2") from error
+        yield Annotated(source[2:].split(" "), sorted(annotations, key=lambda x: x[:2]))
+
+
+def detokenise(tokens: Sequence[str]) -> tuple[str, list[Word]]:
+    """The text as typed, and where each token lies in it."""
+    pieces: list[tuple[str, bool]] = []
+    quoted = {'"': False, "'": False}
+    joined = False
+    for index, token in enumerate(tokens):
+        before, after = tokens[index - 1] if index else "", "".join(tokens[index + 1 : index + 2])
+        left, right = bool(_JOINS_LEFT.fullmatch(token)), token in _JOINS_RIGHT
+        if token in quoted:
+            possessive = token == "'" and before.endswith("s") and token not in tokens[index + 1 :]
+            left = quoted[token] or possessive or not after
+            right = quoted[token] = not left
+        elif token in "-/":
+            left = right = before.isalnum() and after.isalnum()
+        elif token == "not":
+            left = before.lower() == "can"
+        pieces.append((token, not (left or joined)))
+        joined = right
+    return join_words(pieces)

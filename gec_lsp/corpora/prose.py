@@ -1,0 +1,34 @@
+"""Edited prose, as `doc_id<TAB>sentence` lines with inline code in backticks."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from gec_lsp.corpora.files import read
+from gec_lsp.errors import CheckError
+from gec_lsp.text import STAND_IN
+
+Split = Literal["test", "development", "training"]
+
+
+def split_of(document: str) -> Split:
+    remainder = zlib.crc32(document.encode()) % 20
+    return "test" if remainder == 0 else "development" if remainder == 1 else "training"
+
+
+def read_prose(paths: Iterable[Path], split: Split) -> list[str]:
+    sentences = []
+    for path in paths:
+        for number, line in enumerate(read(path).split("\n"), 1):
+            document, _, sentence = line.partition("\t")
+            if line and not sentence.strip():
+                raise CheckError(f"{path}:{number}: expected a document id, a tab and a sentence")
+            if line and split_of(document) == split:
+                sentences.append(sentence)
+    return sentences
+
+
+def with_stand_ins(sentence: str) -> str:
+    return re.sub(r"`[^`]*`\w*", STAND_IN, sentence)

@@ -1,0 +1,1 @@
+"""From a sentence and its correction to small, classified, explained edits."""

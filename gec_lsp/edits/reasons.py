@@ -1,0 +1,41 @@
+"""An edit's reason, in one line of plain words."""
+
+_REPLACED = {
+    "ADJ:FORM": "The comparison needs a different form: {right}, not {wrong}.",
+    "CONTR": "This is written {right}, not {wrong}.",
+    "DET": "The noun takes {right} here, not {wrong}.",
+    "MORPH": "A different form of the word fits here: {right}, not {wrong}.",
+    "NOUN:INFL": "{wrong} is not a form of this noun: use {right}.",
+    "NOUN:NUM": "Singular or plural: {right} fits here, not {wrong}.",
+    "NOUN:POSS": "Check the possessive: {right}, not {wrong}.",
+    "ORTH": "Capitals or spacing: this is written {right}, not {wrong}.",
+    "PREP": "The preposition here is {right}, not {wrong}.",
+    "PRON": "The pronoun here is {right}, not {wrong}.",
+    "PUNCT": "The punctuation here should be {right}, not {wrong}.",
+    "SPELL": "{wrong} looks like a misspelling of {right}.",
+    "VERB:FORM": "The verb needs a different form here: {right}, not {wrong}.",
+    "VERB:INFL": "{wrong} is not a form of this verb: use {right}.",
+    "VERB:SVA": "The verb should agree with its subject: {right}, not {wrong}.",
+    "VERB:TENSE": "The tense does not fit: {right}, not {wrong}.",
+    "WO": "These words are out of order: {right}.",
+}
+_NAMES = {"DET": "The determiner", "PREP": "The preposition", "PRON": "The pronoun", "VERB": "The verb"}
+_MARKS = {",": "comma", ".": "full stop", ";": "semicolon", ":": "colon", "-": "hyphen"}
+
+
+def reason(code: str, wrong: str, right: str) -> str:
+    operation, _, kind = code.partition(":")
+    wrong, right = wrong.strip(), right.strip()
+    if {wrong.lower(), right.lower()} == {"a", "an"}:
+        sound = "vowel" if right.lower() == "an" else "consonant"
+        return f"Use ‘{right}’ before a {sound} sound."
+    if wrong and right and operation != "R":  # The next word's case changes too.
+        problem = "is missing" if operation == "M" else "is not needed"
+        return f"Something {problem} here: ‘{right}’, not ‘{wrong}’."
+    if operation == "R":
+        template = _REPLACED.get(kind, "{right} fits better here than {wrong}.")
+        return template.format(wrong=f"‘{wrong}’", right=f"‘{right}’")
+    text = wrong or right
+    name = "The article" if text.lower() in ("a", "an", "the") else _NAMES.get(kind, "")
+    subject = f"A {_MARKS[text]}" if text in _MARKS else f"{name} ‘{text}’".lstrip()
+    return f"{subject} {'is missing' if right else 'is not needed'} here."

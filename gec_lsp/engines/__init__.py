@@ -1,0 +1,1 @@
+"""One engine for each language: sentences in, edits out."""

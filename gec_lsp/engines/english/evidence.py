@@ -1,0 +1,41 @@
+"""What speaks for an edit, as the features of a pack's calibration."""
+
+import math
+from collections.abc import Mapping
+
+Evidence = dict[str, float]
+
+
+def _squash(value: float) -> float:
+    return math.copysign(math.log1p(abs(value)), value)
+
+
+def evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
+    """From the log-probabilities of the text with the edit and without, and the detection head."""
+    operation, _, kind = code.partition(":")
+    return {
+        "bias": 1.0,
+        "margin": _squash(with_edit - without),
+        "certainty": _squash(with_edit),
+        "suspicion": suspicion / 4,
+        **dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0),
+    }
+
+
+def spelling_evidence(
+    word: str, distance: int, best: float, runner_up: float, without: float, suspicion: float
+) -> Evidence:
+    return {
+        "spelling": 1.0,
+        "margin": _squash(best - without),
+        "spelling margin": _squash(best - without),
+        "spelling certainty": _squash(best),
+        "spelling lead": _squash(best - runner_up),
+        "spelling distance": distance - 1,
+        "spelling length": math.log(len(word) / 6),
+        "spelling suspicion": suspicion / 4,
+    }
+
+
+def confidence(found: Evidence, weights: Mapping[str, float]) -> float:
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0.0) * value for name, value in found.items())))

@@ -1,0 +1,64 @@
+"""The whole model, and how its parts feed each other."""
+
+from pathlib import Path
+
+from safetensors import safe_open
+from torch import Tensor, nn
+
+from gec_lsp.engines.english.model.heads import Copy, Detection, TreeCorrection
+from gec_lsp.engines.english.model.parser import Parser
+from gec_lsp.engines.english.model.syntax import SyntaxEncoder
+from gec_lsp.engines.english.model.t5 import (
+    Pretrained,
+    Projection,
+    SentenceDecoder,
+    SentenceEncoder,
+)
+from gec_lsp.engines.english.subwords import PAD
+from gec_lsp.packs.architecture import Architecture
+
+
+class SGGEC(nn.Module):
+    """Its `state_dict` holds a pack's own weights and nothing of the base model."""
+
+    def __init__(self, sizes: Architecture, base_weights: Path) -> None:
+        super().__init__()
+        self.sizes = sizes
+        self.embedding = Pretrained(["shared"], sizes.vocabulary, sizes.width)
+        self.encoder = SentenceEncoder(sizes)
+        self.decoder = SentenceDecoder(sizes)
+        self.output = Projection(["lm_head"], sizes.width, sizes.vocabulary, rank=0)
+        self.parser = Parser(sizes)
+        self.syntax = SyntaxEncoder(sizes) if sizes.syntax_encoder else None
+        self.copy = Copy(sizes) if sizes.copy else None
+        self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
+        self.detection = Detection(sizes) if sizes.detection else None
+        with safe_open(base_weights, "pt") as base:
+            for module in self.modules():
+                if isinstance(module, Pretrained):
+                    module.load(base.get_tensor)
+
+    def read(self, source: Tensor, pooling: Tensor) -> tuple[Tensor, Tensor]:
+        """The frozen lower layers: subword states, and word features for parsing and detection."""
+        lower = self.encoder(self.embedding.weight[source], source != PAD, self.encoder.lower)
+        return lower, pooling @ self.encoder.features(lower)
+
+    def encode(
+        self, source: Tensor, lower: Tensor, pooling: Tensor, heads: Tensor, relations: Tensor
+    ) -> Tensor:
+        """The encoder's output O."""
+        states: Tensor = self.encoder.norm(self.encoder(lower, source != PAD, self.encoder.upper))
+        if self.syntax is None:
+            return states
+        guided: Tensor = self.syntax(states, pooling, heads, relations)
+        return self.sizes.beta * states + (1 - self.sizes.beta) * guided  # Equation 8.
+
+    def decode(self, source: Tensor, memory: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
+        """The decoder's states, and the distribution of the token after each of `previous`."""
+        states = self.decoder(self.embedding.weight[previous], memory, source != PAD)
+        generated = self.output(states).float().softmax(-1)
+        if self.copy is None:
+            return states, generated
+        attention, eta = self.copy(states, memory, source != PAD)
+        tokens = source[:, None].expand_as(attention)
+        return states, (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.

@@ -1,0 +1,96 @@
+"""Running a built pack's three graphs on onnxruntime."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gec_lsp.edits.words import Parse
+from gec_lsp.engines.english.positions import arc_distances, buckets
+from gec_lsp.engines.english.subwords import Reading
+from gec_lsp.engines.english.tree import best_tree
+from gec_lsp.packs.architecture import Architecture
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
+import onnxruntime
+
+Array = NDArray[Any]
+# Keeps that many positions of the cache, feeds the tokens, and gives the distribution after each.
+Step = Callable[[int, Sequence[int]], Array]
+
+
+class Analysis(NamedTuple):
+    """What the lower layers make of a sentence."""
+
+    parse: Parse
+    suspicion: list[float]  # The detection head's log-odds for each word.
+    tensors: dict[str, Array]
+
+
+class _Graph:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [x.name for x in self._session.get_inputs()]
+        self._outputs = [x.name for x in self._session.get_outputs()]
+
+    def __call__(self, tensors: Mapping[str, Array]) -> dict[str, Array]:
+        results = self._session.run(None, {name: tensors[name] for name in self._inputs})
+        return dict(zip(self._outputs, results, strict=True))
+
+
+class Runtime:
+    def __init__(self, built: Path, sizes: Architecture) -> None:
+        self._sizes = sizes
+        self._lower, self._upper, self._decoder = (
+            _Graph(built / f"{name}.onnx") for name in ("lower", "upper", "decoder")
+        )
+
+    def analyse(self, reading: Reading) -> Analysis:
+        tensors = {
+            "source": np.array([reading.tokens], np.int64),
+            "pooling": reading.pooling()[None],
+            "buckets": buckets(0, len(reading.tokens), causal=False),
+            "distances": arc_distances(len(reading.words)),
+        }
+        found = self._lower(tensors)
+        heads = best_tree(found["arcs"][0])
+        scores = found["as_dependent"][0] @ found["as_head"][0, heads, :, None]
+        relations = scores[..., 0].argmax(-1)
+        parse = Parse(
+            tuple(self._sizes.tags[tag] for tag in found["tags"][0].argmax(-1)),
+            tuple(heads),
+            tuple(self._sizes.relations[relation] for relation in relations),
+        )
+        suspicion = found["detection"][0].tolist() if self._sizes.detection else [0.0] * len(heads)
+        tensors |= {"lower": found["lower"], "heads": np.array([heads]), "relations": relations[None]}
+        return Analysis(parse, suspicion, tensors)
+
+    def encode(self, analysis: Analysis) -> Step:
+        sizes = self._sizes
+        memory = self._upper(analysis.tensors) | {"source": analysis.tensors["source"]}
+        empty = np.zeros((1, sizes.heads, 0, sizes.head_width), np.float32)
+        names = [f"{layer}.{x}" for layer in range(sizes.decoder_layers) for x in ("key", "value")]
+        cache = dict.fromkeys(names, empty)
+
+        def step(kept: int, tokens: Sequence[int]) -> Array:
+            end = kept + len(tokens)
+            found = self._decoder(
+                {
+                    **memory,
+                    **{f"past.{name}": past[:, :, :kept] for name, past in cache.items()},
+                    "previous": np.array([tokens], np.int64),
+                    "buckets": buckets(kept, end, causal=True),
+                    "future": np.arange(end) > np.arange(kept, end)[:, None],
+                }
+            )
+            cache.update({name: found[f"present.{name}"] for name in names})
+            probabilities: Array = found["probabilities"][0]
+            return probabilities
+
+        return step

@@ -1,0 +1,1 @@
+"""Scoring and calibrating packs. Needs the `train` extra."""

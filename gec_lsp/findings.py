@@ -1,0 +1,80 @@
+"""From a sentence's edits to findings in the document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gec_lsp.edits.edit import Edit
+from gec_lsp.prose.passage import Passage
+from gec_lsp.text import STAND_IN, Span
+
+_WORD = r"\w+(?:['’]\w+)*"
+_WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
+_WORD_BEFORE = re.compile(rf"(?:{_WORD}|[^\s{STAND_IN}])$")
+_ENDS_A_SENTENCE = re.compile(r"[.?!][\"'’”)]*$")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A likely mistake. Each of `replacements`, best first, can take the place of `text[start:end]`.
+
+    The range is never empty. There is no replacement if making it would swallow markup or a line
+    break. `confidence` is the estimated chance, from 0 to 1, that the first one is right.
+    """
+
+    start: int
+    end: int
+    code: str
+    message: str
+    replacements: tuple[str, ...]
+    confidence: float
+
+
+def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
+    """The findings do not overlap, so any of them can be applied together."""
+    edits = [edit for edit in edits if not _completes_a_fragment(sentence, edit)]
+    taken = [Span(edit.start, edit.end) for edit in edits]
+    findings = []
+    for index, edit in enumerate(edits):
+        others = taken[:index] + taken[index + 1 :]
+        free = [x for x in _ways(sentence.text, edit) if not any(map(x[0].overlaps, others))]
+        if not free:
+            continue  # An insertion between two findings. It comes back once either is fixed.
+        safe = [x for x in free if _is_verbatim(source, sentence, x[0])]
+        taken[index], replacements = (safe or free)[0]
+        span = sentence.source_span(taken[index])
+        findings.append(
+            Finding(*span, edit.code, edit.message, replacements if safe else (), edit.confidence)
+        )
+    return sorted(findings, key=lambda finding: finding.start)
+
+
+def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
+    """Whether it gives a capital, a subject or an article to what is not meant as a sentence."""
+    fragment = sentence.fragment or not _ENDS_A_SENTENCE.search(sentence.text)
+    first = sentence.text[edit.start : edit.end].lower()
+    opens = edit.start == 0 and (edit.code.startswith("M:") or edit.replacements[0].lower() == first)
+    return fragment and opens
+
+
+def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
+    """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
+    start, end, best = edit.start, edit.end, edit.replacements[0]
+    if start < end:
+        if not best and text[start] == text[end : end + 1] == " ":
+            yield Span(start + 1, end + 1), edit.replacements
+        yield Span(start, end), edit.replacements
+        return
+    before, after = _WORD_BEFORE.search(text, 0, start), _WORD_AFTER.match(text, start)
+    if after and best[0] == after[0][0] == " " and text[start + 1].isalnum():
+        # A new word goes with the next one; a mark goes with the one before.
+        yield Span(start + 1, after.end()), (best[1:] + after[0],)
+    if before:
+        yield Span(*before.span()), (before[0] + best,)
+    if after:
+        yield Span(*after.span()), (best + after[0],)
+
+
+def _is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
+    """Whether the source holds just these characters there, with no markup or line break."""
+    return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(sentence.text)

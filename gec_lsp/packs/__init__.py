@@ -1,0 +1,1 @@
+"""Packs: their manifests and weights, and building them on the base model."""

@@ -1,0 +1,36 @@
+"""The sizes and switches of an English model."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The defaults are the sizes of Flan-T5 base, with every part of SG-GEC switched on."""
+
+    vocabulary: int = 32128
+    width: int = 768
+    heads: int = 12
+    head_width: int = 64
+    feed_forward: int = 2048
+    encoder_layers: int = 12
+    decoder_layers: int = 12
+    # The lower encoder layers have no adapters: the parser and the detection head read them.
+    frozen_layers: int = 6
+    rank: int = 16
+
+    syntax_encoder: bool = True
+    graph_layers: int = 3
+    graph_width: int = 128
+    graph_heads: int = 4
+    beta: float = 0.5
+
+    copy: bool = True
+    tree_correction: bool = True
+    detection: bool = True
+    # The hidden width of the copy attention, the tree-correction heads and the detection head.
+    task_width: int = 96
+
+    parser_width: int = 192
+    # What the parser can say, as found in its treebanks. A tag is "UPOS XPOS".
+    tags: tuple[str, ...] = ()
+    relations: tuple[str, ...] = ()

@@ -1,0 +1,49 @@
+"""Getting the base model: from a folder that the user names, or the Hugging Face hub."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gec_lsp.errors import CheckError
+from gec_lsp.packs.manifest import Base, verify
+
+BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
+
+# Told what is going on and, when that is known, how much of it is done, from 0 to 1.
+Report = Callable[[str, float | None], None]
+
+
+def fetch_base(base: Base, report: Report) -> Path:
+    """The folder that holds the base's files, checked against the manifest."""
+    if named := os.environ.get("GEC_LSP_BASE"):
+        folder = Path(named) / base.model.rpartition("/")[2]
+        verify(folder, base.checksums, f"the folder must hold {base.model} at {base.revision[:7]}")
+        return folder
+    # Imported here because a built pack needs neither the hub nor the time that its import takes.
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    message = f"Downloading {base.model} ({base.megabytes} MB, once)"
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **options | {"disable": False, "mininterval": 0.5})
+
+        def display(self, msg: str | None = None, pos: int | None = None) -> None:
+            report(message, min(1.0, self.n / (base.megabytes * 1e6)))
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        for name in base.checksums:
+            path = Path(hf_hub_download(base.model, name, revision=base.revision, tqdm_class=Bar))
+    except Exception as error:  # The hub, its HTTP client and its Xet client share no error type.
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise CheckError(
+            f"cannot fetch {base.model} ({base.megabytes} MB): {cause}. Check the connection and"
+            " HF_ENDPOINT, or put the model in a folder and set GEC_LSP_BASE"
+        ) from error
+    verify(path.parent, base.checksums, "delete the file it links to, and try again")
+    return path.parent

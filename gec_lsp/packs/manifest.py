@@ -1,0 +1,98 @@
+"""A pack's manifest: what it is, what it learnt from, and how to build it."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import cattrs
+
+from gec_lsp.errors import CheckError
+from gec_lsp.packs.architecture import Architecture
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+WEIGHTS = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Base:
+    model: str  # Its name on the Hugging Face hub.
+    revision: str
+    megabytes: int
+    checksums: dict[str, str]  # SHA-256, by file name.
+
+
+@dataclass(frozen=True)
+class Credit:
+    corpus: str
+    credit: str
+    terms: str
+
+
+@dataclass(frozen=True)
+class Training:
+    command: str
+    sentences: dict[str, int]  # How many each stage went through.
+    data: tuple[Credit, ...]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logistic model over an edit's evidence. Until it is fitted, the model's own odds count."""
+
+    weights: dict[str, float] = field(default_factory=lambda: {"margin": 1.0})
+    thresholds: dict[str, float] = field(
+        default_factory=lambda: {"low": 0.95, "normal": 0.8, "high": 0.6}
+    )
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    name: str
+    language: Literal["en"]
+    base: Base
+    architecture: Architecture
+    training: Training
+    calibration: Calibration
+    checksums: dict[str, str]  # SHA-256 of the pack's other files.
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def find_pack(name: str) -> Path:
+    """A shipped pack by its name, or else a folder."""
+    shipped = Path(__file__).with_name("english")
+    names = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))
+    if name in names:
+        return shipped / name
+    if not (Path(name) / MANIFEST).is_file():
+        raise CheckError(f"{name} is not a pack: name one of {', '.join(names)}, or a pack's folder")
+    return Path(name)
+
+
+def read_manifest(pack: Path) -> Manifest:
+    try:
+        table = json.loads((pack / MANIFEST).read_bytes())
+        if table["format"] > FORMAT:
+            raise CheckError(f"the pack {pack} is of a newer format: upgrade gec-lsp")
+        return cattrs.structure(table, Manifest)
+    except (ValueError, KeyError, TypeError, cattrs.BaseValidationError) as error:
+        raise CheckError(f"{pack / MANIFEST} is damaged: install the pack again") from error
+
+
+def write_manifest(pack: Path, manifest: Manifest) -> None:
+    draft = pack / f"{MANIFEST}.part"
+    draft.write_text(json.dumps(cattrs.unstructure(manifest), indent=1) + "\n", encoding="utf-8")
+    draft.replace(pack / MANIFEST)
+
+
+def verify(folder: Path, checksums: dict[str, str], advice: str) -> None:
+    for name, expected in checksums.items():
+        if not (folder / name).is_file() or checksum(folder / name) != expected:
+            raise CheckError(f"{folder / name} is missing or not the expected file: {advice}")

@@ -1,0 +1,1 @@
+"""From a file's markup to sentences that map back into it."""

@@ -1,0 +1,41 @@
+"""Plain text: paragraphs between blank lines, and lists as people type them."""
+
+import re
+from collections.abc import Iterator
+
+from gec_lsp.prose.passage import Passage, switched_on
+from gec_lsp.text import LINE_END, Span
+
+_MARKER = re.compile(r"\s*(?:>\s*)*(?P<item>(?:[-*+•#]+|\d{1,3}[.)])\s+)?")
+# Plain text has no comments, so a switch is a line that holds no other word.
+_SWITCH_LINE = re.compile(r"\W*gec: *(on|off)\W*")
+# A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
+_SHORT_LINE = 40
+
+
+def passages(source: str) -> Iterator[Passage]:
+    passage, on, start, previous = Passage(), True, 0, ""
+    breaks = [match.span() for match in LINE_END.finditer(source)]
+    for end, next_start in [*breaks, (len(source), len(source))]:
+        marker = _MARKER.match(source, start, end)
+        assert marker  # Every part of the pattern is optional.
+        line = source[marker.end() : end]
+        switch = _SWITCH_LINE.fullmatch(line)
+        on = switched_on(line, on) if switch else on
+        prose = on and not switch and any(character.isalnum() for character in line)
+        titled = len(previous) < _SHORT_LINE and line[:1].isupper() and not _runs_on(previous)
+        if not prose or marker["item"] or titled:
+            yield passage
+            passage = Passage(fragment=bool(marker["item"]))
+        if prose:
+            if passage.text:
+                passage.add("\n", Span(passage.ends[-1], marker.end()))
+            passage.add(line, Span(marker.end(), end))
+        start, previous = next_start, line
+    yield passage
+
+
+def _runs_on(line: str) -> bool:
+    """Whether the line ends in a small word, as no title does."""
+    last = line.rstrip().rpartition(" ")[2]
+    return last.isalpha() and last.islower() and len(last) <= 4

@@ -1,0 +1,52 @@
+"""Spans of text and the line index. Every offset counts code points."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# Stands in a sentence for what is not prose, such as inline code or a URL.
+STAND_IN = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+# Only these end a line in an editor; `str.splitlines` also cuts at U+2028 and form feeds.
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+def replace(text: str, changes: Iterable[tuple[Span, str]]) -> str:
+    """Apply changes that do not overlap."""
+    pieces, done = [], 0
+    for span, replacement in sorted(changes):
+        pieces += [text[done : span.start], replacement]
+        done = span.end
+    return "".join([*pieces, text[done:]])
+
+
+class LineIndex:
+    """Lines and columns of a text, both from 0."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        breaks = list(LINE_END.finditer(text))
+        self._starts = [0, *(match.end() for match in breaks)]
+        self._ends = [*(match.start() for match in breaks), len(text)]
+
+    def line(self, number: int) -> Span:
+        """A line without its line end. Lines past the last are empty, at the end of the text."""
+        if number >= len(self._starts):
+            return Span(len(self.text), len(self.text))
+        return Span(self._starts[number], self._ends[number])
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        number = bisect_right(self._starts, offset) - 1
+        return number, offset - self._starts[number]

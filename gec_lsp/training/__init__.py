@@ -1,0 +1,1 @@
+"""Making packs. Needs the `train` extra."""

@@ -1,0 +1,66 @@
+"""Words that writers mistake for each other."""
+
+
+def _table(groups: str) -> dict[str, list[str]]:
+    """From "right: wrong wrong, ...". A wrong word that is given twice is twice as likely."""
+    rows = (group.partition(":") for group in groups.split(","))
+    return {right.strip(): wrong.split() for right, _, wrong in rows}
+
+
+PREPOSITIONS = _table("""
+    in: on on at at to of into for, on: in in in at of to for about, at: in in on to,
+    to: for for in at with on of, for: to to of in during since on, of: for in from about to on,
+    with: to by of in for, from: of of in by to, by: with from in for, about: of on for,
+    into: in to, during: in while, since: from for, than: that then from as, as: like than,
+    like: as, until: to by, among: between, through: by, over: on, towards: to
+""")
+
+DETERMINERS = _table("""
+    a: an an an the, an: a a a a the, this: these, these: this, those: that, many: much,
+    much: many, few: little, fewer: less, another: other, other: others another, every: all,
+    any: some, its: it's their, their: there they its, your: you're you, my: me, whose: who's
+""")
+
+PRONOUNS = _table("""
+    who: which whom, which: who what, that: what, me: I, them: they it, they: them it,
+    him: he, us: we, themselves: theirselves themself, myself: me, anything: nothing,
+    anyone: nobody, others: other, there: it their, mine: my
+""")
+
+VERBS = _table("""
+    make: do, do: make, tell: say, say: tell, take: make do bring, have: make do, spend: pass,
+    teach: learn, learn: know study, meet: know, watch: see look, see: look watch, hear: listen,
+    lend: borrow, raise: rise, lose: loose, affect: effect, accept: except, choose: chose,
+    advise: advice, live: leave, become: get, attend: assist, give: make, feel: fill, think: thing
+""")
+
+SOUND_ALIKES = _table("""
+    than: then, then: than, too: to, to: too, their: there they're, there: their, its: it's,
+    your: you're, were: where, where: were, whether: weather, quite: quiet, quiet: quite,
+    of: off, off: of, from: form, through: trough though, though: thought, thought: though,
+    effect: affect, advice: advise, life: live, know: now, now: know, piece: peace, whole: hole,
+    except: expect accept, principle: principal, passed: past, led: lead, want: wont, which: witch,
+    thing: think, hear: here, here: hear, buy: by, write: right, choice: choose, and: an, the: he
+""")
+
+# Words that get split, as (first part, second part).
+COMPOUNDS = [
+    tuple(compound.split("|"))
+    for compound in """
+    some|thing some|times some|one every|one every|thing every|body any|one any|thing no|body
+    with|out my|self your|self them|selves it|self an|other now|adays how|ever there|fore
+    more|over further|more week|end home|work class|room out|side in|stead al|though through|out
+    """.split()
+]
+
+# Words that get joined.
+PHRASES = {("a", "lot"), ("in", "fact"), ("each", "other"), ("as", "well"), ("at", "least")} | {
+    ("every", "day"), ("of", "course"), ("even", "though"), ("no", "one"), ("thank", "you")
+}  # fmt: skip
+
+UNCOUNTABLE = set(
+    """
+    information advice knowledge equipment furniture homework research software feedback evidence
+    money luggage progress traffic music transport hardware documentation people children weather
+    """.split()
+)

@@ -1,0 +1,129 @@
+"""Writing ONNX graphs node by node, with empty slots where the weights go."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from gec_lsp.engines.english.model.t5 import Pretrained, Projection
+from gec_lsp.packs.slots import FILLED, Slot
+
+FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64
+_PAGE = 4096
+
+# The name of a tensor in the graph, or a constant.
+Value = str | float | int | list[int] | np.ndarray[Any, Any] | np.generic
+
+
+class Layout:
+    """Where each of a model's tensors lies in the one weights file that its graphs share."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self.names: dict[object, str] = {x: name for name, x in model.named_modules()}
+        self.names |= {x: name for name, x in model.named_parameters()}
+        self.slots: dict[tuple[str, ...], Slot] = {}
+        self._size = 0
+
+    def place(
+        self,
+        keys: tuple[str, ...],
+        kind: Literal["float32", "float16", "int8"],
+        size: int,
+        adapter: str | None = None,
+    ) -> int:
+        if keys not in self.slots:
+            self.slots[keys] = Slot(self._size, kind, keys, adapter)
+            self._size += -(-size // _PAGE) * _PAGE
+        return self.slots[keys].offset
+
+
+class Graph:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._graph = helper.make_graph([], "gec-lsp", [], [])
+        self._constants: dict[tuple[object, ...], str] = {}
+
+    def input(self, name: str, kind: int, rank: int) -> str:
+        self._graph.input.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+        return name
+
+    def output(self, name: str, value: str) -> None:
+        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+        self._graph.output.append(helper.make_tensor_value_info(name, FLOAT, None))
+
+    def op(self, kind: str, *inputs: Value, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(self, kind: str, count: int, *inputs: Value, **attributes: Any) -> list[str]:
+        outputs = [f"{len(self._graph.node)}.{index}" for index in range(count)]
+        names = [self._name(value) for value in inputs]
+        self._graph.node.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def split(self, value: str, count: int, axis: int = -1) -> list[str]:
+        return self.ops("Split", count, value, axis=axis, num_outputs=count)
+
+    def _name(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        array = np.asarray(value, np.float32 if isinstance(value, float) else None)
+        key = (array.dtype, array.shape, array.tobytes())
+        if key not in self._constants:
+            self._constants[key] = f"c{len(self._constants)}"
+            self._graph.initializer.append(numpy_helper.from_array(array, self._constants[key]))
+        return self._constants[key]
+
+    def _external(self, name: str, kind: str, shape: Sequence[int], offset: int) -> str:
+        tensor = self._graph.initializer.add(name=name, dims=shape)
+        tensor.data_type = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+        tensor.data_location = TensorProto.EXTERNAL
+        length = int(np.prod(shape)) * np.dtype(kind).itemsize
+        for key, value in {"location": FILLED, "offset": offset, "length": length}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        return name
+
+    def weight(self, held: Tensor | Pretrained, kind: Literal["float32", "float16"] = "float32") -> str:
+        """A slot for one of the pack's own parameters, or for a tensor of the base."""
+        keys = held.keys if isinstance(held, Pretrained) else (self._layout.names[held],)
+        tensor = held.weight if isinstance(held, Pretrained) else held
+        offset = self._layout.place(keys, kind, tensor.numel() * np.dtype(kind).itemsize)
+        return self._external(keys[0], kind, tensor.shape, offset)
+
+    def project(self, projection: Projection, states: str) -> str:
+        """An int8 product. Each token has its own scale, so its batch mates cannot change it."""
+        outputs, inputs = projection.weight.shape
+        adapter = self._layout.names[projection] if projection.rank else None
+        name, size = "+".join(projection.keys), inputs * outputs
+        offset = self._layout.place(projection.keys, "int8", size + 4 * outputs, adapter)
+        matrix = self._external(name, "int8", [inputs, outputs], offset)
+        matrix_scale = self._external(f"{name}/scale", "float32", [outputs], offset + size)
+        peak = self.op("ReduceMax", self.op("Abs", states), [-1])
+        scale = self.op("Max", self.op("Mul", peak, 1 / 127), 1e-30)
+        integers = self.op("QuantizeLinear", self.op("Div", states, scale), 1.0, np.uint8(128))
+        product = self.op("Cast", self.op("MatMulInteger", integers, matrix, np.uint8(128)), to=FLOAT)
+        return self.op("Mul", self.op("Mul", product, scale), matrix_scale)
+
+    def linear(self, layer: nn.Linear, states: str) -> str:
+        product = self.op("MatMul", states, self.op("Transpose", self.weight(layer.weight)))
+        return product if layer.bias is None else self.op("Add", product, self.weight(layer.bias))
+
+    def layer_norm(self, layer: nn.LayerNorm, states: str) -> str:
+        return self.op("LayerNormalization", states, self.weight(layer.weight), self.weight(layer.bias))
+
+    def transposed(self, batch_of_matrices: str) -> str:
+        return self.op("Transpose", batch_of_matrices, perm=[0, 2, 1])
+
+    def heads(self, states: str, count: int) -> str:
+        """From (batch, position, width) to (batch, head, position, head width)."""
+        return self.op("Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3])
+
+    def attend(self, query: str, key: str, value: str, bias: str) -> str:
+        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
+        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias)), value)
+        return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
+
+    def model(self) -> onnx.ModelProto:
+        return helper.make_model(self._graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)

@@ -1,0 +1,96 @@
+"""A recipe: the base model, the data, and the stages that training goes through."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import cattrs
+
+from gec_lsp.errors import CheckError
+from gec_lsp.packs.architecture import Architecture
+from gec_lsp.packs.manifest import Base, Credit
+from gec_lsp.training.mistakes import MAKERS
+
+DEFAULT_RECIPE = Path(__file__).with_name("recipes") / "english.toml"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    kind: Literal["pairs", "prose", "treebank", "misspellings"]
+    files: str  # A pattern, looked for in each data folder.
+    credit: str
+    terms: str
+
+
+@dataclass(frozen=True)
+class Source:
+    corpus: str
+    weight: float
+    max_words: int = 60
+    errors_only: bool = False  # Pairs: leave out the correct sentences.
+    corrupted: float = 0.0  # Prose: the share that gets synthetic errors.
+    fragments: float = 0.0  # Prose: the share that is cut down to a heading.
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    sentences: int
+    share: float  # Of the time budget.
+    rate: tuple[float, float]  # At the start and at the end.
+    sources: tuple[Source, ...]
+    pack: str | None = None  # The name of the pack to write when the stage ends.
+
+
+@dataclass(frozen=True)
+class ParserRecipe:
+    corpora: tuple[str, ...]
+    development: str
+    epochs: int
+
+
+@dataclass(frozen=True)
+class Losses:
+    tree: tuple[float, float, float] = (0.5, 0.1, 0.1)  # λ1, λ2 and λ3 of equation 17.
+    edited: float = 1.0  # The weight of a token that differs from the source.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: Base
+    corpora: dict[str, Corpus]
+    parser: ParserRecipe
+    stages: tuple[Stage, ...]
+    errors: dict[str, float]  # How often each ERRANT code is drawn for a synthetic error.
+    architecture: Architecture = field(default_factory=Architecture)
+    losses: Losses = field(default_factory=Losses)
+    batch_subwords: int = 720
+
+    def credits(self, corpora: Iterable[str]) -> tuple[Credit, ...]:
+        """The credits of these corpora, and of the misspellings that are put into prose."""
+        used = set(corpora)
+        return tuple(
+            Credit(name, corpus.credit, corpus.terms)
+            for name, corpus in self.corpora.items()
+            if name in used or corpus.kind == "misspellings"
+        )
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        recipe = cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
+    except cattrs.BaseValidationError as error:
+        raise CheckError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error
+    except ValueError as error:
+        raise CheckError(f"{path}: not a UTF-8 TOML file: {error}") from error
+    sources = [source for stage in recipe.stages for source in stage.sources]
+    named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
+    if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):
+        raise CheckError(f"{path}: unknown corpus or error code: {', '.join(unknown)}")
+    amounts = [x for stage in recipe.stages for x in (stage.sentences, stage.share, len(stage.sources))]
+    if min([len(recipe.stages), *amounts, *(source.weight for source in sources)]) <= 0:
+        raise CheckError(f"{path}: each stage needs sources, and sentences, share and weights above 0")
+    return recipe

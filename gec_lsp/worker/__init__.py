@@ -1,0 +1,1 @@
+"""The child process that runs the models, and the handle that its parent holds."""

@@ -1,0 +1,40 @@
+"""The worker process. It answers requests until its standard input closes."""
+
+import json
+import signal
+import sys
+from functools import lru_cache
+from pathlib import Path
+
+import cattrs
+
+from gec_lsp.errors import CheckError
+from gec_lsp.worker.protocol import VERSION, Reply, Request, send, take_stdout
+
+
+def main() -> None:
+    replies = take_stdout()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    # lemminflect imports spaCy wherever it is installed, and spaCy imports torch.
+    sys.modules["spacy"] = None  # type: ignore[assignment]
+    from gec_lsp.engines.english.engine import English
+
+    @lru_cache(maxsize=1)
+    def engine(pack: str) -> English:
+        return English(Path(pack), lambda text, done: send(replies, Reply(progress=(text, done))))
+
+    for line in sys.stdin.buffer:
+        try:
+            table = json.loads(line)
+            if table["version"] != VERSION:
+                raise CheckError("the worker is from another release of gec-lsp: restart gec-lsp")
+            request = cattrs.structure(table, Request)
+            english = engine(request.pack)
+            reply = Reply(edits=[tuple(english.correct(text)) for text in request.sentences])
+        except CheckError as error:
+            reply = Reply(error=str(error))
+        send(replies, reply)
+
+
+if __name__ == "__main__":
+    main()
