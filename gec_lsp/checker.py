@@ -8,8 +8,8 @@ from typing import Self
 from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
 from gec_lsp.findings import Finding, place
-from gec_lsp.packs.base import Report
 from gec_lsp.packs.manifest import find_pack, read_manifest
+from gec_lsp.progress import Report
 from gec_lsp.prose.formats import FORMATS, sentences
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.worker.client import Worker
@@ -18,6 +18,7 @@ from gec_lsp.worker.client import Worker
 BATCH = 6
 CACHED_SENTENCES = 50_000
 LARGEST_DOCUMENT = 5_000_000  # characters
+CHECKING = "Checking"
 
 
 class Corrector:
@@ -64,7 +65,9 @@ class Check:
         self._corrector, self._source = corrector, source
         self._sentences = sentences(source, format)
         self._edits = corrector.recall(sentence.text for sentence in self._sentences)
-        self._waiting = list(dict.fromkeys(x.text for x in self._sentences if x.text not in self._edits))
+        self._waiting = list(
+            dict.fromkeys(x.text for x in self._sentences if x.text not in self._edits)
+        )
         self.total = len(self._waiting)
 
     @property
@@ -78,7 +81,7 @@ class Check:
     def finish(self, report: Report) -> Self:
         while self.remaining:
             self.advance(report)
-            report("Checking", 1 - self.remaining / self.total)
+            report(CHECKING, 1 - self.remaining / self.total)
         return self
 
     def findings(self, sensitivity: Sensitivity) -> list[Finding]:
@@ -87,7 +90,11 @@ class Check:
         return [
             finding
             for sentence in self._sentences
-            if (edits := [x for x in self._edits.get(sentence.text, ()) if x.confidence >= threshold])
+            if (
+                edits := [
+                    x for x in self._edits.get(sentence.text, ()) if x.confidence >= threshold
+                ]
+            )
             for finding in place(self._source, sentence, edits)
         ]
 

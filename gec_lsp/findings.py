@@ -16,7 +16,7 @@ _ENDS_A_SENTENCE = re.compile(r"[.?!][\"'’”)]*$")
 
 @dataclass(frozen=True)
 class Finding:
-    """A likely mistake. Each of `replacements`, best first, can take the place of `text[start:end]`.
+    """A likely mistake. Each of `replacements`, best first, can replace `text[start:end]`.
 
     The range is never empty. There is no replacement if making it would swallow markup or a line
     break. `confidence` is the estimated chance, from 0 to 1, that the first one is right.
@@ -36,11 +36,15 @@ def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding
     taken = [Span(edit.start, edit.end) for edit in edits]
     findings = []
     for index, edit in enumerate(edits):
-        others = taken[:index] + taken[index + 1 :]
-        free = [x for x in _ways(sentence.text, edit) if not any(map(x[0].overlaps, others))]
+        # Each finding stays between its neighbours, so that their fixes keep their order.
+        left = taken[index - 1].end if index else 0
+        right = taken[index + 1].start if index + 1 < len(taken) else len(sentence.text)
+        free = [x for x in _ways(sentence.text, edit) if left <= x[0].start and x[0].end <= right]
         if not free:
             continue  # An insertion between two findings. It comes back once either is fixed.
         safe = [x for x in free if _is_verbatim(source, sentence, x[0])]
+        # Better still if no markup lies at the gap: a new word then stays out of a link.
+        safe.sort(key=lambda x: not _is_verbatim(source, sentence, _with_gap(x[0], edit, sentence)))
         taken[index], replacements = (safe or free)[0]
         span = sentence.source_span(taken[index])
         findings.append(
@@ -53,7 +57,9 @@ def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     """Whether it gives a capital, a subject or an article to what is not meant as a sentence."""
     fragment = sentence.fragment or not _ENDS_A_SENTENCE.search(sentence.text)
     first = sentence.text[edit.start : edit.end].lower()
-    opens = edit.start == 0 and (edit.code.startswith("M:") or edit.replacements[0].lower() == first)
+    opens = edit.start == 0 and (
+        edit.code.startswith("M:") or edit.replacements[0].lower() == first
+    )
     return fragment and opens
 
 
@@ -75,6 +81,12 @@ def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
         yield Span(*after.span()), (best + after[0],)
 
 
+def _with_gap(span: Span, edit: Edit, sentence: Passage) -> Span:
+    return Span(min(span.start, edit.start), min(max(span.end, edit.start + 1), len(sentence.text)))
+
+
 def _is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
     """Whether the source holds just these characters there, with no markup or line break."""
-    return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(sentence.text)
+    return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(
+        sentence.text
+    )

@@ -23,7 +23,7 @@ class Settings:
 
 
 def read_settings(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
-    """The settings, and a message for each entry that had to be left out. Null means the default."""
+    """The settings, and a message for each entry that was left out. Null means the default."""
     settings, problems = Settings(), []
     for key, value in table.items():
         if key not in {field.name for field in fields(Settings)}:

@@ -24,9 +24,9 @@ class Span(NamedTuple):
 
 
 def replace(text: str, changes: Iterable[tuple[Span, str]]) -> str:
-    """Apply changes that do not overlap."""
+    """Apply changes that do not overlap. Insertions at one place keep their order."""
     pieces, done = [], 0
-    for span, replacement in sorted(changes):
+    for span, replacement in sorted(changes, key=lambda change: change[0]):
         pieces += [text[done : span.start], replacement]
         done = span.end
     return "".join([*pieces, text[done:]])

@@ -24,7 +24,9 @@ def read_pairs(path: Path) -> Iterator[Pair]:
         for sentence in read_m2(path):
             yield Pair(detokenise(sentence.tokens)[0], detokenise(sentence.corrected())[0])
         return
-    rows = csv.DictReader(read(path).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    rows = csv.DictReader(
+        read(path).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE, restval=""
+    )
     if not {"source", "target"} <= set(rows.fieldnames or ()):
         raise CheckError(f"{path}: expected M2, or tab-separated `source` and `target` columns")
     for row in rows:

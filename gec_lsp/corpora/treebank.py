@@ -50,4 +50,8 @@ def attachment_scores(gold: Sequence[Parse], predicted: Sequence[Parse]) -> dict
             attached += head == guess.heads[index]
             labelled += head == guess.heads[index] and len(relations) == 1
     words = sum(len(parse.heads) for parse in gold)
-    return {"UPOS": 100 * tagged / words, "UAS": 100 * attached / words, "LAS": 100 * labelled / words}
+    return {
+        "UPOS": 100 * tagged / words,
+        "UAS": 100 * attached / words,
+        "LAS": 100 * labelled / words,
+    }

@@ -70,7 +70,9 @@ def _pair_up(source: Parsed, target: Parsed, these: range, those: range) -> Iter
         this, that = source.words[i].text.lower(), target.words[j].text.lower()
         if this[0].isalnum() != that[0].isalnum():
             return 2.1
-        return Indel.normalized_distance(this, that) + 0.7 * (source.parse.pos(i) != target.parse.pos(j))
+        return Indel.normalized_distance(this, that) + 0.7 * (
+            source.parse.pos(i) != target.parse.pos(j)
+        )
 
     # From each pair of positions: the cost of the rest, and the positions to go to next.
     best = {(these.stop, those.stop): (0.0, these.stop, those.stop)}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 
 from lemminflect import getAllLemmas
+from rapidfuzz.distance import Prefix
 
 from gec_lsp.edits.alignment import Change, Parsed
 
@@ -37,7 +37,9 @@ def lemmas(word: str) -> frozenset[str]:
 
 
 def _class(side: Parsed, index: int) -> str:
-    return "DET" if side.parse.form(index) == "PRP$" else _CLASSES.get(side.parse.pos(index), "OTHER")
+    return (
+        "DET" if side.parse.form(index) == "PRP$" else _CLASSES.get(side.parse.pos(index), "OTHER")
+    )
 
 
 def classify(change: Change, source: Parsed, target: Parsed) -> str:
@@ -81,7 +83,9 @@ def _one_sided(side: Parsed, indices: range) -> str:
         return "VERB:TENSE"
     if all(map(is_punctuation, side.texts(indices))):
         return "PUNCT"
-    return classes.pop() if len(classes) == 1 else "VERB" if classes == {"PART", "VERB"} else "OTHER"
+    return (
+        classes.pop() if len(classes) == 1 else "VERB" if classes == {"PART", "VERB"} else "OTHER"
+    )
 
 
 def _two_sided(source: Parsed, these: range, target: Parsed, those: range) -> str:
@@ -102,7 +106,7 @@ def _two_sided(source: Parsed, these: range, target: Parsed, those: range) -> st
             return _inflection(source, these[0], target, those[0])
         if {*wrong, *right} & _CONTRACTIONS:
             return "CONTR"
-        if len(commonprefix([*wrong, *right])) >= max(4, min(len(wrong[0]), len(right[0])) - 2):
+        if Prefix.similarity(wrong[0], right[0]) >= max(4, min(len(wrong[0]), len(right[0])) - 2):
             return "MORPH"
     classes = {_class(source, i) for i in these} | {_class(target, i) for i in those}
     if source.pos(these) | target.pos(those) == {"AUX"} or (classes == {"VERB"} and related):

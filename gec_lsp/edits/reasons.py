@@ -19,7 +19,12 @@ _REPLACED = {
     "VERB:TENSE": "The tense does not fit: {right}, not {wrong}.",
     "WO": "These words are out of order: {right}.",
 }
-_NAMES = {"DET": "The determiner", "PREP": "The preposition", "PRON": "The pronoun", "VERB": "The verb"}
+_NAMES = {
+    "DET": "The determiner",
+    "PREP": "The preposition",
+    "PRON": "The pronoun",
+    "VERB": "The verb",
+}
 _MARKS = {",": "comma", ".": "full stop", ";": "semicolon", ":": "colon", "-": "hyphen"}
 
 

@@ -2,17 +2,14 @@
 
 import logging
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from gec_lsp.errors import CheckError
 from gec_lsp.packs.manifest import Base, verify
+from gec_lsp.progress import Report
 
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
-
-# Told what is going on and, when that is known, how much of it is done, from 0 to 1.
-Report = Callable[[str, float | None], None]
 
 
 def fetch_base(base: Base, report: Report) -> Path:

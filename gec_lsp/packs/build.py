@@ -11,10 +11,11 @@ from platformdirs import user_cache_path
 from safetensors import safe_open
 
 from gec_lsp.errors import CheckError
-from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, Report, fetch_base
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import WEIGHTS, Manifest, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
+from gec_lsp.progress import Report
 
 
 def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:

@@ -72,7 +72,9 @@ def find_pack(name: str) -> Path:
     if name in names:
         return shipped / name
     if not (Path(name) / MANIFEST).is_file():
-        raise CheckError(f"{name} is not a pack: name one of {', '.join(names)}, or a pack's folder")
+        raise CheckError(
+            f"{name} is not a pack: name one of {', '.join(names)}, or a pack's folder"
+        )
     return Path(name)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 Floats = NDArray[np.float32]
 _SCALE = "/scale"
@@ -24,7 +24,7 @@ def write_weights(path: Path, weights: Mapping[str, Floats]) -> None:
             stored[name], stored[name + _SCALE] = quantise(tensor, 127)
         else:
             stored[name] = tensor
-    save_file(stored, path)
+    path.write_bytes(save(stored))
 
 
 def read_weights(path: Path) -> dict[str, Floats]:

@@ -18,7 +18,9 @@ class Format(NamedTuple):
 
 FORMATS = {
     "plaintext": Format(plain.passages, ("plaintext", "text", "txt"), (".txt", ".text")),
-    "markdown": Format(markdown.passages, ("markdown", "gfm"), (".md", ".markdown", ".mdown", ".mkd")),
+    "markdown": Format(
+        markdown.passages, ("markdown", "gfm"), (".md", ".markdown", ".mdown", ".mkd")
+    ),
 }
 
 # An editor may hold half of a surrogate pair, which no encoding can carry to a parser.

@@ -73,9 +73,13 @@ def passages(source: str) -> Iterator[Passage]:
             continue
         elif kind == "Text":
             passage.add(value, span)
-        elif kind in ("SoftBreak", "HardBreak") or (kind == "InlineHtml" and value.startswith("<br")):
+        elif kind in ("SoftBreak", "HardBreak") or (
+            kind == "InlineHtml" and value.startswith("<br")
+        ):
             passage.add("\n", span)
-        elif kind in ("Code", "InlineMath", "DisplayMath") or (kind == "Start" and _is_opaque(tag, value)):
+        elif kind in ("Code", "InlineMath", "DisplayMath") or (
+            kind == "Start" and _is_opaque(tag, value)
+        ):
             passage.stand_in(span)
             skip_until = span.end
     yield passage

@@ -35,7 +35,9 @@ class Passage:
 
     def cut(self, start: int, end: int, *, fragment: bool = False) -> "Passage":
         part = slice(start, end)
-        return Passage(self.fragment or fragment, self.text[part], self.starts[part], self.ends[part])
+        return Passage(
+            self.fragment or fragment, self.text[part], self.starts[part], self.ends[part]
+        )
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
         """With each match made one character, or none."""

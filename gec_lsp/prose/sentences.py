@@ -13,19 +13,22 @@ LONGEST = 400
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]+")
 _SPACE = re.compile(r"\s+")
-_QUOTED_CODE = re.compile(r"`+[^`]{1,200}`+|\{\{[^{}]{0,400}\}\}|\{%[^{}]{0,400}%\}|\[\^[^][ ]{1,40}\]")
+_QUOTED_CODE = re.compile(
+    r"`+[^`]{1,200}`+|\{\{[^{}]{0,400}\}\}|\{%[^{}]{0,400}%\}|\[\^[^][ ]{1,40}\]"
+)
 _TECHNICAL = re.compile(
-    rf"""
+    r"""
     (?<![A-Za-z0-9_])(?:
-        [!-~]{{60,}}                                        # a hash, or encoded data
-      | (?:[a-z][a-z+]*://|www\.)[!#-;=?-~]*[\w/=#]         # a URL
-      | [\w.+@-]{{0,40}}@[\w.@-]*\w                         # an address or a handle
-      | (?<![\w-])--?[A-Za-z][\w=-]*                        # a flag
-      | (?<![\w.])[~.]{{0,2}}[/\\][\w./\\-]*[\w/]           # a path from the root, or from here
-      | [\w.-]{{1,40}}(?:\\|/[\w.-]{{1,40}}/|::|/(?=[\w-]+\.\w))[\w./\\:-]*[\w/]   # a longer path
-      | \w{{2,40}}(?:\.[a-z]\w*)+(?:\(\))?                  # a file, a host or a member
-      | (?<![\w.])\.[a-z]\w+                                # an extension
-      | \w{{1,60}}\(\) | [A-Za-z0-9]{{0,60}}_\w* | [a-z]{{1,60}}[A-Z]\w* | [$\\][A-Za-z]\w*  # an identifier
+        [!-~]{60,}                                     # a hash, or encoded data
+      | (?:[a-z][a-z+]*://|www\.)[!#-;=?-~]*[\w/=\#]   # a URL
+      | [\w.+@-]{0,40}@[\w.@-]*\w                      # an address or a handle
+      | (?<![\w-])--?[A-Za-z][\w=-]*                   # a flag
+      | (?<![\w.])[~.]{0,2}[/\\][\w./\\-]*[\w/]        # a path from the root, or from here
+      | [\w.-]{1,40}(?:\\|/[\w.-]{1,40}/|::|/(?=[\w-]+\.\w))[\w./\\:-]*[\w/]  # a longer path
+      | \w{2,40}(?:\.[a-z]\w*)+(?:\(\))?               # a file, a host or a member
+      | (?<![\w.])\.[a-z]\w+                           # an extension
+      | \w+\(\) | [A-Za-z0-9]*_\w* | [a-z]+[A-Z]\w*    # an identifier
+      | [$\\][A-Za-z]\w*                               # a variable or a macro
     )
     """,
     re.VERBOSE | re.ASCII,
@@ -42,7 +45,9 @@ def split(passage: Passage) -> Iterator[Passage]:
         passage = passage.substitute(pattern, STAND_IN)
     text, start = passage.text, 0
     for end in [*(found["end_index"] for found in get_sentence_boundaries("en", text)), len(text)]:
-        if not (text[end : end + 1].islower() and _MAY_GO_ON.search(text, max(start, end - 12), end)):
+        if not (
+            text[end : end + 1].islower() and _MAY_GO_ON.search(text, max(start, end - 12), end)
+        ):
             yield from _pieces(passage, start, end)
             start = end
 
@@ -57,5 +62,7 @@ def _pieces(passage: Passage, start: int, end: int) -> Iterator[Passage]:
             stop = next(filter(None, cuts), limit)
         piece = text[start:stop]
         if any(character.isalpha() for character in piece):
-            yield passage.cut(start + piece.startswith(" "), stop - piece.endswith(" "), fragment=long)
+            yield passage.cut(
+                start + piece.startswith(" "), stop - piece.endswith(" "), fragment=long
+            )
         start = stop

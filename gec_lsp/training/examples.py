@@ -59,7 +59,11 @@ class Trees:
             self.add(batch, self._model.read(*sentences)[1], sentences.words_present)
 
         new = {self._key(x): x for x in readings if self._key(x) not in self._known}
-        list(threads.map(run, by_length(new.values(), lambda x: len(x.tokens), 400, random.Random(0))))
+        list(
+            threads.map(
+                run, by_length(new.values(), lambda x: len(x.tokens), 400, random.Random(0))
+            )
+        )
 
 
 def _rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> list[Pair]:
@@ -119,7 +123,9 @@ def rounds(
             examples.append(Example(phrase, phrase))
         for clean in to_corrupt:
             count = rng.randint(1, 1 + len(clean.words) // WORDS_PER_ERROR)
-            text = corrupt(clean.text, clean.words, trees[clean], count, recipe.errors, misspellings, rng)
+            text = corrupt(
+                clean.text, clean.words, trees[clean], count, recipe.errors, misspellings, rng
+            )
             examples.append(Example(subwords.read(text), clean))
         return [example for example in examples if example.source.words]
 

@@ -31,5 +31,7 @@ def export_pack(model: SGGEC, pack: Path, base: Base, training: Training) -> Non
         (pack / name).write_bytes(graph.model().SerializeToString())
     write_slots(pack, list(layout.slots.values()))
     checksums = {name: checksum(pack / name) for name in (WEIGHTS, SLOTS, *_GRAPHS)}
-    manifest = Manifest(FORMAT, pack.name, "en", base, model.sizes, training, Calibration(), checksums)
+    manifest = Manifest(
+        FORMAT, pack.name, "en", base, model.sizes, training, Calibration(), checksums
+    )
     write_manifest(pack, manifest)

@@ -31,7 +31,9 @@ def _position_bias(g: Graph, positions: t5.PositionBias) -> str:
     return g.op("Transpose", table, perm=[2, 0, 1])
 
 
-def _self_attention(g: Graph, layer: t5.SelfAttention, states: str, bias: str, cache: str = "") -> str:
+def _self_attention(
+    g: Graph, layer: t5.SelfAttention, states: str, bias: str, cache: str = ""
+) -> str:
     projected = g.split(g.project(layer.qkv, _norm(g, layer.norm, states)), 3)
     query, *memory = (g.heads(x, layer.heads) for x in projected)
     if cache:
@@ -47,7 +49,9 @@ def _feed_forward(g: Graph, layer: t5.FeedForward, states: str) -> str:
     return g.op("Add", states, g.project(layer.out, hidden))
 
 
-def _encoder(g: Graph, model: SGGEC, layers: list[t5.EncoderLayer], source: str, states: str) -> str:
+def _encoder(
+    g: Graph, model: SGGEC, layers: list[t5.EncoderLayer], source: str, states: str
+) -> str:
     bias = g.op("Add", _position_bias(g, model.encoder.positions), _padding_bias(g, source))
     for layer in layers:
         states = _self_attention(g, layer.attention, states, bias)
@@ -79,7 +83,12 @@ def _parser(g: Graph, parser: Parser, words: str, present: str) -> None:
     states = g.op("Add", narrowed, context)
     arc_dependent, arc_head, label_dependent, label_head = (
         g.op("Relu", g.linear(layer, states))
-        for layer in (parser.arc_dependent, parser.arc_head, parser.label_dependent, parser.label_head)
+        for layer in (
+            parser.arc_dependent,
+            parser.arc_head,
+            parser.label_dependent,
+            parser.label_head,
+        )
     )
     arcs = g.op("MatMul", g.linear(parser.arc, arc_dependent), g.transposed(arc_head))
     distance = g.op("Gather", g.weight(parser.distance), g.input("distances", INT64, 2))
@@ -103,7 +112,8 @@ def _syntax(g: Graph, encoder: SyntaxEncoder, states: str) -> str:
     nodes = g.layer_norm(encoder.norm, g.linear(encoder.narrow, g.op("MatMul", pooling, states)))
     order = g.op("Range", 0, g.op("Gather", g.op("Shape", heads), 1), 1)
     governors, own = (
-        g.op("Cast", g.op("Equal", g.op("Unsqueeze", x, [-1]), order), to=FLOAT) for x in (heads, order)
+        g.op("Cast", g.op("Equal", g.op("Unsqueeze", x, [-1]), order), to=FLOAT)
+        for x in (heads, order)
     )
     outgoing = g.op("Mul", g.transposed(governors), g.op("Sub", 1.0, own))
     neighbours = g.op("Concat", outgoing, g.op("Expand", own, g.op("Shape", governors)), axis=-1)
@@ -115,7 +125,11 @@ def _syntax(g: Graph, encoder: SyntaxEncoder, states: str) -> str:
         relations = g.op("Concat", *both, axis=1)
         query, key, value = (
             g.heads(g.linear(linear, x), layer.heads)
-            for linear, x in ((layer.query, nodes), (layer.key, relations), (layer.value, relations))
+            for linear, x in (
+                (layer.query, nodes),
+                (layer.key, relations),
+                (layer.value, relations),
+            )
         )
         joined = g.linear(layer.out, g.attend(query, key, value, bias))
         nodes = g.layer_norm(layer.attention_norm, g.op("Add", nodes, joined))
@@ -132,14 +146,17 @@ def lower_graph(g: Graph, model: SGGEC) -> None:
     g.output("lower", states)
     normed = _norm(g, model.encoder.upper[0].attention.norm, states)
     features = g.op("LayerNormalization", normed, np.ones(model.sizes.width, np.float32))
-    words, present = g.op("MatMul", pooling, features), g.op("Sign", g.op("ReduceSum", pooling, [-1]))
+    words, present = (
+        g.op("MatMul", pooling, features),
+        g.op("Sign", g.op("ReduceSum", pooling, [-1])),
+    )
     _parser(g, model.parser, words, present)
     if model.detection:
         g.output("detection", _detection(g, model.detection, words, present))
 
 
 def upper_graph(g: Graph, model: SGGEC) -> None:
-    """The rest of both encoders. It gives their output as the keys and values that decoding reads."""
+    """The rest of both encoders, whose output it gives as the keys and values for decoding."""
     source, lower = g.input("source", INT64, 2), g.input("lower", FLOAT, 3)
     memory = _norm(g, model.encoder.norm, _encoder(g, model, model.encoder.upper, source, lower))
     if model.syntax:

@@ -26,7 +26,9 @@ def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
     return marks
 
 
-def pair_labels(heads: Tensor, relations: Tensor, non_adjacent: int) -> tuple[Tensor, Tensor, Tensor]:
+def pair_labels(
+    heads: Tensor, relations: Tensor, non_adjacent: int
+) -> tuple[Tensor, Tensor, Tensor]:
     """For words i and j of each tree: the relation from i to j, their distance, their ancestry."""
     size = heads.shape[1]
     own = torch.eye(size)
@@ -55,7 +57,9 @@ def joint_loss(
     def arcs(readings: list[Reading]) -> tuple[Tensor, Tensor]:
         parses, size = [trees[x] for x in readings], max(len(x.words) for x in readings)
         heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
-        return heads, pad(([model.sizes.relations.index(r) for r in x.relations] for x in parses), 0)
+        return heads, pad(
+            ([model.sizes.relations.index(r) for r in x.relations] for x in parses), 0
+        )
 
     memory = model.encode(source.tokens, lower, source.pooling, *arcs(sources))
     previous = functional.pad(target.tokens, (1, -1), value=PAD)

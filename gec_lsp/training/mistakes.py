@@ -47,12 +47,22 @@ class Site:
 
     def determiners(self) -> set[str]:
         kinds = ("det", "nmod:poss", "nummod")
-        return {self.words[i].text.lower() for i in self.dependents() if self.parse.relations[i] in kinds}
+        return {
+            self.words[i].text.lower()
+            for i in self.dependents()
+            if self.parse.relations[i] in kinds
+        }
 
     def starts_bare_noun_phrase(self) -> bool:
-        noun = self.index if self.relation not in ("amod", "compound") else self.parse.heads[self.index]
+        noun = (
+            self.index
+            if self.relation not in ("amod", "compound")
+            else self.parse.heads[self.index]
+        )
         phrase = Site(self.words, self.parse, noun, self.misspellings, self.rng)
-        modifiers = [i for i in phrase.dependents() if self.parse.relations[i] in ("amod", "compound")]
+        modifiers = [
+            i for i in phrase.dependents() if self.parse.relations[i] in ("amod", "compound")
+        ]
         first = min([noun, *modifiers])
         return phrase.pos in ("NOUN", "PROPN") and first == self.index and not phrase.determiners()
 
@@ -172,9 +182,13 @@ def _extra_auxiliary(site: Site) -> Iterator[Error]:
         yield Error(f"{site.text()} to")
 
 
-_SUFFIXES = [("ly", ""), ("ence", "ent"), ("ent", "ence"), ("ance", "ant"), ("ant", "ance"),
-             ("ful", ""), ("al", ""), ("ness", ""), ("ment", ""), ("ion", "e"), ("ive", "ion"),
-             ("thy", "th"), ("ic", "y"), ("ty", ""), ("ing", "ed"), ("ed", "ing"), ("", "ly")]  # fmt: skip
+_SUFFIXES = [
+    change.split(">")
+    for change in """
+    ly> ence>ent ent>ence ance>ant ant>ance ful> al> ness> ment> ion>e ive>ion thy>th ic>y ty>
+    ing>ed ed>ing >ly
+    """.split()
+]
 
 
 def _word_class(site: Site) -> Iterator[Error]:
@@ -206,11 +220,11 @@ def _orthography(site: Site) -> Iterator[Error]:
 
 
 def _apostrophe(site: Site) -> Iterator[Error]:
-    if "'" in (clitic := site.text(1).replace("’", "'")) and site.word.isalpha():
-        if not space_before(site.words, site.index + 1):
-            yield Error(site.text() + clitic.replace("'", ""), 2)
-            if site.parse.form(site.index + 1) == "POS":
-                yield Error(site.text(), 2)
+    clitic = site.text(1)
+    if "'" in clitic and site.word.isalpha() and not space_before(site.words, site.index + 1):
+        yield Error(site.text() + clitic.replace("'", ""), 2)
+        if site.parse.form(site.index + 1) == "POS":
+            yield Error(site.text(), 2)
 
 
 def _misspelling(site: Site) -> Iterator[Error]:

@@ -85,7 +85,9 @@ class Graph:
             tensor.external_data.add(key=key, value=str(value))
         return name
 
-    def weight(self, held: Tensor | Pretrained, kind: Literal["float32", "float16"] = "float32") -> str:
+    def weight(
+        self, held: Tensor | Pretrained, kind: Literal["float32", "float16"] = "float32"
+    ) -> str:
         """A slot for one of the pack's own parameters, or for a tensor of the base."""
         keys = held.keys if isinstance(held, Pretrained) else (self._layout.names[held],)
         tensor = held.weight if isinstance(held, Pretrained) else held
@@ -103,7 +105,9 @@ class Graph:
         peak = self.op("ReduceMax", self.op("Abs", states), [-1])
         scale = self.op("Max", self.op("Mul", peak, 1 / 127), 1e-30)
         integers = self.op("QuantizeLinear", self.op("Div", states, scale), 1.0, np.uint8(128))
-        product = self.op("Cast", self.op("MatMulInteger", integers, matrix, np.uint8(128)), to=FLOAT)
+        product = self.op(
+            "Cast", self.op("MatMulInteger", integers, matrix, np.uint8(128)), to=FLOAT
+        )
         return self.op("Mul", self.op("Mul", product, scale), matrix_scale)
 
     def linear(self, layer: nn.Linear, states: str) -> str:
@@ -111,14 +115,18 @@ class Graph:
         return product if layer.bias is None else self.op("Add", product, self.weight(layer.bias))
 
     def layer_norm(self, layer: nn.LayerNorm, states: str) -> str:
-        return self.op("LayerNormalization", states, self.weight(layer.weight), self.weight(layer.bias))
+        return self.op(
+            "LayerNormalization", states, self.weight(layer.weight), self.weight(layer.bias)
+        )
 
     def transposed(self, batch_of_matrices: str) -> str:
         return self.op("Transpose", batch_of_matrices, perm=[0, 2, 1])
 
     def heads(self, states: str, count: int) -> str:
         """From (batch, position, width) to (batch, head, position, head width)."""
-        return self.op("Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3])
+        return self.op(
+            "Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3]
+        )
 
     def attend(self, query: str, key: str, value: str, bias: str) -> str:
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
@@ -126,4 +134,6 @@ class Graph:
         return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
 
     def model(self) -> onnx.ModelProto:
-        return helper.make_model(self._graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+        return helper.make_model(
+            self._graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9
+        )

@@ -90,7 +90,11 @@ def read_recipe(path: Path) -> Recipe:
     named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
     if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):
         raise CheckError(f"{path}: unknown corpus or error code: {', '.join(unknown)}")
-    amounts = [x for stage in recipe.stages for x in (stage.sentences, stage.share, len(stage.sources))]
+    amounts = [
+        x for stage in recipe.stages for x in (stage.sentences, stage.share, len(stage.sources))
+    ]
     if min([len(recipe.stages), *amounts, *(source.weight for source in sources)]) <= 0:
-        raise CheckError(f"{path}: each stage needs sources, and sentences, share and weights above 0")
+        raise CheckError(
+            f"{path}: each stage needs sources, and sentences, share and weights above 0"
+        )
     return recipe

@@ -98,7 +98,9 @@ def train(run: Run) -> None:
         optimiser = make_optimiser(model)
         checkpoint.restore(saved, model, optimiser)
     else:
-        model, position = _from_pack(run, run.pack, base) if run.pack else _from_base(run, base, subwords)
+        model, position = (
+            _from_pack(run, run.pack, base) if run.pack else _from_base(run, base, subwords)
+        )
         optimiser, position.stage = make_optimiser(model), first
         checkpoint.save(saved, position, model, optimiser)
     model.parser.eval()

@@ -61,7 +61,13 @@ def fragment(text: str, words: Sequence[Word], parse: Parse, rng: random.Random)
     for top in range(len(words)):
         if parse.pos(top) == "NOUN" or parse.form(top) in ("VBG", "VB"):
             inside = [i for i in range(len(words)) if below(i, top)]
-            while inside[0] < top and parse.relations[inside[0]] in ("case", "det", "mark", "cc", "punct"):
+            while inside[0] < top and parse.relations[inside[0]] in (
+                "case",
+                "det",
+                "mark",
+                "cc",
+                "punct",
+            ):
                 del inside[0]
             while inside[-1] > top and words[inside[-1]].text in ".,:;":
                 del inside[-1]

@@ -58,8 +58,10 @@ def train_stage(
         round_started, surprisal, tokens = time.monotonic(), 0.0, 0
         size, rng = recipe.batch_subwords // PARTS, random.Random(position.round)
         batches = by_length(make_round(position.round), Example.length, size, rng)
-        for step, first in enumerate(range(0, len(batches), PARTS), 1):
-            parts = batches[first : first + PARTS]
+        # A step waits for its slowest part, so its parts are of a size.
+        batches.sort(key=lambda batch: len(batch) * batch[-1].length())
+        steps = [batches[first : first + PARTS] for first in range(0, len(batches), PARTS)]
+        for step, parts in enumerate(rng.sample(steps, len(steps)), 1):
             found, surprisals, counts = zip(*threads.map(gradients, parts), strict=True)
             for parameter, *pieces in zip(parameters, *found, strict=True):
                 parameter.grad = sum(pieces[1:], pieces[0])

@@ -12,11 +12,18 @@ from gec_lsp.errors import CheckError
 from gec_lsp.worker.protocol import VERSION, Reply, Request, send, take_stdout
 
 
+class _WithoutSpacy:
+    """lemminflect imports spaCy wherever it is installed, and spaCy imports torch."""
+
+    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
+        if fullname == "spacy":
+            raise ModuleNotFoundError(fullname)
+
+
 def main() -> None:
     replies = take_stdout()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    # lemminflect imports spaCy wherever it is installed, and spaCy imports torch.
-    sys.modules["spacy"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, _WithoutSpacy())
     from gec_lsp.engines.english.engine import English
 
     @lru_cache(maxsize=1)

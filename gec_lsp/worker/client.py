@@ -12,6 +12,7 @@ import cattrs
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
+from gec_lsp.progress import Report
 from gec_lsp.worker.protocol import VERSION, Reply, Request, send
 
 
@@ -22,15 +23,13 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 class Worker:
-    """The process starts with the first batch. One batch at a time; `close` works from any thread."""
+    """The process starts with the first batch. One batch at a time; any thread may `close`."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._stop: Callable[[], object] = lambda: None
 
-    def correct(
-        self, pack: Path, sentences: list[str], report: Callable[[str, float | None], None]
-    ) -> list[tuple[Edit, ...]]:
+    def correct(self, pack: Path, sentences: list[str], report: Report) -> list[tuple[Edit, ...]]:
         if self._process is None or self._process.poll() is not None:
             self.close()
             # -P: a folder that is being checked must not be able to supply modules.
@@ -38,7 +37,9 @@ class Worker:
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             self._stop = weakref.finalize(self, _stop, self._process)
         try:
-            reply = self._ask(self._process, Request(VERSION, str(pack.resolve()), sentences), report)
+            reply = self._ask(
+                self._process, Request(VERSION, str(pack.resolve()), sentences), report
+            )
         except BaseException:
             self.close()  # Otherwise this request's reply would be taken for the next one's.
             raise
@@ -47,9 +48,7 @@ class Worker:
         return reply.edits
 
     @staticmethod
-    def _ask(
-        process: subprocess.Popen[bytes], request: Request, report: Callable[[str, float | None], None]
-    ) -> Reply:
+    def _ask(process: subprocess.Popen[bytes], request: Request, report: Report) -> Reply:
         assert process.stdin and process.stdout
         with contextlib.suppress(BrokenPipeError, ValueError):  # It died, or `close` was called.
             send(process.stdin, request)
@@ -58,8 +57,7 @@ class Worker:
                 if not reply.progress:
                     return reply
                 report(*reply.progress)
-        _stop(process)
-        raise CheckError(f"the worker process stopped unexpectedly, with status {process.returncode}")
+        raise CheckError(f"the worker process stopped unexpectedly, with status {process.wait()}")
 
     def close(self) -> None:
         self._stop()

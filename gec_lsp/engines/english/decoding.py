@@ -58,10 +58,14 @@ def greedy(decoder: Decoder, source: Sequence[int]) -> list[int] | None:
 def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> list[float]:
     """Each candidate's log-probability over the stretch where the candidates differ."""
     start = min(Prefix.similarity(candidates[0], other) for other in candidates)
-    shared_end = min(Postfix.similarity(candidates[0][start:], other[start:]) for other in candidates)
+    shared_end = min(
+        Postfix.similarity(candidates[0][start:], other[start:]) for other in candidates
+    )
     scores = []
     for tokens in candidates:
         end = len(tokens) - max(0, shared_end - _CONTEXT)
-        chances = (decoder.after(tokens[:i], tokens[i : end - 1])[tokens[i]] for i in range(start, end))
+        chances = (
+            decoder.after(tokens[:i], tokens[i : end - 1])[tokens[i]] for i in range(start, end)
+        )
         scores.append(sum(math.log(max(float(chance), 1e-30)) for chance in chances))
     return scores

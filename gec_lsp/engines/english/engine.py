@@ -17,9 +17,10 @@ from gec_lsp.engines.english.evidence import Evidence, confidence, evidence, spe
 from gec_lsp.engines.english.runtime import Runtime
 from gec_lsp.engines.english.spelling import SHORTEST, Dictionary, distance
 from gec_lsp.engines.english.subwords import Subwords, plain_marks
-from gec_lsp.packs.base import TOKENIZER, Report
+from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import read_manifest
+from gec_lsp.progress import Report
 from gec_lsp.text import Span, replace
 
 # A spelling is offered as an alternative if its log-probability is this close to the best one's.
@@ -72,7 +73,9 @@ class English:
         proposals = list(self._proposals(sentence, corrected))
         unknown = {range(i, i + 1) for i in range(len(words)) if self._is_unknown(sentence, i)}
         # From the end backwards, so that each comparison finds its prefix still in the cache.
-        found = [self._weigh(sentence, x, proposals) for x in proposals[::-1] if x.words not in unknown]
+        found = [
+            self._weigh(sentence, x, proposals) for x in proposals[::-1] if x.words not in unknown
+        ]
         for word in sorted(unknown, key=min, reverse=True):
             found += self._spell(sentence, word, proposals)
         return sorted(found, key=lambda pair: (pair[0].start, pair[0].end))
@@ -104,21 +107,30 @@ class English:
         )
 
     def _scores(
-        self, sentence: _Sentence, context: Sequence[_Proposal], span: Span, options: Sequence[str]
+        self,
+        sentence: _Sentence,
+        proposals: Sequence[_Proposal],
+        at: _Proposal,
+        options: Sequence[str],
     ) -> list[float]:
-        """The log-probability of each option in `span`, with the other corrections made."""
-        others = [(x.span, x.replacement) for x in context]
-        texts = [replace(sentence.text, [*others, (span, option)]) for option in options]
+        """The log-probability of each option in place of one proposal, with the others made."""
+        texts = (
+            replace(
+                sentence.text, [(x.span, option if x is at else x.replacement) for x in proposals]
+            )
+            for option in options
+        )
         return compare(sentence.decoder, [self._subwords.read(text).tokens for text in texts])
 
     def _weigh(
         self, sentence: _Sentence, proposal: _Proposal, proposals: Sequence[_Proposal]
     ) -> tuple[Edit, Evidence]:
         words, span, replacement, code = proposal
-        context = [other for other in proposals if other is not proposal]
-        scores = self._scores(sentence, context, span, [replacement, span.of(sentence.text)])
+        scores = self._scores(sentence, proposals, proposal, [replacement, span.of(sentence.text)])
         suspicion = max(sentence.suspicion[index] for index in words or [words.start])
-        return self._edit(sentence, span, [replacement], code, evidence(code, scores[0], scores[1], suspicion))
+        return self._edit(
+            sentence, span, [replacement], code, evidence(code, scores[0], scores[1], suspicion)
+        )
 
     def _spell(
         self, sentence: _Sentence, indices: range, proposals: Sequence[_Proposal]
@@ -134,21 +146,34 @@ class English:
         options = list(dict.fromkeys(options))
         if not options:
             return []
-        context = [other for other in proposals if other not in own]
-        *scores, without = self._scores(sentence, context, word.span, [*options, word.text])
+        slot = _Proposal(indices, word.span, word.text, "R:SPELL")
+        context = [slot, *(other for other in proposals if other not in own)]
+        *scores, without = self._scores(sentence, context, slot, [*options, word.text])
         ranked = sorted(zip(scores, options, strict=True), reverse=True)
         (best, choice), runner_up = ranked[0], max([without, *(score for score, _ in ranked[1:])])
         found = spelling_evidence(
-            word.text, distance(word.text, choice), best, runner_up, without, sentence.suspicion[indices[0]]
+            word.text,
+            distance(word.text, choice),
+            best,
+            runner_up,
+            without,
+            sentence.suspicion[indices[0]],
         )
         offered = [option for score, option in ranked if score > best - _ALTERNATIVE]
         code = classify_unknown(word.text, choice)
         return [self._edit(sentence, word.span, offered, code, found)]
 
     def _edit(
-        self, sentence: _Sentence, span: Span, replacements: Sequence[str], code: str, found: Evidence
+        self,
+        sentence: _Sentence,
+        span: Span,
+        replacements: Sequence[str],
+        code: str,
+        found: Evidence,
     ) -> tuple[Edit, Evidence]:
         if "’" in sentence.text:
             replacements = [text.replace("'", "’") for text in replacements]
         message = reason(code, span.of(sentence.text), replacements[0])
-        return Edit(*span, tuple(replacements), code, message, confidence(found, self._weights)), found
+        return Edit(
+            *span, tuple(replacements), code, message, confidence(found, self._weights)
+        ), found

@@ -41,7 +41,12 @@ def is_name(sentence: Parsed, index: int, dictionary: Dictionary) -> bool:
 
 
 def is_allowed(
-    change: Change, code: str, source: Parsed, target: Parsed, hidden: set[int], dictionary: Dictionary
+    change: Change,
+    code: str,
+    source: Parsed,
+    target: Parsed,
+    hidden: set[int],
+    dictionary: Dictionary,
 ) -> bool:
     """`hidden` has the source's words that the model did not see as they are, such as stand-ins."""
     these, those = change
@@ -58,7 +63,10 @@ def is_allowed(
     numbers = [[x for x in side if _NUMBERS.fullmatch(x.lower())] for side in (wrong, right)]
     if letters(numbers[0]) != letters(numbers[1]):
         return False
-    if any(word.isalpha() and not dictionary.knows(word) and word not in ("ca", "wo") for word in written):
+    if any(
+        word.isalpha() and not dictionary.knows(word) and word not in ("ca", "wo")
+        for word in written
+    ):
         return False
     for word in (source.words[index].text for index in removed):
         unknown = word.isalpha() and not dictionary.knows(word)
@@ -73,8 +81,7 @@ def is_allowed(
 
 def _explains(unknown: str, right: Sequence[str]) -> bool:
     return is_close(unknown, "".join(right)) or any(
-        is_close(unknown, word) or is_misinflected(unknown.lower(), word.lower())
-        for word in right
+        is_close(unknown, word) or is_misinflected(unknown.lower(), word.lower()) for word in right
     )
 
 

@@ -68,7 +68,11 @@ class Runtime:
             tuple(self._sizes.relations[relation] for relation in relations),
         )
         suspicion = found["detection"][0].tolist() if self._sizes.detection else [0.0] * len(heads)
-        tensors |= {"lower": found["lower"], "heads": np.array([heads]), "relations": relations[None]}
+        tensors |= {
+            "lower": found["lower"],
+            "heads": np.array([heads]),
+            "relations": relations[None],
+        }
         return Analysis(parse, suspicion, tensors)
 
     def encode(self, analysis: Analysis) -> Step:

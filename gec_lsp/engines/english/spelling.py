@@ -1,4 +1,4 @@
-"""Hunspell's American and British dictionaries: which words exist, and what a typo may have meant."""
+"""Hunspell's American and British dictionaries: which words exist, and what a typo meant."""
 
 from pathlib import Path
 

@@ -66,8 +66,12 @@ class Subwords:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         # A lone "▁" belongs to the word after it, whichever offsets the tokenizer gives it.
         starts = [start + (text[start] == " ") for start, _ in encoding.offsets]
-        ends = [max(end, start + 1) for start, (_, end) in zip(starts, encoding.offsets, strict=True)]
-        pieces = [Span(bisect_right(ends, word.start), bisect_left(starts, word.end)) for word in shown]
+        ends = [
+            max(end, start + 1) for start, (_, end) in zip(starts, encoding.offsets, strict=True)
+        ]
+        pieces = [
+            Span(bisect_right(ends, word.start), bisect_left(starts, word.end)) for word in shown
+        ]
         return Reading(text, shown, [*encoding.ids, END], pieces)
 
     def write(self, tokens: Sequence[int]) -> str:

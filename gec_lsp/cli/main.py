@@ -1,0 +1,36 @@
+"""The command group, and the one place where an error becomes a line and an exit status."""
+
+import sys
+import traceback
+
+import click
+
+from gec_lsp.cli.check import COULD_NOT_CHECK, check
+from gec_lsp.cli.models import calibrate, evaluate, train
+from gec_lsp.errors import CheckError
+
+
+@click.group(commands=[check, train, calibrate, evaluate])
+@click.version_option(package_name="gec-lsp")
+def commands() -> None:
+    """Find and fix grammar mistakes, locally."""
+
+
+@commands.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted and ignored.")
+def serve() -> None:
+    """Run the language server on standard input and output."""
+    from gec_lsp.lsp.server import run  # pygls takes half a second to import.
+
+    run()
+
+
+def main() -> None:
+    try:
+        commands()
+    except (CheckError, OSError) as error:
+        click.echo(f"gec-lsp: {error}", err=True)
+        sys.exit(COULD_NOT_CHECK)
+    except Exception:  # Python's own status for a crash, 1, would mean "findings".
+        traceback.print_exc()
+        sys.exit(COULD_NOT_CHECK)

@@ -1,0 +1,111 @@
+"""Fitting a pack's confidences, and its three thresholds, on development data."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gec_lsp.corpora.m2 import Annotated, detokenise
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.evidence import Evidence, confidence
+from gec_lsp.evaluation import clean_prose
+from gec_lsp.evaluation.errant_scores import Score, annotate, first_fixes, learner_sentences, tally
+from gec_lsp.findings import Finding, place
+from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
+from gec_lsp.progress import Report, counted
+from gec_lsp.prose.formats import sentences
+
+# For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
+# that it may raise in 100 sentences of either kind of clean prose.
+GOALS = {"low": (0.25, 1.0), "normal": (0.5, 3.5), "high": (1.0, 10.0)}
+# Keeps the weight of a rare error type near 0.
+RIDGE = 2.0
+
+
+class Judged(NamedTuple):
+    """An edit, and how many right and wrong edits ERRANT sees when it alone is applied."""
+
+    evidence: Evidence
+    right: int
+    wrong: int
+    corpus: str  # "essays", or a kind of clean prose.
+    sentence: int
+
+
+def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence]]:
+    for sentence in sentences(text, format):
+        for edit, evidence in engine.explain(sentence.text):
+            yield from ((finding, evidence) for finding in place(text, sentence, [edit]))
+
+
+def judge(
+    engine: English, essays: Sequence[Annotated], clean: dict[str, list[str]], report: Report
+) -> Iterator[Judged]:
+    for number, essay in enumerate(counted(essays, "Checking essays", report)):
+        for finding, evidence in _proposed(engine, detokenise(essay.tokens)[0], "plaintext"):
+            counts = tally(essay, annotate(essay, first_fixes([finding])))
+            outcomes = Counter(outcome for _, outcome in counts.elements())
+            yield Judged(evidence, outcomes["right"], outcomes["wrong"], "essays", number)
+    for kind, texts in clean.items():
+        for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
+            for _, evidence in _proposed(engine, text, clean_prose.FORMAT):
+                yield Judged(evidence, 0, 1, kind, number)
+
+
+def fit(edits: Sequence[Judged]) -> dict[str, float]:
+    """Logistic regression, by Newton's method."""
+    names = sorted({name for edit in edits for name in edit.evidence})
+    rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
+    features = np.array(rows).reshape(len(edits), len(names))
+    truth, weights = np.array([edit.right > edit.wrong for edit in edits]), np.zeros(len(names))
+    for _ in range(25):
+        chance = 1 / (1 + np.exp(-features @ weights))
+        curvature = (features.T * chance * (1 - chance)) @ features + RIDGE * np.eye(len(names))
+        weights -= np.linalg.solve(curvature, features.T @ (chance - truth) + RIDGE * weights)
+    return {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)}
+
+
+class Outcome(NamedTuple):
+    threshold: float
+    score: Score
+    alarms: dict[str, float]  # In 100 sentences of each kind.
+
+
+def outcomes(
+    edits: Sequence[Judged], weights: dict[str, float], errors: int, clean: dict[str, int]
+) -> Iterator[Outcome]:
+    """What each threshold would give, with `errors` to find and so many `clean` sentences."""
+    chances = [confidence(edit.evidence, weights) for edit in edits]
+    for threshold in (step / 100 for step in range(20, 101)):
+        shown = [edit for edit, chance in zip(edits, chances, strict=True) if chance >= threshold]
+        right = sum(edit.right for edit in shown)
+        wrong = sum(edit.wrong for edit in shown if edit.corpus not in clean)
+        flagged = Counter(corpus for corpus, _ in {(edit.corpus, edit.sentence) for edit in shown})
+        alarms = {kind: 100 * flagged[kind] / max(1, count) for kind, count in clean.items()}
+        yield Outcome(threshold, Score(right, wrong, errors - right), alarms)
+
+
+def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outcome:
+    return max(options, key=lambda x: (max(x.alarms.values()) <= most_alarms, x.score.f(beta)))
+
+
+def calibrate_pack(pack: Path, folders: Sequence[Path], sample: int, report: Report) -> list[str]:
+    essays = learner_sentences(folders, "development")
+    clean = clean_prose.clean_sentences(folders, "development", sample)
+    edits = list(judge(English(pack, report), essays, clean, report))
+    weights, errors = fit(edits), sum(tally(essay, []).total() for essay in essays)
+    options = list(outcomes(edits, weights, errors, {kind: len(x) for kind, x in clean.items()}))
+    chosen = {name: choose(options, *goal) for name, goal in GOALS.items()}
+    calibration = Calibration(
+        weights, {name: outcome.threshold for name, outcome in chosen.items()}
+    )
+    write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
+    return [
+        f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
+        f" F0.5 {score.f():.1f}; false alarms in 100: "
+        + ", ".join(f"{kind} {rate:.1f}" for kind, rate in alarms.items())
+        for name, (threshold, score, alarms) in chosen.items()
+    ]

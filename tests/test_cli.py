@@ -1,0 +1,165 @@
+import http.server
+import json
+import shutil
+import threading
+
+import pytest
+from support import run
+
+from gec_lsp import Finding
+from gec_lsp.cli import inputs
+from gec_lsp.cli.reports import Checked, as_text
+from gec_lsp.packs.manifest import find_pack
+from gec_lsp.text import LineIndex
+
+pytestmark = pytest.mark.usefixtures("checker")
+
+WRONG = "She is an teacher.\n"
+
+
+def test_the_text_report_looks_like_a_compilers(tmp_path):
+    (tmp_path / "a.md").write_text(f"# 标题\n\n{WRONG}")
+    assert run("check", "a.md", cwd=tmp_path) == (
+        1,
+        "a.md:3:8: Use ‘a’ before a consonant sound. [R:DET]\n"
+        "    3 | She is an teacher.\n"
+        "      |        ^^ fix: ‘a’\n",
+        "",
+    )
+
+
+def test_the_caret_allows_for_wide_characters_and_control_codes_stay_text():
+    lines = LineIndex("中\t\x1b[2J an cat")
+    finding = Finding(7, 9, "R:DET", "No.", ("a",), 1.0)
+    _, line, caret = as_text(Checked("a", lines, [finding]))
+    assert line == "    1 | 中  [2J an cat"
+    assert caret.startswith("      | " + " " * 8 + "\x1b[31m^^")
+
+
+def test_json_counts_code_points_with_line_ends_untouched():
+    status, output, _ = run("check", "--format", "json", "-", stdin=f"😀\r\n\r\n{WRONG}".encode())
+    (row,) = json.loads(output)
+    assert 0.5 < row.pop("confidence") <= 1
+    assert (status, row) == (
+        1,
+        {
+            "path": "-",
+            "start": 12,
+            "end": 14,
+            "line": 3,
+            "column": 8,
+            "code": "R:DET",
+            "message": "Use ‘a’ before a consonant sound.",
+            "replacements": ["a"],
+        },
+    )
+
+
+def test_clean_input():
+    assert run("check", "--format", "json", "-", stdin=b"She is a teacher.") == (0, "[]\n", "")
+    assert run("check", "--input-format", "markdown", "-", stdin=f"    {WRONG}".encode()) == (
+        0,
+        "",
+        "",
+    )
+
+
+def test_a_folder_gives_its_prose_files_and_cannot_supply_code(tmp_path):
+    for name in ("b.txt", "docs/a.md", "c.py", ".git/d.md", "node_modules/e.md"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(WRONG)
+    (tmp_path / "cattrs.py").write_text("raise SystemExit(9)")
+    _, output, _ = run("check", "--format", "json", ".", cwd=tmp_path)
+    assert [row["path"] for row in json.loads(output)] == ["b.txt", "docs/a.md"]
+
+
+def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tmp_path):
+    (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
+    (tmp_path / "a.txt").write_text(WRONG)
+    status, output, errors = run("check", "gone.md", "image.png", "a.txt", cwd=tmp_path)
+    assert (status, output[:10]) == (2, "a.txt:1:8:")
+    assert errors.splitlines() == [
+        "gec-lsp: gone.md: No such file or directory",
+        "gec-lsp: image.png: a binary file, or text in an unknown encoding: save it as UTF-8",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *(
+            ("Zoë’s café is “open”.\r\n", x)
+            for x in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+        ),
+        ("It’s an test.\n", "cp1252"),
+        ("我们明天去图书馆看书。It is open.\n", "gbk"),
+        ("我們明天去圖書館看書。It is open.\n", "big5"),
+        ("🎉🎉 ∑∫ €€ ¯\\_(ツ)_/¯ é", "utf-8"),
+        ("", "utf-8"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert inputs.read(str(tmp_path / "a.txt")) == text
+
+
+@pytest.fixture
+def empty_hub():
+    class NotFound(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(404)
+
+        def log_message(self, *arguments):
+            pass
+
+    with http.server.HTTPServer(("127.0.0.1", 0), NotFound) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def only_error(*arguments, **environment):
+    status, output, errors = run("check", *arguments, "-", stdin=WRONG.encode(), **environment)
+    (line,) = errors.splitlines()
+    assert (status, output) == (2, "")
+    return line
+
+
+def test_a_model_that_cannot_be_fetched(tmp_path, empty_hub):
+    line = only_error(
+        GEC_LSP_CACHE=tmp_path / "cache", HF_HUB_CACHE=tmp_path, HF_ENDPOINT=empty_hub
+    )
+    assert line.startswith("gec-lsp: cannot fetch google/flan-t5-base (990 MB)")
+    assert [path.suffix for path in (tmp_path / "cache").iterdir()] in ([], [".lock"])
+
+
+def test_a_built_pack_needs_no_hub(tmp_path, empty_hub):
+    assert (
+        run("check", "-", stdin=WRONG.encode(), HF_HUB_CACHE=tmp_path, HF_ENDPOINT=empty_hub)[0]
+        == 1
+    )
+
+
+def test_a_base_folder_without_the_model(tmp_path):
+    assert "must hold google/flan-t5-base" in only_error(
+        GEC_LSP_CACHE=tmp_path, GEC_LSP_BASE=tmp_path
+    )
+
+
+def test_a_cache_that_cannot_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    assert "Set GEC_LSP_CACHE" in only_error(GEC_LSP_CACHE=tmp_path / "file" / "cache")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("lower.onnx", "", "lower.onnx is missing or not the expected file"),
+        ("manifest.json", "{", "manifest.json is damaged"),
+        ("manifest.json", '{"format": 99}', "newer format: upgrade gec-lsp"),
+    ],
+)
+def test_a_damaged_pack(tmp_path, name, content, message):
+    pack = shutil.copytree(find_pack("learner"), tmp_path / "pack")
+    (pack / name).write_text(content)
+    assert message in only_error("--english-pack", pack, GEC_LSP_CACHE=tmp_path)

@@ -1,0 +1,165 @@
+import random
+from itertools import pairwise
+
+import pytest
+from support import AWKWARD, fixed, random_text
+
+from gec_lsp.edits.edit import Edit
+from gec_lsp.findings import place
+from gec_lsp.prose.formats import FORMATS, format_of, sentences
+from gec_lsp.prose.sentences import LONGEST
+from gec_lsp.text import STAND_IN, Span
+
+
+def texts(source, format):
+    return [sentence.text.replace(STAND_IN, "X") for sentence in sentences(source, format)]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("One is\nwrapped. Two is not.", ["One is wrapped.", "Two is not."]),
+        ("> Quoted and\r\n> wrapped.\r\n", ["Quoted and wrapped."]),
+        ("Old line\rends.\r\rNext.", ["Old line ends.", "Next."]),
+        ("\ufeff---\ntitle: a b\n---\n# Head {#id}\nBody.", ["Head", "Body."]),
+        ("+++\ntitle = 'a b'\n+++\n\nBody.", ["Body."]),
+        ("Call `f(x)` on the `Tree`s, or $n^2$.", ["Call X on the X, or X."]),
+        ("A **very** [good](http://a.b 'tip') ~~pre~~view.", ["A very good preview."]),
+        ("See <https://a.b>, ![alt text](a.png) or [[Page]].", ["See X, X or X."]),
+        ("```\ncode here\n```\n\n    more code\n\n<div>\nraw text\n</div>", []),
+        ("| a b | c |\n|-|-|\n| d | e f |", ["a b", "c", "d", "e f"]),
+        ("- [x] one\n  - two\n- three", ["one", "two", "three"]),
+        ("Fish &amp; chips \\*cost\\* less.", ["Fish & chips *cost* less."]),
+        ("It holds[^1] here.\n\n[^1]: A note.", ["It holds here.", "A note."]),
+        ("Press <kbd>Ctrl C</kbd> to<br>stop.", ["Press X to stop."]),
+        ("> [!NOTE]\n> Mind it.", ["Mind it."]),
+        ("A.\n\n<!-- gec: off -->\n\nB.\n\n<!-- gec: on -->\n\nC.", ["A.", "C."]),
+        ("Yes <!-- gec: off --> no <!-- gec: on --> again", ["Yes", "again"]),
+        ("Write `<!-- gec: off -->` there.\n\nNext.", ["Write X there.", "Next."]),
+        ("Pears, plums etc. are here. It ends.", ["Pears, plums etc. are here.", "It ends."]),
+    ],
+)
+def test_markdown(source, expected):
+    assert texts(source, "markdown") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("We went to\nParis.\n\nThen home.", ["We went to Paris.", "Then home."]),
+        ("Dear Mr Hill,\nThank you.", ["Dear Mr Hill,", "Thank you."]),
+        ("Title\n=====\n- one\n  more\n2. two", ["Title", "one more", "two"]),
+        ("> quoted and\n> wrapped", ["quoted and wrapped"]),
+        ("A.\n# gec: off\nB.\n# gec: on\nC.", ["A.", "C."]),
+        ("A  soft\u00adly\u00a0spaced\tline", ["A softly spaced line"]),
+        ("Open https://a.b/c?d=e, ~/x/y or C:\\z.", ["Open X, X or C:X."]),
+        ("Mail a.b@c.org about --force in lib/io.py.", ["Mail X about X in X."]),
+        ("Set max_size, getName() and $HOME in `a b`.", ["Set X, X and X in X."]),
+        ("Read and/or write, e.g. a well-known U.S. law.", None),
+    ],
+)
+def test_plain_text(source, expected):
+    assert texts(source, "plaintext") == (expected or [source])
+
+
+def test_a_long_sentence_is_checked_in_pieces():
+    source = ", ".join(["the clause goes on and on"] * 100) + "."
+    pieces = texts(source, "plaintext")
+    assert " ".join(pieces) == source
+    assert max(map(len, pieces)) <= LONGEST
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_any_text_gives_sentences_that_map_back(format):
+    rng = random.Random(1)
+    markup = [
+        *"*_`#>|[]()<$\\-",
+        "```",
+        "&amp;",
+        "&#x20;",
+        "<!--",
+        "-->",
+        "<kbd>",
+        "word ",
+        "\ud800",
+    ]
+    for _ in range(3000):
+        source = random_text(rng, 40, AWKWARD + markup)
+        found = sentences(source, format)
+        for sentence in found:
+            assert sentence.text == " ".join(sentence.text.split())
+            assert len(sentence.text) == len(sentence.starts) == len(sentence.ends)
+            for character, start, end in zip(
+                sentence.text, sentence.starts, sentence.ends, strict=True
+            ):
+                assert 0 <= start < end <= len(source)
+                assert not character.isalpha() or source[start:end] == character, source
+        spans = [x.source_span(Span(0, len(x.text))) for x in found]
+        assert all(a.end <= b.start for a, b in pairwise(spans)), source
+
+
+@pytest.mark.parametrize(
+    ("name", "language_id", "format"),
+    [("A.MD", "", "markdown"), ("a.md", "text", "plaintext"), ("a.py", "python", None)],
+)
+def test_format(name, language_id, format):
+    assert format_of(name, language_id) == format
+
+
+def findings(source, *edits):
+    """Each edit is (the sentence's text before it, what it replaces, the replacement, a code)."""
+    (sentence,) = sentences(source, "markdown")
+    made = []
+    for before, old, new, code in edits:
+        assert sentence.text.replace(STAND_IN, "X").startswith(before + old)
+        made.append(Edit(len(before), len(before + old), (new,), code, "", 1.0))
+    return place(source, sentence, made)
+
+
+@pytest.mark.parametrize(
+    ("source", "edit", "underlined", "result"),
+    [
+        ("I saw cat.", ("I saw", "", " a", "M:DET"), "cat", "I saw a cat."),
+        ("I saw\ncat.", ("I saw", "", " a", "M:DET"), "cat", "I saw\na cat."),
+        ("I saw [cat](u).", ("I saw", "", " a", "M:DET"), "saw", "I saw a [cat](u)."),
+        ("Go `x` now.", ("Go", "", " to", "M:PREP"), "Go", "Go to `x` now."),
+        ("Well I go.", ("Well", "", ",", "M:PUNCT"), "Well", "Well, I go."),
+        ("*Well* I go.", ("Well", "", ",", "M:PUNCT"), " I", "*Well*, I go."),
+        ("In `x` I go.", ("In X", "", ",", "M:PUNCT"), " I", "In `x`, I go."),
+        ("Go to home.", ("Go", " to", "", "U:PREP"), "to ", "Go home."),
+        ("Go to\nhome.", ("Go", " to", "", "U:PREP"), " to", "Go\nhome."),
+        ("Go\nto home.", ("Go", " to", "", "U:PREP"), "to ", "Go\nhome."),
+        # No fix can be made without swallowing markup or a line break.
+        (
+            "A **red big** car.",
+            ("A ", "red big", "big red", "R:WO"),
+            "red big",
+            "A **big red** car.",
+        ),
+        ("A red *big* car.", ("A ", "red big", "big red", "R:WO"), "red *big", None),
+        ("A red\nbig car.", ("A ", "red big", "big red", "R:WO"), "red\nbig", None),
+    ],
+)
+def test_a_fix_leaves_markup_and_line_breaks(source, edit, underlined, result):
+    (finding,) = findings(source, edit)
+    assert source[finding.start : finding.end] == underlined
+    assert (fixed(source, [finding]) if finding.replacements else None) == result
+
+
+@pytest.mark.parametrize(
+    ("edits", "result"),
+    [
+        ([("We ", "go", "went", "R:VERB"), ("We go", "", " to", "M:PREP")], "We went to work."),
+        ([("We go", "", " to", "M:PREP"), ("We go", "", " the", "M:DET")], "We go to the work."),
+    ],
+)
+def test_neighbouring_findings_apply_together(edits, result):
+    assert fixed("We go work.", findings("We go work.", *edits)) == result
+
+
+@pytest.mark.parametrize(
+    ("source", "flagged"),
+    [("we go.", True), ("we go", False), ("# we go.", False), ("- we go.\n\n- 1", False)],
+)
+def test_a_fragment_is_not_told_to_become_a_sentence(source, flagged):
+    assert bool(findings(source, ("", "we", "We", "R:ORTH"))) == flagged
