@@ -6,7 +6,7 @@ import threading
 import pytest
 from support import run
 
-from gec_lsp import Finding
+from gec_lsp import CheckError, Finding
 from gec_lsp.cli import inputs
 from gec_lsp.cli.reports import Checked, as_text
 from gec_lsp.packs.manifest import find_pack
@@ -80,27 +80,32 @@ def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tm
     assert (status, output[:10]) == (2, "a.txt:1:8:")
     assert errors.splitlines() == [
         "gec-lsp: gone.md: No such file or directory",
-        "gec-lsp: image.png: a binary file, or text in an unknown encoding: save it as UTF-8",
+        "gec-lsp: image.png: a binary file, or UTF-16 without a byte-order mark",
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        *(
-            ("Zoë’s café is “open”.\r\n", x)
-            for x in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
-        ),
-        ("It’s an test.\n", "cp1252"),
-        ("我们明天去图书馆看书。It is open.\n", "gbk"),
-        ("我們明天去圖書館看書。It is open.\n", "big5"),
-        ("🎉🎉 ∑∫ €€ ¯\\_(ツ)_/¯ é", "utf-8"),
-        ("", "utf-8"),
-    ],
+    "text", ["Zoë’s café is “open”.\r\n", "🎉🎉 ∑∫ €€ ¯\\_(ツ)_/¯ é", "ab", ""]
 )
 def test_files_as_people_save_them(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     assert inputs.read(str(tmp_path / "a.txt")) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        ("It’s an test.", "cp1252", "save it as UTF-8"),
+        ("我们明天去图书馆。", "gbk", "save it as UTF-8"),
+        ("我們明天去圖書館。", "big5", "save it as UTF-8"),
+        ("It is an test.", "utf-16-le", "UTF-16 without a byte-order mark"),
+    ],
+)
+def test_other_encodings_are_named_not_guessed(tmp_path, text, encoding, message):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    with pytest.raises(CheckError, match=message):
+        inputs.read(str(tmp_path / "a.txt"))
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0
 RECIPE = """
 batch_subwords = 300
 errors = { "M:DET" = 1, "R:PREP" = 1, "R:SPELL" = 1 }
-parser = { corpora = ["trees"], development = "ud-ewt/*.conllu", epochs = 40 }
+parser = { corpora = ["trees"], development = "ud-ewt/*.conllu", epochs = 2 }
 corpora.trees = { kind = "treebank", files = "ud-ewt/*.conllu", credit = "a", terms = "open" }
 corpora.prose = { kind = "prose", files = "prose/*.tsv", credit = "b", terms = "open" }
 corpora.essays = { kind = "pairs", files = "wi/*.m2", credit = "c", terms = "closed" }
@@ -108,6 +108,7 @@ def weights(pack):
 
 def test_train_calibrate_evaluate_and_check_from_the_command_line(recipe_file, data, tmp_path):
     out, pack = tmp_path / "out", tmp_path / "out" / "late"
+    recipe_file.write_text(recipe_file.read_text().replace("epochs = 2", "epochs = 400"))
     status, _, log = run_command("train", "--recipe", recipe_file, "--data", data, "--out", out)
     assert status == 0, log
     losses = [

@@ -38,9 +38,10 @@ def read(path: str) -> str:
         raise CheckError(error.strerror) from error
     if len(data) > limit:
         raise CheckError(f"the text is over the limit of {LARGEST_DOCUMENT:,} characters")
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "gb18030", "big5"]
-    ).best()
+    # Guessing among older encodings misreads short texts: Windows-1252's "’s" is valid GBK too.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best()
+    if match is None and b"\0" not in data:
+        raise CheckError("its encoding is neither UTF-8 nor UTF-16: save it as UTF-8")
     if match is None or "\0" in str(match):
-        raise CheckError("a binary file, or text in an unknown encoding: save it as UTF-8")
+        raise CheckError("a binary file, or UTF-16 without a byte-order mark")
     return str(match)

@@ -54,7 +54,7 @@ def align(source: Parsed, target: Parsed) -> list[Change]:
     these, those = (side.texts(range(len(side.words))) for side in (source, target))
     changes: list[Change] = []
     i = j = 0
-    for block in Indel.opcodes(these, those).as_matching_blocks():  # type: ignore[arg-type]
+    for block in Indel.opcodes(these, those).as_matching_blocks():
         changes += _pair_up(source, target, range(i, block.a), range(j, block.b))
         i, j = block.a + block.size, block.b + block.size
         for a, b in zip(range(block.a, i), range(block.b, j), strict=True):

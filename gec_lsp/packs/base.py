@@ -1,5 +1,6 @@
 """Getting the base model: from a folder that the user names, or the Hugging Face hub."""
 
+import io
 import logging
 import os
 from pathlib import Path
@@ -25,9 +26,8 @@ def fetch_base(base: Base, report: Report) -> Path:
     message = f"Downloading {base.model} ({base.megabytes} MB, once)"
 
     class Bar(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"disable": False, "mininterval": 0.5})
+        def __init__(self, initial: int = 0, **_: Any) -> None:
+            super().__init__(initial=initial, file=io.StringIO(), mininterval=0.5)
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             report(message, min(1.0, self.n / (base.megabytes * 1e6)))

@@ -29,12 +29,13 @@ def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:
     draft = folder.with_suffix(".part")
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        report("Preparing the English model", None)
+        if draft.exists():
+            report("Waiting for another process to build the English model", None)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
-                base = fetch_base(manifest.base, report)
                 try:
                     draft.mkdir(exist_ok=True)
+                    base = fetch_base(manifest.base, report)
                     for file in [base / TOKENIZER, *pack.glob("*.onnx")]:
                         shutil.copyfile(file, draft / file.name)
                     _fill(pack, base / BASE_WEIGHTS, draft / FILLED, report)

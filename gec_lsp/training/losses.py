@@ -18,7 +18,7 @@ from gec_lsp.training.tensors import Sentences, pad
 def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
     """1 for each of `these` that differs from `those`, or that follows a gap."""
     marks = [0.0] * len(these)
-    for block in Levenshtein.opcodes(these, those):  # type: ignore[arg-type]
+    for block in Levenshtein.opcodes(these, those):
         if block.tag != "equal":
             start = min(block.src_start, len(these) - 1)
             for index in range(start, max(block.src_end, start + 1)):

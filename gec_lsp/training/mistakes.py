@@ -76,10 +76,10 @@ class Site:
 
 
 class Error(NamedTuple):
-    """`text` takes the place of `count` words."""
+    """`text` takes the place of so many words."""
 
     text: str
-    count: int = 1
+    words: int = 1
 
 
 Maker = Callable[[Site], Iterator[Error]]

@@ -76,7 +76,8 @@ def _seconds(precision: Precision) -> float:
         product = _PRODUCTS[precision](torch.ones(768, 768))
     except RuntimeError:  # This build of torch has no such kernel.
         return float("inf")
-    rows, times = torch.ones(128, 768), []
+    rows = torch.ones(128, 768)
+    times: list[float] = []
     while len(times) < 20 and sum(times) < 0.2:
         start = time.perf_counter()
         product(rows)

@@ -30,19 +30,19 @@ def corrupt(
             for site in free.values()
             for error in MAKERS[code](site)
             if error.text != (site.text() if code == "R:ORTH" else site.word)
-            and site.index + error.count - 1 in free
+            and site.index + error.words - 1 in free
         ]
         if not options:
             continue
         site, error = rng.choice(options)
-        span = Span(words[site.index].start, words[site.index + error.count - 1].end)
+        span = Span(words[site.index].start, words[site.index + error.words - 1].end)
         wrong = error.text
         if site.index == 0 and site.text().istitle() and code != "R:ORTH":
             if not wrong and site.text(1):
                 span, wrong = Span(span.start, words[1].end), site.text(1)
             wrong = wrong[:1].upper() + wrong[1:]
         changes.append((span, wrong))
-        for index in range(site.index - 1, site.index + error.count + 1):
+        for index in range(site.index - 1, site.index + error.words + 1):
             free.pop(index, None)
         if len(changes) == count:
             break

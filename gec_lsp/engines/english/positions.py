@@ -18,10 +18,10 @@ def buckets(start: int, end: int, *, causal: bool) -> NDArray[np.int64]:
     growth = np.log(np.maximum(distance, 1) / exact) / np.log(FARTHEST / exact)
     far = np.minimum(exact + (growth * (count - exact) + 1e-9).astype(np.int64), count - 1)
     bucket = np.where(distance < exact, distance, far)
-    return bucket if causal else bucket + count * (offset > 0)
+    return np.asarray(bucket if causal else bucket + count * (offset > 0), np.int64)
 
 
 def arc_distances(words: int) -> NDArray[np.int64]:
     """The index of the clipped distance from each word (row) to each candidate head (column)."""
     offset = np.arange(words)[None, :] - np.arange(words)[:, None]
-    return np.clip(offset, -ARC_REACH, ARC_REACH) + ARC_REACH
+    return np.asarray(np.clip(offset, -ARC_REACH, ARC_REACH) + ARC_REACH, np.int64)

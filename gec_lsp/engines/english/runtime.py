@@ -52,7 +52,7 @@ class Runtime:
         )
 
     def analyse(self, reading: Reading) -> Analysis:
-        tensors = {
+        tensors: dict[str, Array] = {
             "source": np.array([reading.tokens], np.int64),
             "pooling": reading.pooling()[None],
             "buckets": buckets(0, len(reading.tokens), causal=False),

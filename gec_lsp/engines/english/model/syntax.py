@@ -65,5 +65,5 @@ class SyntaxEncoder(nn.Module):
         labels = self.labels(relations)
         for layer in self.stack:
             nodes = layer(nodes, labels, governors, bias)
-        update: Tensor = self.widen(pooling.sign().mT @ nodes)
-        return states + update * nodes.shape[-1] ** -0.5
+        update: Tensor = self.widen(pooling.sign().mT @ nodes) * nodes.shape[-1] ** -0.5
+        return states + update

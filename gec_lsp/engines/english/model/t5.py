@@ -63,11 +63,13 @@ class Projection(Pretrained):
         result = self.product(flat) if self.product else functional.linear(flat, self.weight)
         if self.rank:
             result = torch.addmm(result, flat @ self.down.T, (self.up * self.gain).T)
-        return result.unflatten(0, states.shape[:-1])
+        return result.view(*states.shape[:-1], -1)
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int) -> Tensor:
-    query, key, value = (x.unflatten(-1, (heads, -1)).transpose(1, 2) for x in (query, key, value))
+    query, key, value = (
+        torch.unflatten(x, -1, (heads, -1)).transpose(1, 2) for x in (query, key, value)
+    )
     mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
     return mixed.transpose(1, 2).flatten(2)
 

@@ -1,0 +1,70 @@
+"""Harper and gec-lsp on the same test sentences, accepting each one's first suggestion.
+
+Run `npm install` in this folder first. Needs the `train` extra.
+"""
+
+import argparse
+import json
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+from gec_lsp.cli.progress import progress
+from gec_lsp.corpora.m2 import detokenise
+from gec_lsp.evaluation import clean_prose
+from gec_lsp.evaluation.errant_scores import learner_sentences, score
+from gec_lsp.evaluation.measures import Evaluation
+from gec_lsp.settings import SENSITIVITIES, Settings
+from gec_lsp.text import Span
+
+SAMPLE = 1000
+
+
+def harper(texts, format):
+    done = subprocess.run(
+        ["node", Path(__file__).with_name("harper.mjs")],
+        input=json.dumps({"format": format, "texts": texts}).encode(),
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    return json.loads(done.stdout)
+
+
+def first_fixes(lints):
+    """Of lints that overlap, the first one is accepted."""
+    changes = []
+    for lint in lints:
+        span = Span(lint["start"], lint["end"])
+        if lint["fix"] is not None and not any(span.overlaps(other) for other, _ in changes):
+            changes.append((span, lint["fix"]))
+    return changes
+
+
+def measure_harper(folders):
+    sentences = learner_sentences(folders, "test")
+    lints = harper([detokenise(sentence.tokens)[0] for sentence in sentences], "plaintext")
+    total = score(sentences, map(first_fixes, lints))["all"]
+    print(f"Harper: P {total.precision:.1f}, R {total.recall:.1f}, F0.5 {total.f():.1f}")
+    for kind, texts in clean_prose.clean_sentences(folders, "test", SAMPLE).items():
+        kinds = [{lint["kind"] for lint in found} for found in harper(texts, clean_prose.FORMAT)]
+        every = 100 * sum(map(bool, kinds)) / len(texts)
+        grammar = 100 * sum(bool(found - {"Spelling"}) for found in kinds) / len(texts)
+        print(f"Harper, {kind} prose: {every:.1f} in 100; {grammar:.1f} without spelling")
+
+
+def measure_ours(folders):
+    with (
+        progress() as report,
+        closing(Evaluation(Settings.english_pack, folders, "test", SENSITIVITIES, report)) as run,
+    ):
+        print(*run.errors(), *run.false_alarms(SAMPLE), sep="\n")
+
+
+if __name__ == "__main__":
+    checkers = {"harper": measure_harper, "gec-lsp": measure_ours}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, action="append", required=True)
+    parser.add_argument("--only", choices=checkers)
+    arguments = parser.parse_args()
+    for name in [arguments.only] if arguments.only else checkers:
+        checkers[name](arguments.data)
