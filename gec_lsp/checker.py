@@ -1,5 +1,6 @@
 """A document in, findings out."""
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
@@ -9,7 +10,7 @@ from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
 from gec_lsp.findings import Finding, place
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.progress import Report
+from gec_lsp.progress import CHECKING, Report, announcer
 from gec_lsp.prose.formats import FORMATS, sentences
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.worker.client import Worker
@@ -18,7 +19,8 @@ from gec_lsp.worker.client import Worker
 BATCH = 6
 CACHED_SENTENCES = 50_000
 LARGEST_DOCUMENT = 5_000_000  # characters
-CHECKING = "Checking"
+
+_log = logging.getLogger("gec_lsp")
 
 
 class Corrector:
@@ -117,7 +119,7 @@ class Checker:
 
     def check(self, text: str, *, format: str = "plaintext") -> list[Finding]:
         """The findings, in order. `format` is "plaintext" or "markdown". May raise `CheckError`."""
-        check = Check(self._corrector, text, format).finish(lambda message, done: None)
+        check = Check(self._corrector, text, format).finish(announcer(_log.warning))
         return check.findings(self._settings.sensitivity)
 
     def close(self) -> None:

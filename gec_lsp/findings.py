@@ -54,13 +54,12 @@ def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding
 
 
 def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
-    """Whether it gives a capital, a subject or an article to what is not meant as a sentence."""
-    fragment = sentence.fragment or not _ENDS_A_SENTENCE.search(sentence.text)
-    first = sentence.text[edit.start : edit.end].lower()
-    opens = edit.start == 0 and (
-        edit.code.startswith("M:") or edit.replacements[0].lower() == first
-    )
-    return fragment and opens
+    """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
+    if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
+        return False
+    wrong, right = sentence.text[edit.start : edit.end], edit.replacements[0]
+    opens = edit.start == 0 and (edit.code.startswith("M:") or right.lower() == wrong)
+    return opens or right == wrong.lower()
 
 
 def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:

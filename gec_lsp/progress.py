@@ -9,6 +9,21 @@ T = TypeVar("T")
 Report = Callable[[str, float | None], None]
 
 
+CHECKING = "Checking"
+
+
+def announcer(say: Callable[[str], object]) -> Report:
+    """For where no bar can be drawn: names each slow task once, other than checking itself."""
+    said = {CHECKING}
+
+    def report(message: str, done: float | None) -> None:
+        if message not in said:
+            said.add(message)
+            say(message)
+
+    return report
+
+
 def counted(items: Sequence[T], message: str, report: Report) -> Iterator[T]:
     for number, item in enumerate(items):
         report(message, number / len(items))

@@ -58,6 +58,7 @@ def dictionary():
         ("I don't know.", "I do n't know ."),
         ("Zoë’s well-known café...", "Zoë ’s well - known café ..."),
         ("At 12:30, e.g. five o'clock", "At 12:30 , e.g. five o'clock"),
+        ("\ufffc's size", "\ufffc 's size"),
         ("'Dr. No' costs $1,000.50", "' Dr. No ' costs $ 1,000.50"),
     ],
 )
@@ -167,6 +168,7 @@ def test_guards(dictionary, wrong, right, allowed):
         ("Teh cat sat", True),
         ("Nous avons mangé une pomme hier.", False),
         ("Ich habe keine Zeit für dich.", False),
+        ("No me gusta la casa.", False),
         ("Мы пошли домой.", False),
         ("我们明天见。", False),
     ],

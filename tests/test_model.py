@@ -1,12 +1,15 @@
 import itertools
 import random
+import re
 
 import numpy as np
 import pytest
 import torch
 import transformers
+from support import AWKWARD, random_text
 
 from gec_lsp.engines.english.decoding import Decoder, compare, greedy
+from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.engines.english.positions import buckets
 from gec_lsp.engines.english.runtime import Runtime
@@ -17,6 +20,7 @@ from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Training, find_pack, read_manifest
 from gec_lsp.packs.weights import read_weights
+from gec_lsp.text import Span, replace
 from gec_lsp.training.export import export_pack
 from gec_lsp.training.losses import pair_labels
 from gec_lsp.training.precision import use_precision
@@ -130,6 +134,39 @@ def test_the_graphs_agree_with_torch_whichever_part_is_off(tiny, tmp_path, off):
         without = on_both(model, runtime, reading, previous)[0]
         assert distance(expected, without).mean() > 0.06
         expected = without
+
+
+def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_words(
+    tiny, tmp_path, monkeypatch
+):
+    export_pack(random_model(tiny), tmp_path / "pack", tiny[1], Training("", {}, ()))
+    engine, rng = English(tmp_path / "pack", silent), random.Random(1)
+    words = [f" {x}" for x in "the cat cats is are a of , . to it's - teh Tom 12 \ufffc".split()]
+    noise = Subwords(tiny[0] / TOKENIZER).read("the cat, is a 'of'. 3").tokens[:-1]
+
+    def careless(decoder, source):
+        output = list(source)
+        for _ in range(3):
+            at, start = rng.randrange(len(output)), rng.randrange(len(noise))
+            output[at : min(at + rng.randint(0, 4), len(output) - 1)] = noise[
+                start : start + rng.randint(0, 4)
+            ]
+        return output
+
+    def protected(text):
+        return re.sub(r"[A-Za-z ,.;:?!'’-]", "", text)
+
+    monkeypatch.setattr("gec_lsp.engines.english.engine.greedy", careless)
+    total = 0
+    for _ in range(400):
+        text = " ".join(random_text(rng, 12, words * 6 + AWKWARD).split())
+        edits = engine.correct(text)
+        ends = [end for edit in edits for end in (edit.start, edit.end)]
+        assert [0, *ends, len(text)] == sorted([0, *ends, len(text)])
+        corrected = replace(text, [(Span(x.start, x.end), x.replacements[0]) for x in edits])
+        assert protected(corrected) == protected(text)
+        total += len(edits)
+    assert total > 100
 
 
 def test_the_shipped_graphs_agree_with_torch(shipped):

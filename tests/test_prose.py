@@ -163,3 +163,7 @@ def test_neighbouring_findings_apply_together(edits, result):
 )
 def test_a_fragment_is_not_told_to_become_a_sentence(source, flagged):
     assert bool(findings(source, ("", "we", "We", "R:ORTH"))) == flagged
+
+
+def test_a_heading_keeps_its_title_case():
+    assert findings("# Known Limits", ("Known ", "Limits", "limits", "R:ORTH")) == []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gec_lsp.text import Span
+from gec_lsp.text import STAND_IN, Span
 
 _LETTER = r"[\w\u0300-\u036f]"
 _CLITIC = rf"(?:n['’]t|['’](?:s|m|d|re|ve|ll))(?!{_LETTER})"
@@ -12,7 +12,7 @@ _WORD = re.compile(
     rf"""
     (?:[a-z]\.){{2,}}(?!{_LETTER})                       # e.g., U.S.
     | (?:mrs?|ms|dr|prof|vs)\.(?!{_LETTER})
-    | (?<={_LETTER}){_CLITIC}
+    | (?<={_LETTER}|{STAND_IN}){_CLITIC}
     | \d+(?:[.,:/]\d+)+\w*                               # 1,000.5 and 12:30
     | (?:(?!n['’]t(?!{_LETTER})){_LETTER}|(?<={_LETTER})(?!{_CLITIC})['’](?={_LETTER}))+
     | \.{{2,}} | -{{2,}}

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from gec_lsp.checker import CHECKING, Check, Corrector
+from gec_lsp.checker import Check, Corrector
 from gec_lsp.errors import CheckError
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
-from gec_lsp.progress import Report
+from gec_lsp.progress import CHECKING, Report
 from gec_lsp.settings import Settings
 
 DEBOUNCE = 0.3  # seconds

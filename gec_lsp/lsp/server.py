@@ -10,12 +10,12 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from gec_lsp.checker import CHECKING
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostic, quick_fixes
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.progress import WorkDone
 from gec_lsp.lsp.scheduler import DEBOUNCE, Scheduler
+from gec_lsp.progress import CHECKING
 from gec_lsp.settings import read_settings
 from gec_lsp.worker.protocol import take_stdout
 

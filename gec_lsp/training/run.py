@@ -19,6 +19,7 @@ from gec_lsp.errors import CheckError
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import WEIGHTS, Training, read_manifest, verify
 from gec_lsp.packs.weights import read_weights
+from gec_lsp.progress import announcer
 from gec_lsp.training import checkpoint
 from gec_lsp.training.checkpoint import CHECKPOINT, Position
 from gec_lsp.training.examples import Trees, rounds
@@ -87,7 +88,7 @@ def train(run: Run) -> None:
     for source in (source for stage in recipe.stages[first:] for source in stage.sources):
         find(run.data, recipe.corpora[source.corpus].files)  # Fail now, not in an hour.
     run.out.mkdir(parents=True, exist_ok=True)
-    base = fetch_base(recipe.base, lambda text, done: run.report(f"{text} {done:.0%}"))
+    base = fetch_base(recipe.base, announcer(run.report))
     subwords = Subwords(base / TOKENIZER)
     torch.manual_seed(run.seed)
 

@@ -57,7 +57,7 @@ class Worker:
                 if not reply.progress:
                     return reply
                 report(*reply.progress)
-        raise CheckError(f"the worker process stopped unexpectedly, with status {process.wait()}")
+        raise CheckError("the worker process stopped unexpectedly")
 
     def close(self) -> None:
         self._stop()

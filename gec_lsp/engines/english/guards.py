@@ -26,7 +26,7 @@ def is_english(words: Sequence[Word], dictionary: Dictionary) -> bool:
         if word.text.isalpha() and (not word.text[0].isupper() or not index)
     ]
     known, unknown = votes.count(True), votes.count(False)
-    return known > unknown or known == unknown == 1
+    return known > 2 * unknown or known >= unknown == 1
 
 
 def is_name(sentence: Parsed, index: int, dictionary: Dictionary) -> bool:
