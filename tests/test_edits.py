@@ -139,6 +139,7 @@ def test_applying_a_sentences_edits_gives_the_correction():
         ("We like two cats.", "We like three cats.", False),
         ("We like Tom.", "We like Tim.", False),
         ("We like kubectl.", "We like cabbage.", False),
+        ("We are ignorants.", "We are ignorant.", True),
         ("We like the colour.", "We like the color.", False),
         ("We like 'cats'.", 'We like "cats".', False),
         ("We like cats (red).", "We like cats, red.", False),

@@ -7,9 +7,9 @@ from support import COMMAND
 
 from gec_lsp.corpora.m2 import Annotated, Annotation
 from gec_lsp.engines.english.evidence import confidence
-from gec_lsp.evaluation.calibration import Judged, choose, fit, outcomes
 from gec_lsp.evaluation.errant_scores import Score, annotate, learner_sentences, retokenise, score
 from gec_lsp.text import Span
+from gec_lsp.training.calibration import Judged, choose, fit, outcomes
 
 
 @pytest.mark.parametrize(

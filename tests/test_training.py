@@ -12,7 +12,7 @@ from gec_lsp.corpora.pairs import read_pairs
 from gec_lsp.corpora.prose import read_prose, split_of
 from gec_lsp.corpora.treebank import attachment_scores, read_treebank
 from gec_lsp.edits.words import split_words
-from gec_lsp.packs.manifest import WEIGHTS, find_pack, read_manifest
+from gec_lsp.packs.manifest import WEIGHTS, Calibration, find_pack, read_manifest
 from gec_lsp.packs.weights import read_weights
 from gec_lsp.training.mistakes import MAKERS
 from gec_lsp.training.recipe import DEFAULT_RECIPE, read_recipe
@@ -123,8 +123,12 @@ def test_train_calibrate_evaluate_and_check_from_the_command_line(recipe_file, d
     assert terms == [{"open"}, {"open", "closed"}]
     assert str(tmp_path) not in (pack / "manifest.json").read_text()
 
-    assert run_command("calibrate", pack, "--data", data, "--sample", 2)[0] == 0
-    assert "bias" in read_manifest(pack).calibration.weights
+    for flags in ([], ["--no-essays"]):
+        status, report, log = run_command("calibrate", pack, "--data", data, "--sample", 2, *flags)
+        assert status == 0, log
+        calibration = read_manifest(pack).calibration
+        assert calibration != Calibration()
+        assert f"normal: threshold {calibration.thresholds['normal']:.2f}" in report
     status, report, log = run_command(
         "evaluate", "--english-pack", pack, "--data", data, "--sample", 2
     )

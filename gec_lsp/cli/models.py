@@ -101,13 +101,16 @@ def train(
 @click.argument("pack", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @_data
 @_sample
-def calibrate(pack: Path, data: tuple[Path, ...], sample: int) -> None:
+@click.option("--no-essays", is_flag=True, help="Leave out W&I, which is not for commercial use.")
+def calibrate(pack: Path, data: tuple[Path, ...], sample: int, no_essays: bool) -> None:
     """Fit a pack's confidences and thresholds on development data, and write them into it."""
     with _train_extra():
-        from gec_lsp.evaluation.calibration import calibrate_pack
+        from gec_lsp.training.calibration import calibrate_pack
 
     with progress() as report:
-        lines = calibrate_pack(find_pack(str(pack.resolve())), data, sample, report)
+        lines = calibrate_pack(
+            find_pack(str(pack.resolve())), data, sample, report, use_essays=not no_essays
+        )
     click.echo("\n".join(lines))
 
 

@@ -1,1 +1,1 @@
-"""Scoring and calibrating packs. Needs the `train` extra."""
+"""Scoring packs. Needs the `train` extra."""

@@ -1,1 +1,1 @@
-"""Making packs. Needs the `train` extra."""
+"""Making and calibrating packs. Needs the `train` extra."""

@@ -57,6 +57,10 @@ class English:
         """Every edit, however unsure, in order. Sensitivity is the caller's to apply."""
         return [edit for edit, _ in self.explain(text)]
 
+    def parse(self, text: str) -> Parsed:
+        reading = self._subwords.read(text)
+        return Parsed(reading.words, self._runtime.analyse(reading).parse)
+
     def explain(self, text: str) -> list[tuple[Edit, Evidence]]:
         words = split_words(text)
         if not guards.is_english(words, self._dictionary):
@@ -81,10 +85,9 @@ class English:
         return sorted(found, key=lambda pair: (pair[0].start, pair[0].end))
 
     def _proposals(self, sentence: _Sentence, corrected: str) -> Iterator[_Proposal]:
-        reading, source = self._subwords.read(corrected), sentence.source
-        if not reading.words:
+        if not corrected.strip():
             return
-        target = Parsed(reading.words, self._runtime.analyse(reading).parse)
+        source, target = sentence.source, self.parse(corrected)
         for change in merge(align(source, target), source, target):
             code = classify(change, source, target)
             if guards.is_allowed(change, code, source, target, sentence.hidden, self._dictionary):

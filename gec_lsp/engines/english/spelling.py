@@ -5,6 +5,8 @@ from pathlib import Path
 import hunspell
 from rapidfuzz.distance import OSA
 
+# Of one vintage, so that they differ only by dialect. chunspell's own is older, and in Latin-1.
+_DICTIONARIES = Path(__file__).with_name("dictionaries")
 CANDIDATES = 4
 # Shorter unknown words are mostly abbreviations.
 SHORTEST = 3
@@ -21,13 +23,11 @@ def is_close(word: str, other: str) -> bool:
 class Dictionary:
     def __init__(self) -> None:
         self._american, self._british = (
-            hunspell.Hunspell(name, str(Path(module).with_name("dictionaries")))
-            for name, module in (("en_US", hunspell.__file__), ("en_GB", __file__))
+            hunspell.Hunspell(name, str(_DICTIONARIES)) for name in ("en_US", "en_GB")
         )
 
     def knows(self, word: str) -> bool:
-        # The American dictionary is in Latin-1, and raises on anything else.
-        return word.isascii() and bool(self._american.spell(word) or self._british.spell(word))
+        return bool(self._american.spell(word) or self._british.spell(word))
 
     def are_dialects(self, word: str, other: str) -> bool:
         """Whether the two are one word, as each side of the Atlantic spells it."""

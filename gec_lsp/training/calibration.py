@@ -1,6 +1,7 @@
 """Fitting a pack's confidences, and its three thresholds, on development data."""
 
 import dataclasses
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_lsp.corpora.m2 import Annotated, detokenise
+from gec_lsp.corpora.prose import with_stand_ins
+from gec_lsp.edits.words import split_words
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.evidence import Evidence, confidence
 from gec_lsp.evaluation import clean_prose
@@ -17,21 +20,24 @@ from gec_lsp.findings import Finding, place
 from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
 from gec_lsp.progress import Report, counted
 from gec_lsp.prose.formats import sentences
+from gec_lsp.text import replace
+from gec_lsp.training.recipe import DEFAULT_RECIPE, read_recipe
+from gec_lsp.training.synthetic import corrupt
 
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
-GOALS = {"low": (0.25, 1.0), "normal": (0.5, 3.5), "high": (1.0, 10.0)}
+GOALS = {"low": (0.25, 1.0), "normal": (0.5, 3.0), "high": (1.0, 10.0)}
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
 
 
 class Judged(NamedTuple):
-    """An edit, and how many right and wrong edits ERRANT sees when it alone is applied."""
+    """An edit, and how many right and wrong corrections it makes when it alone is applied."""
 
     evidence: Evidence
     right: int
     wrong: int
-    corpus: str  # "essays", or a kind of clean prose.
+    corpus: str  # "essays", "planted", or a kind of clean prose.
     sentence: int
 
 
@@ -41,18 +47,30 @@ def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding
             yield from ((finding, evidence) for finding in place(text, sentence, [edit]))
 
 
-def judge(
-    engine: English, essays: Sequence[Annotated], clean: dict[str, list[str]], report: Report
-) -> Iterator[Judged]:
+def _in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> Iterator[Judged]:
     for number, essay in enumerate(counted(essays, "Checking essays", report)):
         for finding, evidence in _proposed(engine, detokenise(essay.tokens)[0], "plaintext"):
             counts = tally(essay, annotate(essay, first_fixes([finding])))
             outcomes = Counter(outcome for _, outcome in counts.elements())
             yield Judged(evidence, outcomes["right"], outcomes["wrong"], "essays", number)
+
+
+def _in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> Iterator[Judged]:
     for kind, texts in clean.items():
         for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
             for _, evidence in _proposed(engine, text, clean_prose.FORMAT):
                 yield Judged(evidence, 0, 1, kind, number)
+
+
+def _in_planted(engine: English, texts: Sequence[str], report: Report) -> Iterator[Judged]:
+    """With one synthetic error in each. Without these, the fit learns that fluent text is right."""
+    mix, rng = read_recipe(DEFAULT_RECIPE).errors, random.Random(0)
+    for number, sentence in enumerate(counted(texts, "Checking planted errors", report)):
+        text = with_stand_ins(sentence)
+        spoilt = corrupt(text, split_words(text), engine.parse(text).parse, 1, mix, {}, rng)
+        for finding, evidence in _proposed(engine, spoilt, "plaintext"):
+            right = replace(spoilt, first_fixes([finding])) == text
+            yield Judged(evidence, right, not right, "planted", number)
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
@@ -92,12 +110,25 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
     return max(options, key=lambda x: (max(x.alarms.values()) <= most_alarms, x.score.f(beta)))
 
 
-def calibrate_pack(pack: Path, folders: Sequence[Path], sample: int, report: Report) -> list[str]:
-    essays = learner_sentences(folders, "development")
+def calibrate_pack(
+    pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
+) -> list[str]:
+    """Thresholds are scored on the essays or, without them, on the planted errors."""
+    essays = learner_sentences(folders, "development") if use_essays else []
     clean = clean_prose.clean_sentences(folders, "development", sample)
-    edits = list(judge(English(pack, report), essays, clean, report))
-    weights, errors = fit(edits), sum(tally(essay, []).total() for essay in essays)
-    options = list(outcomes(edits, weights, errors, {kind: len(x) for kind, x in clean.items()}))
+    engine, hosts = English(pack, report), [text for texts in clean.values() for text in texts[::2]]
+    alarms, planted = (
+        list(_in_clean(engine, clean, report)),
+        list(_in_planted(engine, hosts, report)),
+    )
+    real = list(_in_essays(engine, essays, report))
+    weights = fit(alarms + planted + real)
+    scored, errors = (
+        (real, sum(tally(x, []).total() for x in essays)) if essays else (planted, len(hosts))
+    )
+    options = list(
+        outcomes(alarms + scored, weights, errors, {k: len(x) for k, x in clean.items()})
+    )
     chosen = {name: choose(options, *goal) for name, goal in GOALS.items()}
     calibration = Calibration(
         weights, {name: outcome.threshold for name, outcome in chosen.items()}
@@ -106,6 +137,6 @@ def calibrate_pack(pack: Path, folders: Sequence[Path], sample: int, report: Rep
     return [
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "
-        + ", ".join(f"{kind} {rate:.1f}" for kind, rate in alarms.items())
-        for name, (threshold, score, alarms) in chosen.items()
+        + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
+        for name, (threshold, score, rates) in chosen.items()
     ]
