@@ -64,9 +64,13 @@ def _depend(first: Change, second: Change, source: Parsed, target: Parsed) -> bo
     if punctuation(first) or punctuation(second):
         return False
     kinds = [classify(change, source, target).partition(":")[2] for change in (first, second)]
-    if {"SPELL", "ORTH"} & set(kinds):
+    if set(texts(first)) == {"a", "an"}:  # It follows the sound of the next word.
+        return len(texts(second)) != 2 or len({text[0] for text in texts(second)}) > 1
+    if "ORTH" in kinds:
         return False
-    if all(kind.startswith(("VERB", "CONTR")) for kind in kinds) or kinds == ["DET", "NOUN:NUM"]:
+    if kinds in (["DET", "NOUN:NUM"], ["NOUN:NUM", "VERB:SVA"]):
+        return True
+    if all(kind.startswith(("VERB", "CONTR")) for kind in kinds):
         return True
     if kinds[1] == "VERB:FORM" and "to" in texts(first):
         return True

@@ -177,6 +177,5 @@ class English:
         if "’" in sentence.text:
             replacements = [text.replace("'", "’") for text in replacements]
         message = reason(code, span.of(sentence.text), replacements[0])
-        return Edit(
-            *span, tuple(replacements), code, message, confidence(found, self._weights)
-        ), found
+        chance = confidence(found, self._weights)
+        return Edit(*span, tuple(replacements), code, message, chance), found
