@@ -16,11 +16,11 @@ from gec_lsp.settings import Settings, read_settings
     [
         ("My brother live in a small town.", "My brother lives in a small town.", "R:VERB:SVA"),
         ("She is an teacher.", "She is a teacher.", "R:DET"),
-        ("He is very good player.", "He is a very good player.", "M:DET"),
+        ("She wants to be doctor.", "She wants to be a doctor.", "M:DET"),
         ("We have two dog and a cat.", "We have two dogs and a cat.", "R:NOUN:NUM"),
         ("It was a beautifull day.", "It was a beautiful day.", "R:SPELL"),
         ("“Björk’s songs is great,” he said.", "“Björk’s songs are great,” he said.", "R:VERB:SVA"),
-        ("The sets {a} and {b} is  equal.", "The sets {a} and {b} are  equal.", "R:VERB:SVA"),
+        ("These files is in  the ~ folder.", "These files are in  the ~ folder.", "R:VERB:SVA"),
         ("🙂 These  files\r\nis too big.", "🙂 These  files\r\nare too big.", "R:VERB:SVA"),
     ],
 )
