@@ -107,13 +107,13 @@ def test_a_diagnostic_and_its_fix_in_the_clients_encoding(start, encoding, colum
     editor = start({"general": {"positionEncodings": [encoding]}} if encoding else {})
     assert editor.capabilities["positionEncoding"] == (encoding or "utf-16")
     assert editor.capabilities["textDocumentSync"]["change"] == 2
-    editor.open("# Notes\n\n😀.\u2028There is an teacher in the room.")
+    editor.open("# Notes\n\n😀.\u2028The kids is at school.")
     published, where = editor.next(DIAGNOSTICS), span(2, column, column + 2)
     assert published["version"] == 1
-    assert [(x["range"], x["code"]) for x in published["diagnostics"]] == [(where, "R:DET")]
+    assert [(x["range"], x["code"]) for x in published["diagnostics"]] == [(where, "R:VERB:SVA")]
     (action,) = editor.actions(span(2, column + 1, column + 1))
     assert (action["kind"], action["isPreferred"]) == ("quickfix", True)
-    assert action["edit"] == {"changes": {URI: [{"range": where, "newText": "a"}]}}
+    assert action["edit"] == {"changes": {URI: [{"range": where, "newText": "are"}]}}
     assert editor.actions(span(0, 0, 0)) == editor.actions(where, only=["source.fixAll"]) == []
 
 
@@ -147,7 +147,7 @@ def test_editing(start):
 
 def test_a_first_run_shows_its_progress_and_diagnostics_come_in_batches(start, tmp_path):
     editor = start({"window": {"workDoneProgress": True}}, GEC_LSP_CACHE=str(tmp_path))
-    editor.open("\n\n".join(f"She was an teacher for {years} years." for years in range(2, 22)))
+    editor.open("\n\n".join(f"The kids is {years} years old." for years in range(2, 22)))
     editor.until(
         lambda x: x.get("method") == "$/progress" and x["params"]["value"]["kind"] == "end"
     )
