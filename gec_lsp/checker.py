@@ -19,6 +19,7 @@ from gec_lsp.worker.client import Worker
 BATCH = 6
 CACHED_SENTENCES = 50_000
 LARGEST_DOCUMENT = 5_000_000  # characters
+TOO_LARGE = f"the text is over the limit of {LARGEST_DOCUMENT:,} characters"
 
 _log = logging.getLogger("gec_lsp")
 
@@ -63,7 +64,7 @@ class Check:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
         if len(source) > LARGEST_DOCUMENT:
-            raise CheckError(f"the text is over the limit of {LARGEST_DOCUMENT:,} characters")
+            raise CheckError(TOO_LARGE)
         self._corrector, self._source = corrector, source
         self._sentences = sentences(source, format)
         self._edits = corrector.recall(sentence.text for sentence in self._sentences)

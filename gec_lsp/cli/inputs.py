@@ -7,7 +7,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from gec_lsp.checker import LARGEST_DOCUMENT
+from gec_lsp.checker import LARGEST_DOCUMENT, TOO_LARGE
 from gec_lsp.errors import CheckError
 from gec_lsp.prose.formats import format_of
 
@@ -37,7 +37,7 @@ def read(path: str) -> str:
     except OSError as error:
         raise CheckError(error.strerror) from error
     if len(data) > limit:
-        raise CheckError(f"the text is over the limit of {LARGEST_DOCUMENT:,} characters")
+        raise CheckError(TOO_LARGE)
     # Guessing among older encodings misreads short texts: Windows-1252's "’s" is valid GBK too.
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best()
     if match is None and b"\0" not in data:
