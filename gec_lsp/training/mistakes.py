@@ -246,6 +246,8 @@ def _doubled(site: Site) -> Iterator[Error]:
 
 
 MAKERS: dict[str, Maker] = {
+    # One kind of R:DET, with a share of its own: native writers make it too, when they revise.
+    "a/an": _swap({"a": ["an"], "an": ["a"]}, "DET"),
     "M:DET": _drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
     "M:PREP": _drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),
     "M:PRON": _drop(lambda site: site.word in ("it", "there", "they", "i", "who")),
