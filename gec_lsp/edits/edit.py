@@ -9,7 +9,9 @@ class Edit:
 
     start: int
     end: int
-    replacements: tuple[str, ...]  # Best first.
+    replacements: tuple[str, ...]  # Best first. There may be none.
     code: str
     message: str
     confidence: float
+    chinese_message: str = ""  # For a reader of Chinese, if the engine has one.
+    dialect: str = ""  # "american" or "british", if it is a mistake in that dialect alone.

@@ -4,16 +4,20 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import cattrs
 
 from gec_lsp.errors import CheckError
 from gec_lsp.packs.architecture import Architecture
+from gec_lsp.text import Language
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,17 @@ class Calibration:
 
 
 @dataclass(frozen=True)
+class Header:
+    """What the manifests of all languages have."""
+
+    language: Language
+    calibration: Calibration
+
+
+@dataclass(frozen=True)
 class Manifest:
+    """An English pack's."""
+
     format: int
     name: str
     language: Literal["en"]
@@ -65,9 +79,9 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def find_pack(name: str) -> Path:
+def find_pack(name: str, language: Language = "en") -> Path:
     """A shipped pack by its name, or else a folder."""
-    shipped = Path(__file__).with_name("english")
+    shipped = Path(__file__).with_name(LANGUAGE_NAMES[language].lower())
     names = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))
     if name in names:
         return shipped / name
@@ -75,20 +89,32 @@ def find_pack(name: str) -> Path:
         raise CheckError(
             f"{name} is not a pack: name one of {', '.join(names)}, or a pack's folder"
         )
+    if (found := read_header(Path(name)).language) != language:
+        raise CheckError(
+            f"{name} is a pack for {LANGUAGE_NAMES[found]}, not for {LANGUAGE_NAMES[language]}"
+        )
     return Path(name)
 
 
+def read_header(pack: Path) -> Header:
+    return read_as(pack, Header)
+
+
 def read_manifest(pack: Path) -> Manifest:
+    return read_as(pack, Manifest)
+
+
+def read_as(pack: Path, kind: type[T]) -> T:
     try:
         table = json.loads((pack / MANIFEST).read_bytes())
         if table["format"] > FORMAT:
             raise CheckError(f"the pack {pack} is of a newer format: upgrade gec-lsp")
-        return cattrs.structure(table, Manifest)
+        return cattrs.structure(table, kind)
     except (ValueError, KeyError, TypeError, cattrs.BaseValidationError) as error:
         raise CheckError(f"{pack / MANIFEST} is damaged: install the pack again") from error
 
 
-def write_manifest(pack: Path, manifest: Manifest) -> None:
+def write_manifest(pack: Path, manifest: object) -> None:
     draft = pack / f"{MANIFEST}.part"
     draft.write_text(json.dumps(cattrs.unstructure(manifest), indent=1) + "\n", encoding="utf-8")
     draft.replace(pack / MANIFEST)
