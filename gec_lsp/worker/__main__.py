@@ -9,6 +9,7 @@ from pathlib import Path
 import cattrs
 
 from gec_lsp.errors import CheckError
+from gec_lsp.worker.engines import Correct, load_engine
 from gec_lsp.worker.protocol import VERSION, Reply, Request, send, take_stdout
 
 
@@ -24,11 +25,10 @@ def main() -> None:
     replies = take_stdout()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     sys.meta_path.insert(0, _WithoutSpacy())
-    from gec_lsp.engines.english.engine import English
 
     @lru_cache(maxsize=1)
-    def engine(pack: str) -> English:
-        return English(Path(pack), lambda text, done: send(replies, Reply(progress=(text, done))))
+    def engine(pack: str, device: str) -> Correct:
+        return load_engine(Path(pack), device, lambda *x: send(replies, Reply(progress=x)))
 
     for line in sys.stdin.buffer:
         try:
@@ -36,8 +36,8 @@ def main() -> None:
             if table["version"] != VERSION:
                 raise CheckError("the worker is from another release of gec-lsp: restart gec-lsp")
             request = cattrs.structure(table, Request)
-            english = engine(request.pack)
-            reply = Reply(edits=[tuple(english.correct(text)) for text in request.sentences])
+            correct = engine(request.pack, request.device)
+            reply = Reply(edits=[tuple(edits) for edits in correct(request.sentences)])
         except CheckError as error:
             reply = Reply(error=str(error))
         send(replies, reply)

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cattrs
@@ -25,20 +25,26 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 class Worker:
     """The process starts with the first batch. One batch at a time; any thread may `close`."""
 
-    def __init__(self) -> None:
+    def __init__(self, device: str = "auto", command: Sequence[str] = ()) -> None:
+        self.batch = 6  # How many sentences it likes at once. Read it again before each batch.
+        self._device = device
+        # -P: a folder that is being checked must not be able to supply modules.
+        self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
         self._process: subprocess.Popen[bytes] | None = None
         self._stop: Callable[[], object] = lambda: None
 
     def correct(self, pack: Path, sentences: list[str], report: Report) -> list[tuple[Edit, ...]]:
         if self._process is None or self._process.poll() is not None:
             self.close()
-            # -P: a folder that is being checked must not be able to supply modules.
-            command = [sys.executable, "-P", "-m", "gec_lsp.worker"]
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._process = subprocess.Popen(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            )
             self._stop = weakref.finalize(self, _stop, self._process)
         try:
             reply = self._ask(
-                self._process, Request(VERSION, str(pack.resolve()), sentences), report
+                self._process,
+                Request(VERSION, str(pack.resolve()), sentences, self._device),
+                report,
             )
         except BaseException:
             self.close()  # Otherwise this request's reply would be taken for the next one's.

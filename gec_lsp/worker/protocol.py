@@ -17,6 +17,7 @@ class Request:
     version: int
     pack: str
     sentences: list[str]
+    device: str = "auto"
 
 
 @dataclass(frozen=True)
