@@ -62,6 +62,49 @@ def test_plain_text(source, expected):
     assert texts(source, "plaintext") == (expected or [source])
 
 
+@pytest.mark.parametrize("format", ["plaintext", "markdown"])
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("下雨了。你带伞了吗？！没有！", "下雨了。|你带伞了吗？！|没有！"),
+        (
+            "她说：“走吧。”我们就走了。（天黑了。）好。",
+            "她说：“走吧。”|我们就走了。|（天黑了。）|好。",
+        ),
+        ('她说："走吧。"好。"行。"', '她说："走吧。"|好。|"行。"'),
+        ("我读过《谁来了？》这本书。", "我读过《谁来了？》这本书。"),
+        (
+            "It rains. 下雨了。We stay.我们不走。pip 很快。",
+            "It rains.|下雨了。|We stay.|我们不走。|pip 很快。",
+        ),
+        ("我们明天\r\n去学校，\n用 Go\n写“作\n业”\n吧。", "我们明天去学校，用 Go 写“作业”吧。"),
+        ("下雨了。\u3000我们\u3000不走。", "下雨了。|我们 不走。"),
+        ("「了解。」と彼は言った。雨です。", "「了解。」と彼は言った。|雨です。"),
+        ("调用get_name函数和`f`方法读a.txt文件。", "调用X函数和X方法读X文件。"),
+        ("输入/输出用TCP/IP协议和Node.js实现。", "输入/输出用TCP/IP协议和X实现。"),
+        ("打开src/说明v2.md文件或 文档/目录.txt 吧。", "打开X文件或 X 吧。"),
+        ("它在~/下载/照片，或/home/小王/a.txt里。", "它在X，或X里。"),
+        ("见https://a.org/wiki/长城，或https://a.org了解。", "见X，或X了解。"),
+        ("请看[[读书 笔记]]吧。", "请看X吧。"),
+    ],
+)
+def test_chinese(source, expected, format):
+    assert texts(source, format) == expected.split("|")
+
+
+def test_chinese_titles_and_lists_in_plain_text():
+    source = "通知\n明天上午全体同学到操场集合\n一、带水\n（2）带伞\n\u3000\u3000不要迟到"
+    expected = ["通知", "明天上午全体同学到操场集合", "带水", "带伞", "不要迟到"]
+    assert texts(source, "plaintext") == expected
+
+
+def test_a_long_chinese_sentence_is_cut_at_a_comma():
+    source = "风从山那边吹过来，" * 600 + "天就凉了。"
+    pieces = texts(source, "plaintext")
+    assert "".join(pieces) == source
+    assert all(len(x) <= LONGEST and x[-1] in "，。" for x in pieces)
+
+
 def test_a_long_sentence_is_checked_in_pieces():
     source = ", ".join(["the clause goes on and on"] * 100) + "."
     pieces = texts(source, "plaintext")

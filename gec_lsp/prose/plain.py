@@ -4,9 +4,14 @@ import re
 from collections.abc import Iterator
 
 from gec_lsp.prose.passage import Passage, switched_on
-from gec_lsp.text import LINE_END, Span
+from gec_lsp.text import HAN, LINE_END, Span
 
-_MARKER = re.compile(r"\s*(?:>\s*)*(?P<item>(?:[-*+•#]+|\d{1,3}[.)])\s+)?")
+_NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})"
+_ITEM = (
+    rf"(?:[-*+•#]+|\d{{1,3}}[.)])\s+|(?:{_NUMBER}[、）]|（{_NUMBER}）|\d{{1,3}}[.．](?={HAN}))\s*"
+)
+_MARKER = re.compile(rf"\s*(?:>\s*)*(?P<item>{_ITEM})?")
+_CHINESE = re.compile(HAN)
 # Plain text has no comments, so a switch is a line that holds no other word.
 _SWITCH_LINE = re.compile(r"\W*gec: *(on|off)\W*")
 # A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
@@ -23,8 +28,8 @@ def passages(source: str) -> Iterator[Passage]:
         switch = _SWITCH_LINE.fullmatch(line)
         on = switched_on(line, on) if switch else on
         prose = on and not switch and any(character.isalnum() for character in line)
-        titled = len(previous) < _SHORT_LINE and line[:1].isupper() and not _runs_on(previous)
-        if not prose or marker["item"] or titled:
+        indented = marker[0].startswith("\N{IDEOGRAPHIC SPACE}")
+        if not prose or marker["item"] or indented or _is_title(previous, line):
             yield passage
             passage = Passage(fragment=bool(marker["item"]))
         if prose:
@@ -33,6 +38,13 @@ def passages(source: str) -> Iterator[Passage]:
             passage.add(line, Span(marker.end(), end))
         start, previous = next_start, line
     yield passage
+
+
+def _is_title(line: str, following: str) -> bool:
+    if _CHINESE.match(line[-1:]):
+        # Chinese has no capitals, but a wrap would have filled this line from the next.
+        return len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
+    return len(line) < _SHORT_LINE and following[:1].isupper() and not _runs_on(line)
 
 
 def _runs_on(line: str) -> bool:

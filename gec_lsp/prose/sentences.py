@@ -6,15 +6,50 @@ from collections.abc import Iterator
 from sentencex import get_sentence_boundaries
 
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import STAND_IN
+from gec_lsp.text import HAN, STAND_IN
 
 # A longer sentence is checked in pieces.
 LONGEST = 400
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]+")
 _SPACE = re.compile(r"\s+")
+# Chinese and Japanese have no spaces, so a hard wrap stands for none.
+_MARK = "[\u3001-\u3003\u3008-\u301f\uff01-\uff0f\uff1a-\uff1f]"
+_UNSPACED = f"(?:{HAN}|[\u3041-\u30ff])"
+_UNSPACED_WRAP = re.compile(
+    rf"""
+    (?<={_MARK}) [^\S\n]*+\n\s*+
+  | (?<=\S) [^\S\n]*+\n\s*+ (?={_MARK})
+  | (?<={_UNSPACED}) [^\S\n]*+\n\s*+ (?={_UNSPACED}|[“”‘’…—·])
+  | (?<=[“”‘’…—·]) [^\S\n]*+\n\s*+ (?={_UNSPACED})
+    """,
+    re.VERBOSE,
+)
 _QUOTED_CODE = re.compile(
-    r"`{1,3}[^`]{1,200}`{1,3}|\{\{[^{}]{0,400}\}\}|\{%[^{}]{0,400}%\}|\[\^[^][ ]{1,40}\]"
+    r"""
+    `{1,3}[^`]{1,200}`{1,3}
+  | \{\{[^{}]{0,400}\}\} | \{%[^{}]{0,400}%\}          # a shortcode, or a template's tag
+  | \[\^[^][ ]{1,40}\] | \[\[[^][]{1,200}\]\]          # a footnote's mark, or a wiki link
+  | \[[^][]{0,200}\]\([^() ]{1,400}\)                  # a link, where the format has none
+    """,
+    re.VERBOSE,
+)
+# No space ends an address in a Chinese sentence. A name is part of it only if a Chinese character
+# touches a separator or the extension, which tells `docs/安装.md` from `TCP/IP协议`.
+_NAME = rf"(?:[\w.-]|{HAN})"
+_CHINESE_ADDRESS = re.compile(
+    rf"""
+    (?<![\w./\\~-])(?:
+        (?:[a-z]{{2,12}}://|www\.)[!#-;=?-~]{{1,200}}(?<=[/=\#_:-]){HAN}
+        (?:(?:[!#-+\--;=?-~]|{HAN})*(?:[\w/]|{HAN}))?
+      | (?:(?<!{HAN})[/\\]|(?:~|\.\.?|[A-Z]:)[/\\]|/(?=\w+/)) (?:{_NAME}{{1,30}}[/\\]){{0,12}}
+        (?:{HAN}{_NAME}{{0,30}}\.[a-z]\w*|{HAN}{{1,8}}(?!{HAN})[\w/\\.-]*(?<!\.))
+      | (?:[\w.-]{{1,40}}|(?<!{HAN}){HAN}{{1,4}}(?=/{_NAME}{{0,30}}{HAN}[./]))[/\\]
+        (?:[\w.-]{{1,40}}[/\\]){{0,12}} (?={HAN}|[\w-]{{1,30}}{HAN}{{1,12}}[./\\])
+        (?:{_NAME}{{1,30}}[/\\]){{0,12}} {_NAME}{{1,30}}\.[a-z]\w*
+    )
+    """,
+    re.VERBOSE | re.ASCII,
 )
 _TECHNICAL = re.compile(
     r"""
@@ -25,7 +60,7 @@ _TECHNICAL = re.compile(
       | (?<![\w-])--?[A-Za-z][\w=-]*                   # a flag
       | (?<![\w.])[~.]{0,2}[/\\][\w./\\-]*[\w/]        # a path from the root, or from here
       | [\w.-]{1,40}(?:\\|/[\w.-]{1,40}/|::|/(?=[\w-]+\.\w))[\w./\\:-]*[\w/]  # a longer path
-      | \w{2,40}(?:\.[a-z]\w*)+(?:\(\))?               # a file, a host or a member
+      | (?:\w{2,40}|[a-z](?=\.\w\w))(?:\.[a-z]\w*)+(?:\(\))?  # a file, a host or a member
       | (?<![\w.])\.[a-z]\w+                           # an extension
       | \w+\(\) | [A-Za-z0-9]*_\w* | [a-z]+[A-Z]\w*    # an identifier
       | [$\\][A-Za-z]\w*                               # a variable or a macro
@@ -37,19 +72,53 @@ _TECHNICAL = re.compile(
 _TOUCHING = re.compile(rf"(?:(?<![A-Za-z0-9])[A-Za-z0-9]+)?(?:{STAND_IN}[A-Za-z0-9]*)+")
 # A sentence may go on after these, and does if the next letter is small.
 _MAY_GO_ON = re.compile(r"(?:\b(?:etc|cf|al|approx|incl|resp|\w)\.|\.\.|[^.\s])\s*$")
+# A stop with what closes after it. A quoted title or remark may be the middle of a sentence.
+_CHINESE_STOP = re.compile(
+    r"""[。！？｡][。！？｡!?]*+(?:[”’」』）】〕)\]]++(?![，、；：。的ぁ-ゖ])|(?![”’」』）】〕)\]》〉]))"""
+)
+_STOPS_HIDDEN = str.maketrans("。！？｡", "，，，，")
+# The splitter's time grows with the square of the unclosed quotation marks that it sees at once.
+_WINDOW = 4000
 
 
 def split(passage: Passage) -> Iterator[Passage]:
-    passage = passage.substitute(_INVISIBLE, "").substitute(_SPACE, " ")
-    for pattern in (_QUOTED_CODE, _TECHNICAL, _TOUCHING):
+    passage = passage.substitute(_INVISIBLE, "").substitute(_UNSPACED_WRAP, "")
+    passage = passage.substitute(_SPACE, " ")
+    for pattern in (_QUOTED_CODE, _CHINESE_ADDRESS, _TECHNICAL, _TOUCHING):
         passage = passage.substitute(pattern, STAND_IN)
-    text, start = passage.text, 0
-    for end in [*(found["end_index"] for found in get_sentence_boundaries("en", text)), len(text)]:
-        if not (
-            text[end : end + 1].islower() and _MAY_GO_ON.search(text, max(start, end - 12), end)
-        ):
-            yield from _pieces(passage, start, end)
-            start = end
+    start = 0
+    for end in _ends(passage.text):
+        yield from _pieces(passage, start, end)
+        start = end
+
+
+def _ends(text: str) -> Iterator[int]:
+    start = 0
+    for stop in _CHINESE_STOP.finditer(text):
+        if stop.start() < start:
+            continue
+        # A straight quotation mark closes only if one is open.
+        end = stop.end() + (
+            text.startswith('"', stop.end()) and text.count('"', start, stop.end()) % 2
+        )
+        yield from _western_ends(text, start, end)
+        start = end
+    yield from _western_ends(text, start, len(text))
+
+
+def _western_ends(text: str, start: int, stop: int) -> Iterator[int]:
+    while start < stop:
+        limit = min(start + _WINDOW, stop)
+        window = text[start:limit].translate(_STOPS_HIDDEN)
+        found = [start + x["end_index"] for x in get_sentence_boundaries("en", window)]
+        ends = [end for end in found if end < limit and not _goes_on(text, end)]
+        yield from ends
+        start = ends[-1] if limit < stop and ends and ends[-1] > limit - _WINDOW // 2 else limit
+    yield stop
+
+
+def _goes_on(text: str, end: int) -> bool:
+    return text[end].islower() and bool(_MAY_GO_ON.search(text, max(0, end - 12), end))
 
 
 def _pieces(passage: Passage, start: int, end: int) -> Iterator[Passage]:
@@ -58,7 +127,9 @@ def _pieces(passage: Passage, start: int, end: int) -> Iterator[Passage]:
         stop = end
         if end - start > LONGEST:
             middle, limit = start + LONGEST // 2, start + LONGEST
-            cuts = (text.rfind(mark, middle, limit) + 1 for mark in ("; ", ", ", " "))
+            cuts = (
+                text.rfind(mark, middle, limit) + 1 for mark in ("；", "; ", "，", ", ", "、", " ")
+            )
             stop = next(filter(None, cuts), limit)
         piece = text[start:stop]
         if any(character.isalpha() for character in piece):
