@@ -11,6 +11,7 @@ from gec_lsp.text import STAND_IN, Span
 _WORD = r"\w+(?:['’]\w+)*"
 _WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
 _WORD_BEFORE = re.compile(rf"(?:{_WORD}|[^\s{STAND_IN}])$")
+_CHARACTER_BEFORE = re.compile(rf"[^\s{STAND_IN}] ?$")
 _ENDS_A_SENTENCE = re.compile(r"[.?!][\"'’”)]*$")
 
 
@@ -18,8 +19,9 @@ _ENDS_A_SENTENCE = re.compile(r"[.?!][\"'’”)]*$")
 class Finding:
     """A likely mistake. Each of `replacements`, best first, can replace `text[start:end]`.
 
-    The range is never empty. There is no replacement if making it would swallow markup or a line
-    break. `confidence` is the estimated chance, from 0 to 1, that the first one is right.
+    The range is never empty. There is no replacement if none is known, or if making it would
+    swallow markup or a line break. `confidence` is the estimated chance, from 0 to 1, that
+    the first one is right.
     """
 
     start: int
@@ -32,6 +34,12 @@ class Finding:
 
 def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
     """The findings do not overlap, so any of them can be applied together."""
+    return [finding for _, finding in placed(source, sentence, edits)]
+
+
+def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[Edit, Finding]]:
+    """Each finding with the edit that it came from."""
+    edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
     edits = [edit for edit in edits if not _completes_a_fragment(sentence, edit)]
     taken = [Span(edit.start, edit.end) for edit in edits]
     findings = []
@@ -43,18 +51,26 @@ def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding
         if not free:
             continue  # An insertion between two findings. It comes back once either is fixed.
         safe = [x for x in free if _is_verbatim(source, sentence, x[0])]
-        # Better still if no markup lies at the gap: a new word then stays out of a link.
-        safe.sort(key=lambda x: not _is_verbatim(source, sentence, _with_gap(x[0], edit, sentence)))
+        if not _is_chinese(edit):
+            # Better still if no markup lies at the gap: a new word then stays out of a link.
+            safe.sort(
+                key=lambda x: not _is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
+            )
         taken[index], replacements = (safe or free)[0]
         span = sentence.source_span(taken[index])
-        findings.append(
-            Finding(*span, edit.code, edit.message, replacements if safe else (), edit.confidence)
-        )
-    return sorted(findings, key=lambda finding: finding.start)
+        fixes = replacements if safe else ()
+        findings.append((edit, Finding(*span, edit.code, edit.message, fixes, edit.confidence)))
+    return sorted(findings, key=lambda pair: pair[1].start)
+
+
+def _is_chinese(edit: Edit) -> bool:
+    return edit.code.startswith("zh/")
 
 
 def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
+    if _is_chinese(edit) or not edit.replacements:
+        return False
     if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
         return False
     wrong, right = sentence.text[edit.start : edit.end], edit.replacements[0]
@@ -64,20 +80,27 @@ def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
 
 def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
     """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
-    start, end, best = edit.start, edit.end, edit.replacements[0]
+    start, end, fixes = edit.start, edit.end, edit.replacements
     if start < end:
-        if not best and text[start] == text[end : end + 1] == " ":
-            yield Span(start + 1, end + 1), edit.replacements
-        yield Span(start, end), edit.replacements
+        if set(fixes) == {""} and start + 1 < end and text[start] == text[end : end + 1] == " ":
+            yield Span(start + 1, end + 1), fixes
+        yield Span(start, end), fixes
         return
-    before, after = _WORD_BEFORE.search(text, 0, start), _WORD_AFTER.match(text, start)
-    if after and best[0] == after[0][0] == " " and text[start + 1].isalnum():
+    if _is_chinese(edit):
+        if (after := text[start : start + 1]).strip() not in ("", STAND_IN):
+            yield Span(start, start + 1), tuple(fix + after for fix in fixes)
+        if last := _CHARACTER_BEFORE.search(text, 0, start):
+            yield Span(*last.span()), tuple(last[0] + fix for fix in fixes)
+        return
+    before, following = _WORD_BEFORE.search(text, 0, start), _WORD_AFTER.match(text, start)
+    spaced = all(fix.startswith(" ") for fix in fixes)
+    if following and spaced and following[0][0] == " " and text[start + 1].isalnum():
         # A new word goes with the next one; a mark goes with the one before.
-        yield Span(start + 1, after.end()), (best[1:] + after[0],)
+        yield Span(start + 1, following.end()), tuple(fix[1:] + following[0] for fix in fixes)
     if before:
-        yield Span(*before.span()), (before[0] + best,)
-    if after:
-        yield Span(*after.span()), (best + after[0],)
+        yield Span(*before.span()), tuple(before[0] + fix for fix in fixes)
+    if following:
+        yield Span(*following.span()), tuple(fix + following[0] for fix in fixes)
 
 
 def _with_gap(span: Span, edit: Edit, sentence: Passage) -> Span:

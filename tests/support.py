@@ -3,12 +3,18 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from gec_lsp.text import Span, replace
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("gec-lsp"))
+
+# No test reads or writes the real user's settings, or keeps results for a later run.
+_USER = tempfile.TemporaryDirectory()
+os.environ["GEC_LSP_CONFIG"] = _USER.name
+Path(_USER.name, "gec-lsp.toml").write_text("cache = false\n")
 
 # Each of these has broken some language server's offsets.
 AWKWARD = [

@@ -7,8 +7,9 @@ import pytest
 from support import fixed
 
 from gec_lsp import Checker, CheckError
-from gec_lsp.checker import BATCH, LARGEST_DOCUMENT, Check, Corrector
-from gec_lsp.settings import Settings, read_settings
+from gec_lsp.checker import LARGEST_DOCUMENT, Check
+from gec_lsp.corrector import Corrector
+from gec_lsp.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -79,15 +80,6 @@ def test_bad_arguments(call, message):
         call()
 
 
-def test_a_bad_setting_is_named_and_the_rest_apply():
-    settings, problems = read_settings({"sensitivity": "high", "english_pack": 3, "colour": "red"})
-    assert settings == Settings(sensitivity="high")
-    assert problems == [
-        "english_pack must be a name or a path, not 3",
-        "there is no setting 'colour'",
-    ]
-
-
 def test_only_new_sentences_go_to_the_worker_and_in_batches(monkeypatch):
     batches = []
 
@@ -96,20 +88,21 @@ def test_only_new_sentences_go_to_the_worker_and_in_batches(monkeypatch):
         return [()] * len(texts)
 
     monkeypatch.setattr("gec_lsp.worker.client.Worker.correct", correct)
-    corrector, lines = Corrector("learner"), [f"This is line {x}." for x in range(BATCH + 1)]
+    corrector = Corrector("learner")
+    lines = [f"This is line {x}." for x in range(corrector.batch + 1)]
     for text in (lines * 2, ["A new one.", *lines]):
         Check(corrector, " ".join(text), "plaintext").finish(print)
-    assert batches == [lines[:BATCH], lines[BATCH:], ["A new one."]]
+    assert batches == [lines[:-1], lines[-1:], ["A new one."]]
 
 
 def test_a_dead_worker_is_replaced_and_close_ends_it(checker):
     with Checker() as own:
         own.check("The first sentence is fine.")
-        first = own._corrector._worker._process
+        first = own._correctors.of("en", Settings(cache=False))._worker._process
         os.kill(first.pid, signal.SIGKILL)
         first.wait()
         assert own.check("She is an teacher.") == checker.check("She is an teacher.")
-        second = own._corrector._worker._process
+        second = own._correctors.of("en", Settings(cache=False))._worker._process
     assert second.poll() is not None
 
 

@@ -4,19 +4,21 @@ import logging
 import sys
 from collections.abc import Generator
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from gec_lsp.layers import read_layer
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostic, quick_fixes
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.progress import WorkDone
 from gec_lsp.lsp.scheduler import DEBOUNCE, Scheduler
 from gec_lsp.progress import CHECKING
-from gec_lsp.settings import read_settings
+from gec_lsp.settings import Settings
 from gec_lsp.worker.protocol import take_stdout
 
 
@@ -62,8 +64,9 @@ class Server(LanguageServer):
     def configure(self, table: object) -> None:
         if not isinstance(table, dict):
             return
-        settings, problems = read_settings(table)
-        for problem in problems:
+        layer = read_layer(table, Path.cwd())
+        settings = Settings(**layer.values)
+        for problem in layer.problems:
             self.say(problem)
         if settings != self.scheduler.settings:
             self.scheduler.configure(settings)

@@ -1,0 +1,87 @@
+"""The files that users keep: reading them as saved, and changing them without losing anything."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_config_path
+
+from gec_lsp.errors import CheckError
+
+LARGEST = 20_000_000  # bytes
+_BOM = "\ufeff"
+_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+
+# It differs once a file has changed. None: there is no such file.
+Stamp = tuple[int, int, int] | None
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("GEC_LSP_CONFIG") or user_config_path("gec-lsp", appauthor=False))
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def read(path: Path) -> str:
+    """Without a byte-order mark, and with its own line ends. A missing file is empty."""
+    return _decoded(path)[0].removeprefix(_BOM)
+
+
+def rewrite(path: Path, change: Callable[[str], str]) -> None:
+    """Atomically, and from what the file holds now. `change` sees and makes plain line feeds.
+
+    The encoding, the byte-order mark, CRLF line ends, permissions and a symbolic link all stay.
+    """
+    try:
+        user_folder().mkdir(parents=True, exist_ok=True)
+        # One lock for all of a user's files, so that none is left lying in a project.
+        with FileLock(user_folder() / "write.lock", timeout=10):
+            text, encoding = _decoded(path)
+            changed = change(text.removeprefix(_BOM).replace("\r\n", "\n"))
+            if "\r\n" in text:
+                changed = changed.replace("\n", "\r\n")
+            _write(path.resolve(), (_BOM * text.startswith(_BOM) + changed).encode(encoding))
+    except Timeout as error:
+        raise CheckError(f"cannot change {path}: another gec-lsp is writing. Try again") from error
+    except OSError as error:
+        raise CheckError(f"cannot change {path}: {error.strerror}") from error
+
+
+def _decoded(path: Path) -> tuple[str, str]:
+    try:
+        if not path.exists():
+            return "", "utf-8"
+        if not path.is_file() or path.stat().st_size > LARGEST:
+            raise CheckError(f"{path} is not a file of at most {LARGEST:,} bytes")
+        data = path.read_bytes()
+        encoding = next((x for x in _WIDE if data.startswith(_BOM.encode(x))), "utf-8")
+        if "\0" not in (text := data.decode(encoding)):
+            return text, encoding
+    except OSError as error:
+        raise CheckError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError:
+        pass
+    raise CheckError(f"{path} is not UTF-8, or UTF-16 with a byte-order mark: save it as UTF-8")
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
