@@ -1,0 +1,127 @@
+// Starts the server and connects it to VS Code. All checking and fixing happens in the server.
+
+import * as vscode from "vscode";
+import { LanguageClient, State } from "vscode-languageclient/node";
+
+import { findServer, installServer } from "./server";
+import { chosenSettings, SECTION } from "./settings";
+import { showStatus, type Status } from "./status";
+
+// `vscode-scm` is the commit message box. The server skips the formats that it does not know.
+const SCHEMES = ["file", "untitled", "vscode-scm"];
+
+let client: LanguageClient | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel(SECTION, { log: true });
+  const item = vscode.window.createStatusBarItem(SECTION, vscode.StatusBarAlignment.Right);
+  item.name = SECTION;
+
+  // Starting and installing take turns, so that there is never more than one server.
+  let queue = Promise.resolve();
+  const inTurn = (failure: string, step: () => Promise<void>) =>
+    (queue = queue.then(step).catch((error: Error) => fail(`${failure}: ${error.message}`)));
+  const restart = () => inTurn("The server could not start", start);
+
+  function fail(message: string): void {
+    log.error(message);
+    showStatus(item, { state: "error", message });
+    // Text in a notification becomes a link, even to a command, if it has the shape [a](b).
+    const text = `${SECTION}: ${message}`.replaceAll("](", "] (");
+    void vscode.window.showErrorMessage(text, "Show Log").then((shown) => shown && log.show());
+  }
+
+  async function start(): Promise<void> {
+    await deactivate();
+    showStatus(item, { state: "loading", message: "Starting the server" });
+    const server = await findServer(context, log);
+    if (!server) {
+      showStatus(item, { state: "missing", message: "Click to install the server" });
+      return void offerInstall();
+    }
+    const started = new LanguageClient(SECTION, SECTION, server, {
+      documentSelector: SCHEMES.map((scheme) => ({ scheme })),
+      outputChannel: log,
+      initializationOptions: {
+        status_notifications: true,
+        untrusted_workspace: !vscode.workspace.isTrusted,
+      },
+      middleware: {
+        workspace: {
+          configuration: ({ items }) =>
+            items.map(({ scopeUri }) =>
+              chosenSettings(context, scopeUri ? vscode.Uri.parse(scopeUri) : undefined),
+            ),
+        },
+      },
+    });
+    started.onNotification("gec-lsp/status", (status: Status) => showStatus(item, status));
+    started.onDidChangeState(({ newState }) => {
+      if (started !== client || newState === State.Starting) return;
+      const running = newState === State.Running;
+      showStatus(
+        item,
+        running ? { state: "idle" } : { state: "error", message: "The server stopped" },
+      );
+    });
+    client = started;
+    await started.start();
+  }
+
+  async function offerInstall(): Promise<void> {
+    const accepted = await vscode.window.showInformationMessage(
+      "gec-lsp needs its server. Install the copy that came with this extension? " +
+        "That takes Python 3.11 or later, and downloads libraries from PyPI.",
+      "Install",
+    );
+    if (!accepted) return;
+    await inTurn("The server could not be installed", async () => {
+      const title = "Installing the gec-lsp server";
+      showStatus(item, { state: "loading", message: title });
+      const location = vscode.ProgressLocation.Notification;
+      await vscode.window.withProgress({ location, title }, () => installServer(context, log));
+      void restart();
+    });
+  }
+
+  function configure(change: vscode.ConfigurationChangeEvent): void {
+    if (change.affectsConfiguration(`${SECTION}.server`)) {
+      void restart();
+    } else if (change.affectsConfiguration(SECTION) && client?.isRunning()) {
+      // With no settings in it, the server asks for those of each folder.
+      void client.sendNotification("workspace/didChangeConfiguration", { settings: null });
+    }
+  }
+
+  async function fix(scope: "Sentence" | "Document"): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return;
+    if (!client?.isRunning()) throw new Error("The gec-lsp server is not running.");
+    const uri = client.code2ProtocolConverter.asUri(editor.document.uri);
+    const position = client.code2ProtocolConverter.asPosition(editor.selection.active);
+    const where = scope === "Sentence" ? [uri, position] : [uri];
+    await vscode.commands.executeCommand(`gec-lsp.fix${scope}`, ...where);
+  }
+
+  // The language client registers the server's own commands, so ours need other ids.
+  const command = (name: string, action: () => unknown) =>
+    vscode.commands.registerCommand(`gec-lsp.client.${name}`, action);
+  context.subscriptions.push(
+    log,
+    item,
+    command("fixSentence", () => fix("Sentence")),
+    command("fixDocument", () => fix("Document")),
+    command("restart", restart),
+    command("showLog", () => log.show()),
+    vscode.workspace.onDidChangeConfiguration(configure),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+  );
+  void restart();
+}
+
+export async function deactivate(): Promise<void> {
+  const stopping = client;
+  client = undefined;
+  // If the server does not stop when asked, the client logs that and kills it.
+  await stopping?.dispose().catch(() => {});
+}
