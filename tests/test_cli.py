@@ -3,6 +3,7 @@ import json
 import shutil
 import threading
 
+import click
 import pytest
 from support import run
 
@@ -31,9 +32,9 @@ def test_the_text_report_looks_like_a_compilers(tmp_path):
 def test_the_caret_allows_for_wide_characters_and_control_codes_stay_text():
     lines = LineIndex("中\t\x1b[2J an cat")
     finding = Finding(7, 9, "R:DET", "No.", ("a",), 1.0)
-    _, line, caret = as_text(Checked("a", lines, [finding]))
+    _, line, caret = map(click.unstyle, as_text(Checked("a", lines, [finding]), 80))
     assert line == "    1 | 中  [2J an cat"
-    assert caret.startswith("      | " + " " * 8 + "\x1b[31m^^")
+    assert caret == "      | " + " " * 8 + "^^ fix: ‘a’"
 
 
 def test_json_counts_code_points_with_line_ends_untouched():
@@ -80,7 +81,8 @@ def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tm
     assert (status, output[:10]) == (2, "a.txt:1:8:")
     assert errors.splitlines() == [
         "gec-lsp: gone.md: No such file or directory",
-        "gec-lsp: image.png: a binary file, or UTF-16 without a byte-order mark",
+        "gec-lsp: image.png: a binary file, or UTF-16 without a byte-order mark"
+        " (for that, use --encoding utf-16-le)",
     ]
 
 
@@ -90,7 +92,7 @@ def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tm
 )
 def test_files_as_people_save_them(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    assert inputs.read(str(tmp_path / "a.txt")) == text
+    assert inputs.read(str(tmp_path / "a.txt")).text == text
 
 
 @pytest.mark.parametrize(

@@ -1,39 +1,48 @@
 """`gec-lsp check`."""
 
 import io
+import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 import click
 
 from gec_lsp.checker import Check, Corrector
-from gec_lsp.cli import inputs, options
-from gec_lsp.cli.progress import progress
-from gec_lsp.cli.reports import Checked, as_json, as_text, printable
+from gec_lsp.cli import fixes, inputs, options
+from gec_lsp.cli.inputs import STDIN, Source
+from gec_lsp.cli.output import STYLES, Output
+from gec_lsp.cli.patches import patch, readable_patch
+from gec_lsp.cli.progress import FileProgress
+from gec_lsp.cli.reports import Checked
+from gec_lsp.cli.walking import walk
 from gec_lsp.errors import CheckError
 from gec_lsp.prose.formats import FORMATS, format_of
 from gec_lsp.settings import Sensitivity
 from gec_lsp.text import LineIndex
 
-FINDINGS, COULD_NOT_CHECK = 1, 2
-
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option(
-    "--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True
-)
+@click.option("--format", "style", type=click.Choice(STYLES), default="text", show_default=True)
+@click.option("--diff", is_flag=True, help="Print the best fixes as a patch.")
+@click.option("--fix", is_flag=True, help="Make the best fixes, and report what remains.")
 @click.option(
     "--input-format",
     type=click.Choice(list(FORMATS)),
     help="By default this comes from a file's name, and is otherwise plaintext.",
 )
+@options.encoding
 @options.sensitivity
 @options.english_pack
 def check(
     paths: tuple[str, ...],
     style: str,
+    diff: bool,
+    fix: bool,
     input_format: str | None,
+    encoding: str | None,
     sensitivity: Sensitivity,
     english_pack: str,
 ) -> None:
@@ -42,26 +51,94 @@ def check(
     The exit status is 0 if all is clean, 1 if there are findings, and 2 if something could not be
     checked.
     """
+    if diff and fix:
+        raise click.UsageError("--diff changes no file, so it cannot go with --fix.")
+    piped = fix and STDIN in paths
+    if piped and len(paths) > 1:
+        raise click.UsageError("--fix prints the fixed standard input, so give no other path.")
+    if (diff or piped) and style != "text":
+        raise click.UsageError(f"The fixes take standard output, so drop --format {style}.")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="replace"
-        )  # A console that lacks a character still gets the report.
-    files, failed = [], False
+        # A console that lacks a character still gets the report.
+        sys.stdout.reconfigure(errors="replace")
+
+    output = Output(style, aside=diff or piped)
+    files = _once_each(path for argument in paths for path in _expand(argument, output))
+    progress = FileProgress(len(files))
     with closing(Corrector(english_pack)) as corrector:
-        for path in dict.fromkeys(path for argument in paths for path in inputs.expand(argument)):
+        for index, path in enumerate(files):
             try:
-                text = inputs.read(path)
-                job = Check(corrector, text, input_format or format_of(path) or "plaintext")
+                source = inputs.read(path, encoding)
             except CheckError as error:
-                click.echo(printable(f"gec-lsp: {path}: {error}"), err=True)
-                failed = True
+                output.fail(path, str(error))
                 continue
-            with progress() as report:
-                checked = Checked(path, LineIndex(text), job.finish(report).findings(sensitivity))
-            if checked.findings:
-                files.append(checked)
-                if style == "text":
-                    click.echo("\n".join(as_text(checked)))
-    if style == "json":
-        click.echo(as_json(files))
-    sys.exit(COULD_NOT_CHECK if failed else FINDINGS if files else 0)
+
+            def examine(source: Source, index: int = index) -> Checked:
+                format = input_format or format_of(source.path) or "plaintext"
+                with progress.of_file(index) as report:
+                    job = Check(corrector, source.text, format).finish(report)
+                return Checked(source.path, LineIndex(source.text), job.findings(sensitivity))
+
+            checked = examine(source)
+            if diff:
+                _print_patch(source, checked, output)
+            elif fix and (saved := _fix(source, checked, output)):
+                checked = examine(saved)
+            output.add(checked)
+    sys.exit(output.finish())
+
+
+def _expand(argument: str, output: Output) -> Iterator[str]:
+    """A file as it is named; for a folder, the files below it that have a known format."""
+    if argument == STDIN or not os.path.isdir(argument):
+        yield argument
+    else:
+        found = walk(Path(argument), lambda path: False, output.fail)
+        yield from (str(path) for path in found if format_of(path.name))
+
+
+def _once_each(paths: Iterator[str]) -> list[str]:
+    """Two names for one file would give two patches, of which only the first applies."""
+    first: dict[str, str] = {}
+    for path in paths:
+        first.setdefault(path if path == STDIN else os.path.realpath(path), path)
+    return list(first.values())
+
+
+def _fitting(source: Source, checked: Checked, output: Output) -> Checked:
+    """With only the findings whose best fix can be made."""
+    findings = []
+    for finding in checked.findings:
+        if finding.replacements and fixes.fits(source, finding):
+            findings.append(finding)
+        elif finding.replacements:
+            cause = f"{source.codec} cannot hold ‘{finding.replacements[0]}’"
+            output.note(f"{checked.where(finding)}: not fixed: {cause}", "warning")
+    return checked._replace(findings=findings)
+
+
+def _print_patch(source: Source, checked: Checked, output: Output) -> None:
+    try:
+        new = fixes.fixed(source, _fitting(source, checked, output).findings)
+    except CheckError as error:
+        output.fail(source.path, f"not fixed: {error}")
+        return
+    click.echo((readable_patch if sys.stdout.isatty() else patch)(source, new), nl=False)
+
+
+def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
+    """The file as it is now, if it was changed."""
+    findings = _fitting(source, checked, output).findings
+    try:
+        new = fixes.fixed(source, findings)
+        if findings and source.path != STDIN:
+            fixes.save(source, new)
+    except CheckError as error:
+        output.fail(source.path, f"not fixed: {error}")
+        new, findings = source, []
+    if source.path == STDIN:  # Even if it is unchanged: a filter that prints nothing erases a text.
+        click.echo(new.data, nl=False)
+    for finding in findings:  # They are a model's guesses, so the writer should see each.
+        change = f"‘{source.text[finding.start : finding.end]}’ to ‘{finding.replacements[0]}’"
+        output.note(f"{checked.where(finding)}: changed {change}")
+    return new if findings else None

@@ -1,35 +1,36 @@
-"""From the command line's paths to texts."""
+"""A file's text, with what it takes to write a changed text back in the same form."""
 
-import os
+import codecs
 import sys
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from gec_lsp.checker import LARGEST_DOCUMENT, TOO_LARGE
 from gec_lsp.errors import CheckError
-from gec_lsp.prose.formats import format_of
 
 STDIN = "-"
+_BOM = "\ufeff"
 
 
-def expand(argument: str) -> Iterator[str]:
-    """A file as it is named; for a folder, the files below it that have a known format."""
-    if argument == STDIN or not Path(argument).is_dir():
-        yield argument
-        return
-
-    def fail(error: OSError) -> None:
-        raise CheckError(f"{error.filename}: {error.strerror}")
-
-    for parent, folders, files in os.walk(argument, onerror=fail):
-        folders[:] = sorted(x for x in folders if not x.startswith(".") and x != "node_modules")
-        yield from (str(Path(parent, name)) for name in sorted(files) if format_of(name))
+class BinaryFileError(CheckError):
+    pass
 
 
-def read(path: str) -> str:
-    """The text with its line ends as they are, and without a byte-order mark."""
+@dataclass(frozen=True)
+class Source:
+    path: str
+    data: bytes
+    text: str  # With its line ends as they are, and without a byte-order mark.
+    codec: str  # One that neither adds nor drops a byte-order mark.
+    bom: bool
+
+    def encode(self, text: str) -> bytes:
+        return (_BOM * self.bom + text).encode(self.codec)
+
+
+def read(path: str, encoding: str | None = None) -> Source:
     limit = 4 * LARGEST_DOCUMENT  # No encoding takes more than four bytes for a character.
     try:
         with sys.stdin.buffer if path == STDIN else Path(path).open("rb") as file:
@@ -38,10 +39,39 @@ def read(path: str) -> str:
         raise CheckError(error.strerror) from error
     if len(data) > limit:
         raise CheckError(TOO_LARGE)
+    codec = _exact(encoding or _unicode_encoding(data), data)
+    try:
+        text = data.decode(codec)
+    except UnicodeError as error:
+        raise CheckError(f"it is not in {encoding or codec}: name another --encoding") from error
+    if "\0" in text:
+        raise _binary()
+    if len(text.removeprefix(_BOM)) > LARGEST_DOCUMENT:
+        raise CheckError(TOO_LARGE)
+    return Source(path, data, text.removeprefix(_BOM), codec, text.startswith(_BOM))
+
+
+def _unicode_encoding(data: bytes) -> str:
     # Guessing among older encodings misreads short texts: Windows-1252's "’s" is valid GBK too.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best()
-    if match is None and b"\0" not in data:
-        raise CheckError("its encoding is neither UTF-8 nor UTF-16: save it as UTF-8")
-    if match is None or "\0" in str(match):
-        raise CheckError("a binary file, or UTF-16 without a byte-order mark")
-    return str(match)
+    if match := from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best():
+        return match.encoding
+    if b"\0" in data:
+        raise _binary()
+    raise CheckError(
+        "its encoding is neither UTF-8 nor UTF-16: save it as UTF-8, or name the encoding with"
+        " --encoding, such as gbk, big5 or windows-1252"
+    )
+
+
+def _binary() -> BinaryFileError:
+    return BinaryFileError(
+        "a binary file, or UTF-16 without a byte-order mark (for that, use --encoding utf-16-le)"
+    )
+
+
+def _exact(encoding: str, data: bytes) -> str:
+    """Python's `utf-16` would write the file back in this machine's byte order."""
+    name = codecs.lookup(encoding).name.removesuffix("-sig")
+    if name not in ("utf-16", "utf-32"):
+        return name
+    return f"{name}-be" if data.startswith(_BOM.encode(f"{name}-be")) else f"{name}-le"

@@ -5,9 +5,13 @@ import traceback
 
 import click
 
-from gec_lsp.cli.check import COULD_NOT_CHECK, check
+from gec_lsp.cli.check import check
 from gec_lsp.cli.models import calibrate, evaluate, train
+from gec_lsp.cli.output import COULD_NOT_CHECK
+from gec_lsp.cli.reports import printable
 from gec_lsp.errors import CheckError
+
+INTERRUPTED = 130
 
 
 @click.group(commands=[check, train, calibrate, evaluate])
@@ -25,11 +29,25 @@ def serve() -> None:
     run()
 
 
+@commands.command()
+def worker() -> None:
+    """Run the models for another gec-lsp, on standard input and output."""
+    from gec_lsp.worker.__main__ import main
+
+    main()
+
+
 def main() -> None:
     try:
-        commands()
+        # Left to itself, click ends an interrupted run with 1, which would mean "findings".
+        sys.exit(commands(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(COULD_NOT_CHECK)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
     except (CheckError, OSError) as error:
-        click.echo(f"gec-lsp: {error}", err=True)
+        click.echo(printable(f"gec-lsp: {error}"), err=True)
         sys.exit(COULD_NOT_CHECK)
     except Exception:  # Python's own status for a crash, 1, would mean "findings".
         traceback.print_exc()

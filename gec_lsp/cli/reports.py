@@ -1,8 +1,10 @@
-"""Findings as text for people, and as JSON for programs."""
+"""Findings as text for people, as JSON for programs, and as annotations for GitHub Actions."""
 
 import json
-import unicodedata
+import os
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -11,54 +13,118 @@ from rich.cells import cell_len
 from gec_lsp.findings import Finding
 from gec_lsp.text import LineIndex
 
-# How much of a long line is shown on each side of a finding.
-_CONTEXT = 60
+# Control codes, line separators, changes of writing direction and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CUT = "..."
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
 
 
 class Checked(NamedTuple):
     path: str
     lines: LineIndex
     findings: Sequence[Finding]
+    severity: str = "warning"
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column, both from 1."""
+        line, column = self.lines.locate(offset)
+        return line + 1, column + 1
+
+    def where(self, finding: Finding) -> str:
+        line, column = self.position(finding.start)
+        return f"{self.path}:{line}:{column}"
 
 
 def printable(text: str) -> str:
     """Nothing in a file or its name can move the cursor or send the terminal a command."""
-    return "".join(" " if unicodedata.category(x) in ("Cc", "Cs", "Zl", "Zp") else x for x in text)
+    return _UNPRINTABLE.sub(" ", text)
 
 
-def as_text(checked: Checked) -> Iterator[str]:
+def as_text(checked: Checked, width: int) -> Iterator[str]:
+    """A source line is cut to `width` cells, because the carets would miss one that wraps."""
     text = checked.lines.text
     for finding in checked.findings:
-        row, column = checked.lines.locate(finding.start)
-        line = checked.lines.line(row)
+        row, _ = checked.position(finding.start)
+        line, margin = checked.lines.line(row - 1), f"{row:>5} | "
         end = min(finding.end, line.end)
-        left, right = max(line.start, finding.start - _CONTEXT), min(line.end, end + _CONTEXT)
-        before = "..." * (left > line.start) + printable(text[left : finding.start])
         marked = printable(text[finding.start : end])
-        after = printable(text[end:right]) + "..." * (right < line.end)
-        fixes = " or ".join(f"‘{x}’" if x else "delete it" for x in finding.replacements)
+        before = printable(text[max(line.start, finding.start - width) : finding.start])
+        after = printable(text[end : min(line.end, end + width)])
+        room = width - len(margin) - cell_len(marked)
+        before = _cut(before[::-1], max(room // 2, room - cell_len(after)))[::-1]
+        after = _cut(after, room - cell_len(before))
+        where = click.style(f"{printable(checked.where(finding))}:", bold=True)
         caret = " " * cell_len(before) + click.style("^" * max(1, cell_len(marked)), fg="red")
-        where = click.style(f"{printable(checked.path)}:{row + 1}:{column + 1}:", bold=True)
         yield f"{where} {printable(finding.message)} [{finding.code}]"
-        yield f"{row + 1:>5} | {before}{marked}{after}"
-        yield f"{'':>5} | {caret}" + (f" fix: {printable(fixes)}" if fixes else "")
+        # Coloured too, because terminals disagree on the width of curly quotes in Chinese.
+        yield f"{margin}{before}{click.style(marked, fg='red')}{after}"
+        yield f"{'| ':>{len(margin)}}{caret}{printable(_fixes(finding, ' fix: '))}"
+
+
+def _cut(text: str, cells: int) -> str:
+    if cell_len(text) <= cells:
+        return text
+    while text and cell_len(text) > cells - len(_CUT):
+        text = text[:-1]
+    return text + _CUT
+
+
+def _fixes(finding: Finding, label: str) -> str:
+    fixes = " or ".join(f"‘{x}’" if x else "delete it" for x in finding.replacements)
+    return fixes and label + fixes
 
 
 def as_json(files: Sequence[Checked]) -> str:
     rows = [
         {
-            "path": path,
+            "path": checked.path,
             "start": finding.start,
             "end": finding.end,
-            "line": line + 1,
-            "column": column + 1,
+            "line": line,
+            "column": column,
             "code": finding.code,
             "message": finding.message,
             "replacements": finding.replacements,
             "confidence": round(finding.confidence, 3),
         }
-        for path, lines, findings in files
-        for finding in findings
-        for line, column in [lines.locate(finding.start)]
+        for checked in files
+        for finding in checked.findings
+        for line, column in [checked.position(finding.start)]
     ]
     return json.dumps(rows, indent=2)
+
+
+def from_repository(path: str) -> Path:
+    """GitHub counts from the checkout, wherever the step runs. A path outside it is absolute."""
+    root, real = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve(), Path(path).resolve()
+    if not real.is_relative_to(root):
+        root = Path.cwd()
+    return real.relative_to(root) if real.is_relative_to(root) else real
+
+
+def as_github(checked: Checked) -> Iterator[str]:
+    file = from_repository(checked.path).as_posix()
+    for finding in checked.findings:
+        line, column = checked.position(finding.start)
+        last_line, last_column = checked.position(finding.end - 1)
+        # GitHub takes columns only within one line.
+        columns = {"col": column, "endColumn": last_column} if line == last_line else {}
+        yield workflow_command(
+            _GITHUB_LEVELS[checked.severity],
+            finding.message + _fixes(finding, " Fix: "),
+            file=file,
+            line=line,
+            endLine=last_line,
+            **columns,
+            title=f"gec-lsp ({finding.code})",
+        )
+
+
+def workflow_command(name: str, message: str, **properties: object) -> str:
+    """Escaped as the runner unescapes it, so that no text can end the command or start another."""
+
+    def escape(value: object, special: str) -> str:
+        return printable(re.sub(special, lambda match: f"%{ord(match[0]):02X}", str(value)))
+
+    pairs = ",".join(key + "=" + escape(value, "[%\r\n:,]") for key, value in properties.items())
+    return f"::{name} {pairs}::" + escape(message, "[%\r\n]")
