@@ -14,12 +14,13 @@ import jsonschema
 import pytest
 from rich.cells import cell_len
 
-from gec_lsp import Finding
+from gec_lsp import Finding, corrector
 from gec_lsp.cli import progress
 from gec_lsp.cli.main import main
 from gec_lsp.cli.reports import Checked, as_github
 from gec_lsp.cli.sarif import as_sarif
 from gec_lsp.edits.edit import Edit
+from gec_lsp.packs.manifest import find_pack
 from gec_lsp.text import LineIndex
 from gec_lsp.worker.client import Worker
 
@@ -54,6 +55,11 @@ def corrections(worker, pack, sentences, report):
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Worker, "correct", corrections)
+    # No model runs, so the English pack can stand for both.
+    monkeypatch.setattr(corrector, "find_pack", lambda name, language: find_pack(name))
+    monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path / ".cache"))
+    monkeypatch.setenv("GEC_LSP_CONFIG", str(tmp_path / ".config"))
+    write(".config/gec-lsp.toml", "cache = false")
     monkeypatch.setenv("COLUMNS", "80")
     for name in ("GITHUB_WORKSPACE", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
@@ -101,9 +107,19 @@ def test_a_folder_gives_what_git_would_add(checked, top):
     call("git", "init")
     write(".git/info/exclude", "private.md\n")
     write(".gitignore", "\ufeffbuild/\r\n/top.md\r\n*.txt\r\n!\r\nbad\\\r\nout/*\r\n!out/a.md\r\n")
+    write("out/.gitignore", "!/in/\n[z-a]\n")
     write("docs/.gitignore", b"!a.txt\n/draft.md\n!build/a.md\n# caf" + b"\xe9\n")
     write("docs/deep/.gitignore", "*\n!*/\n!a.*\n")
-    for folder in (".", "build", "out", "docs", "docs/build", "docs/deep", "docs/deep/er"):
+    for folder in (
+        ".",
+        "build",
+        "out",
+        "out/in",
+        "docs",
+        "docs/build",
+        "docs/deep",
+        "docs/deep/er",
+    ):
         for name in ("a.md", "a.txt", "b.txt", "top.md", "draft.md", "private.md"):
             write(Path(folder, name))
     listed = call("git", "ls-files", "--others", "--exclude-standard", top, text=True).split()
@@ -174,6 +190,41 @@ def test_an_interrupted_run_is_not_taken_for_findings(gec, monkeypatch):
     assert gec("check", write("a.md"))[0] == 130
 
 
+# Settings
+
+
+def test_exclude_holds_for_folders_and_for_named_files(gec, checked):
+    write("docs/gec-lsp.toml", 'exclude = ["/old/", "*.txt"]')
+    for name in ("a.txt", "docs/a.md", "docs/b.md", "docs/a.txt", "docs/old/a.md"):
+        write(name)
+    assert checked(".") == ["a.txt", "docs/a.md", "docs/b.md"]
+    assert checked("--exclude", "b.md", "docs") == ["docs/a.md"]
+    assert gec("check", "docs/old/a.md") == (
+        0,
+        "",
+        "gec-lsp: docs/old/a.md: skipped, because of the exclude setting\n",
+    )
+
+
+def test_flags_go_over_the_projects_file(gec, rows):
+    write("pyproject.toml", '[tool.gec-lsp]\nlanguages = ["zh"]\nseverity = "error"')
+    write("a.md", f"{WRONG}\n我买了一个书。")
+    assert [row["line"] for row in rows("a.md")] == [3]
+    assert [row["line"] for row in rows("--language", "en", "a.md")] == [1]
+    assert rows("--ignore", "M:", "--ignore", "R:OT", "a.md") == []
+    assert gec("check", "-", stdin=WRONG.encode()) == (0, "", "")
+    assert gec("check", "--format", "github", "a.md")[1].startswith("::error ")
+    assert gec("check", "--format", "github", "--severity", "warning", ".")[1][:9] == "::warning"
+
+
+def test_a_bad_setting_gets_one_line_and_the_rest_apply(gec):
+    settings = write("gec-lsp.toml", 'dialect = "martian"\nignore = ["R"]').absolute()
+    status, output, errors = gec("check", write("a.md"), write("b.md"))
+    (line,) = errors.splitlines()
+    assert (status, output) == (0, "")
+    assert line.startswith(f"gec-lsp: {settings}: dialect must be")
+
+
 # Reports
 
 
@@ -192,9 +243,9 @@ def test_github_annotations(gec, monkeypatch, tmp_path):
     monkeypatch.chdir("docs")
     assert gec("check", "--format", "github", "a.md", "##[group]") == (
         2,
-        "::warning file=docs/a.md,line=1,endLine=1,col=10,endColumn=14,title=gec-lsp (R%3AOTHER)"
+        "::notice file=docs/a.md,line=1,endLine=1,col=10,endColumn=14,title=gec-lsp (R%3AOTHER)"
         "::A mistake. Fix: ‘bark’\n"
-        "::warning file=docs/a.md,line=3,endLine=4,title=gec-lsp (R%3AOTHER)::A mistake.\n",
+        "::notice file=docs/a.md,line=3,endLine=4,title=gec-lsp (R%3AOTHER)::A mistake.\n",
         "::error title=gec-lsp::##[group]: No such file or directory\n",
     )
 
@@ -202,7 +253,7 @@ def test_github_annotations(gec, monkeypatch, tmp_path):
 def test_text_in_an_annotation_stays_text():
     finding = Finding(0, 1, "X", "5%0A\r\n::error::\x1b", (), 1.0)
     assert list(as_github(Checked("a,line=9::b%\n.md", LineIndex("x"), [finding]))) == [
-        "::warning file=a%2Cline=9%3A%3Ab%25%0A.md,line=1,endLine=1,col=1,endColumn=1,"
+        "::notice file=a%2Cline=9%3A%3Ab%25%0A.md,line=1,endLine=1,col=1,endColumn=1,"
         "title=gec-lsp (X)::5%250A%0D%0A::error:: "
     ]
 

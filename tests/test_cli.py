@@ -19,7 +19,7 @@ WRONG = "She is an teacher.\n"
 
 
 def test_the_text_report_looks_like_a_compilers(tmp_path):
-    (tmp_path / "a.md").write_text(f"# 标题\n\n{WRONG}")
+    (tmp_path / "a.md").write_text(f"# Title\n\n{WRONG}")
     assert run("check", "a.md", cwd=tmp_path) == (
         1,
         "a.md:3:8: Use ‘a’ before a consonant sound. [R:DET]\n"

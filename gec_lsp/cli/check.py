@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from gec_lsp.checker import Check, Corrector
+from gec_lsp.checker import Check, Correctors
 from gec_lsp.cli import fixes, inputs, options
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import STYLES, Output
@@ -17,9 +17,10 @@ from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
 from gec_lsp.cli.reports import Checked
 from gec_lsp.cli.walking import walk
+from gec_lsp.configuration import Configuration, configure
 from gec_lsp.errors import CheckError
+from gec_lsp.layers import Layer
 from gec_lsp.prose.formats import FORMATS, format_of
-from gec_lsp.settings import Sensitivity
 from gec_lsp.text import LineIndex
 
 
@@ -34,8 +35,7 @@ from gec_lsp.text import LineIndex
     help="By default this comes from a file's name, and is otherwise plaintext.",
 )
 @options.encoding
-@options.sensitivity
-@options.english_pack
+@options.settings()
 def check(
     paths: tuple[str, ...],
     style: str,
@@ -43,8 +43,7 @@ def check(
     fix: bool,
     input_format: str | None,
     encoding: str | None,
-    sensitivity: Sensitivity,
-    english_pack: str,
+    **settings: object,
 ) -> None:
     """Check files, folders, or standard input (-).
 
@@ -62,39 +61,62 @@ def check(
         # A console that lacks a character still gets the report.
         sys.stdout.reconfigure(errors="replace")
 
-    output = Output(style, aside=diff or piped)
-    files = _once_each(path for argument in paths for path in _expand(argument, output))
+    output, flags = Output(style, aside=diff or piped), options.layer(settings)
+    files = _once_each(path for argument in paths for path in _expand(argument, flags, output))
     progress = FileProgress(len(files))
-    with closing(Corrector(english_pack)) as corrector:
+
+    def examine(source: Source, index: int) -> Checked:
+        format = input_format or format_of(source.path) or "plaintext"
+        configuration = _configuration(source.path, flags, output)
+        with progress.of_file(index) as report:
+            findings = (
+                Check(correctors, source.text, format, configuration).finish(report).findings()
+            )
+        return Checked(
+            source.path, LineIndex(source.text), findings, configuration.settings.severity
+        )
+
+    with closing(Correctors()) as correctors:
         for index, path in enumerate(files):
             try:
                 source = inputs.read(path, encoding)
             except CheckError as error:
                 output.fail(path, str(error))
                 continue
-
-            def examine(source: Source, index: int = index) -> Checked:
-                format = input_format or format_of(source.path) or "plaintext"
-                with progress.of_file(index) as report:
-                    job = Check(corrector, source.text, format).finish(report)
-                return Checked(source.path, LineIndex(source.text), job.findings(sensitivity))
-
-            checked = examine(source)
+            checked = examine(source, index)
             if diff:
                 _print_patch(source, checked, output)
             elif fix and (saved := _fix(source, checked, output)):
-                checked = examine(saved)
+                checked = examine(saved, index)
             output.add(checked)
     sys.exit(output.finish())
 
 
-def _expand(argument: str, output: Output) -> Iterator[str]:
+def _configuration(path: str, flags: Layer, output: Output) -> Configuration:
+    configuration = configure(Path.cwd() if path == STDIN else Path(path), flags)
+    output.warn_once(configuration.problems)
+    return configuration
+
+
+def _expand(argument: str, flags: Layer, output: Output) -> Iterator[str]:
     """A file as it is named; for a folder, the files below it that have a known format."""
-    if argument == STDIN or not os.path.isdir(argument):
+
+    def wanted(path: Path) -> bool:
+        known = format_of(path.name) or _is_folder(path)
+        return bool(known) and not _configuration(str(path), flags, output).excluded
+
+    if argument == STDIN:
         yield argument
+    elif _configuration(argument, flags, output).excluded:
+        output.note(f"{argument}: skipped, because of the exclude setting")
+    elif _is_folder(argument):
+        yield from map(str, walk(Path(argument), wanted, output.fail))
     else:
-        found = walk(Path(argument), lambda path: False, output.fail)
-        yield from (str(path) for path in found if format_of(path.name))
+        yield argument
+
+
+def _is_folder(path: str | Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises where it may not look)
 
 
 def _once_each(paths: Iterator[str]) -> list[str]:

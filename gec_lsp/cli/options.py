@@ -1,8 +1,14 @@
 """Options that several commands take."""
 
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
 import click
 
-from gec_lsp.settings import SENSITIVITIES, Settings
+from gec_lsp.layers import Layer, flags
+from gec_lsp.settings import DESCRIPTIONS, SENSITIVITIES, Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 SENSITIVITY = click.Choice(SENSITIVITIES)
 
@@ -22,13 +28,6 @@ encoding = click.option(
     callback=_text_encoding,
     help="Read every file in this, such as gbk, big5 or windows-1252. Unicode needs none.",
 )
-sensitivity = click.option(
-    "--sensitivity",
-    type=SENSITIVITY,
-    default=Settings.sensitivity,
-    show_default=True,
-    help="Higher finds more mistakes, and raises more false alarms.",
-)
 english_pack = click.option(
     "--english-pack",
     default=Settings.english_pack,
@@ -36,3 +35,52 @@ english_pack = click.option(
     metavar="PACK",
     help="A shipped pack's name, or a pack's folder.",
 )
+
+_FLAGS = {
+    "languages": "--language",
+    "english_pack": "--english-pack",
+    "chinese_pack": "--chinese-pack",
+    "device": "--device",
+    "sensitivity": "--sensitivity",
+    "dialect": "--dialect",
+    "ignore": "--ignore",
+    "exclude": "--exclude",
+    "dictionaries": "--dictionary",
+    "severity": "--severity",
+    "cache": "--cache/--no-cache",
+}
+_METAVARS = {
+    "english_pack": "PACK",
+    "chinese_pack": "PACK",
+    "ignore": "CODE",
+    "exclude": "PATTERN",
+    "dictionaries": "FILE",
+}
+MODEL_SETTINGS = ("languages", "english_pack", "chinese_pack", "device")
+
+
+def settings(*names: str) -> Callable[[F], F]:
+    """Flags for these settings, or for all that make sense here. `layer` takes their values."""
+
+    def decorate(command: F) -> F:
+        for name in reversed(names or tuple(_FLAGS)):
+            kind = get_type_hints(Settings)[name]
+            multiple = get_origin(kind) is tuple
+            choices = get_args(get_args(kind)[0] if multiple else kind)
+            command = click.option(
+                _FLAGS[name],
+                name,
+                type=click.Choice(choices) if choices else None,
+                default=None,
+                multiple=multiple,
+                metavar=_METAVARS.get(name),
+                help=DESCRIPTIONS[name] + " May be repeated." * multiple,
+            )(command)
+        return command
+
+    return decorate
+
+
+def layer(given: Mapping[str, object]) -> Layer:
+    """A flag that was not given leaves the settings files' value alone."""
+    return flags(**{name: value for name, value in given.items() if value not in (None, ())})

@@ -1,6 +1,7 @@
 """What a run of `check` prints, on which stream, and the status that it ends with."""
 
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import click
@@ -17,6 +18,7 @@ class Output:
     style: str
     aside: bool  # Standard output is taken by a patch or a fixed text, so the report makes way.
     _files: list[Checked] = field(default_factory=list)
+    _problems: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
 
     def note(self, line: str, level: str = "notice") -> None:
@@ -24,6 +26,12 @@ class Output:
             click.echo(workflow_command(level, line, title="gec-lsp").encode(), err=True)
         else:
             click.echo(printable(f"gec-lsp: {line}"), err=True)
+
+    def warn_once(self, problems: Iterable[str]) -> None:
+        for problem in problems:
+            if problem not in self._problems:
+                self._problems.add(problem)
+                self.note(problem, "warning")
 
     def fail(self, path: str, cause: str) -> None:
         self._failures.append(f"{path}: {cause}")

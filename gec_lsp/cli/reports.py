@@ -11,6 +11,7 @@ import click
 from rich.cells import cell_len
 
 from gec_lsp.findings import Finding
+from gec_lsp.settings import Settings, Severity
 from gec_lsp.text import LineIndex
 
 # Control codes, line separators, changes of writing direction and halves of surrogate pairs.
@@ -23,7 +24,7 @@ class Checked(NamedTuple):
     path: str
     lines: LineIndex
     findings: Sequence[Finding]
-    severity: str = "warning"
+    severity: Severity = Settings.severity
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1."""

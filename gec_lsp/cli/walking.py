@@ -2,17 +2,25 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-# Each file of patterns with the folder that they start from, outermost first.
-_Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+
+class _Rule(NamedTuple):
+    start: Path  # The folder that the pattern counts from.
+    pattern: GitIgnoreSpecPattern
+    folders_only: bool
+
+
+_Rules = tuple[_Rule, ...]
 
 
 def walk(
-    top: Path, excluded: Callable[[Path], bool], fail: Callable[[str, str], None]
+    top: Path, wanted: Callable[[Path], bool], fail: Callable[[str, str], None]
 ) -> Iterator[Path]:
     """`fail` is told each path that cannot be read, and why. Symbolic links are not followed."""
 
@@ -22,7 +30,7 @@ def walk(
             rules, files = (), [folder / ".git" / "info" / "exclude", *files]
         for file in filter(os.path.isfile, files):
             try:
-                rules += ((folder, _patterns(file)),)
+                rules += tuple(_read_rules(file, folder))
             except OSError as error:
                 fail(str(file), str(error.strerror))
         return rules
@@ -36,14 +44,18 @@ def walk(
             return
         rules = with_rules_of(real, rules)
         for entry in entries:
-            if entry.is_file(follow_symlinks=False) and not _ignored(real / entry.name, rules):
+            if (
+                entry.is_file(follow_symlinks=False)
+                and not _ignored(real / entry.name, rules)
+                and wanted(folder / entry.name)
+            ):
                 yield folder / entry.name
         for entry in entries:
             if (
                 entry.is_dir(follow_symlinks=False)
                 and not _is_a_tools_folder(folder / entry.name)
-                and not _ignored(real / entry.name, rules, "/")
-                and not excluded(folder / entry.name)
+                and not _ignored(real / entry.name, rules, is_folder=True)
+                and wanted(folder / entry.name)
             ):
                 yield from visit(folder / entry.name, real / entry.name, rules)
 
@@ -52,7 +64,7 @@ def walk(
     for parent in _parents_with_rules(real):
         inherited = with_rules_of(parent, inherited)
     # Whoever names an ignored folder wants it checked, whatever the rules above it say.
-    if _ignored(real, inherited, "/"):
+    if _ignored(real, inherited, is_folder=True):
         inherited = ()
     yield from visit(top, real, inherited)
 
@@ -64,20 +76,25 @@ def _parents_with_rules(folder: Path) -> list[Path]:
     return [parent for parent in reversed(folder.parents) if parent.is_relative_to(root)]
 
 
-def _patterns(file: Path) -> GitIgnoreSpec:
-    patterns = []
+def _read_rules(file: Path, start: Path) -> Iterator[_Rule]:
     for line in file.read_text("utf-8-sig", "surrogateescape").split("\n"):
-        with contextlib.suppress(ValueError):  # Git too passes over a malformed pattern.
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return GitIgnoreSpec(patterns, backend="simple")
+        folders_only = line.rstrip(" ").endswith("/")
+        with contextlib.suppress(ValueError, re.error):  # Git too passes over a malformed pattern.
+            pattern = GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if folders_only else line)
+            yield _Rule(start, pattern, folders_only)
 
 
-def _ignored(path: Path, rules: _Rules, suffix: str = "") -> bool:
-    """The innermost file that has a say decides."""
-    for folder, patterns in reversed(rules):
-        verdict = patterns.check_file(path.relative_to(folder).as_posix() + suffix).include
-        if verdict is not None:
-            return verdict
+def _ignored(path: Path, rules: _Rules, is_folder: bool = False) -> bool:
+    """As in Git, the last rule that matches the path itself decides.
+
+    pathspec's own verdict also weighs the folders above, and so gets `*` with `!*/` wrong.
+    """
+    names = {start: path.relative_to(start).as_posix() for start in {x.start for x in rules}}
+    for start, pattern, folders_only in reversed(rules):
+        if is_folder or not folders_only:
+            found = pattern.match_file(names[start])
+            if found and not found.match.lastgroup:  # The group marks a match of a folder above.
+                return bool(pattern.include)
     return False
 
 
