@@ -8,7 +8,9 @@ from gec_lsp.edits.classifier import classify, classify_unknown
 from gec_lsp.edits.merger import merge
 from gec_lsp.edits.reasons import reason
 from gec_lsp.edits.words import Parse, split_words
-from gec_lsp.engines.english.guards import is_allowed, is_english
+from gec_lsp.engines.english.articles import article_for, other_article
+from gec_lsp.engines.english.foreign import is_english
+from gec_lsp.engines.english.guards import is_allowed
 from gec_lsp.engines.english.spelling import Dictionary
 from gec_lsp.text import replace
 
@@ -143,6 +145,12 @@ def test_applying_a_sentences_edits_gives_the_correction():
         ("We like kubectl.", "We like cabbage.", False),
         ("We are ignorants.", "We are ignorant.", True),
         ("We like the colour.", "We like the color.", False),
+        ("We like the programme.", "We like the program.", False),
+        ("We like the aeroplane.", "We like the airplane.", False),
+        ("We like the colour.", "We like the colours.", True),
+        ("We like a owl.", "We like an owl.", True),
+        ("We like an hour.", "We like a hour.", False),
+        ("We like owl.", "We like a owl.", False),
         ("We like 'cats'.", 'We like "cats".', False),
         ("We like cats (red).", "We like cats, red.", False),
         ("We like cats .", "We like cats.", False),
@@ -172,12 +180,77 @@ def test_guards(dictionary, wrong, right, allowed):
         ("Nous avons mangé une pomme hier.", False),
         ("Ich habe keine Zeit für dich.", False),
         ("No me gusta la casa.", False),
+        ("Das war gut.", False),
+        ("Die Band spielt.", False),
+        ("Il a du pain.", False),
+        ("Son las dos.", False),
+        ("Come si fa?", False),
+        ("Dat is de bus.", False),
+        ("Eu leio o jornal.", False),
+        ("Wo men qu chi fan.", False),
+        ("It is a de facto standard.", True),
+        ("Plot y against time.", True),
+        ("He say 你好 and 再见 to 老师.", True),
+        ("I beleive that thier house is beatiful.", True),
         ("Мы пошли домой.", False),
         ("我们明天见。", False),
     ],
 )
 def test_other_languages_are_left_alone(dictionary, text, english):
     assert is_english(split_words(text), dictionary) == english
+
+
+@pytest.mark.parametrize(
+    ("article", "words"),
+    [
+        ("an", "apple Italian hour honest heir umbrella unusual unimportant unidentified usher"),
+        ("a", "cat house year user unit unique unanimous usual utility European one Ukrainian"),
+        (None, "FBI URL iPhone npm kubectl 8 11th x u herb historic mph \ufffc élan"),
+    ],
+)
+def test_the_first_sound_chooses_the_article(dictionary, article, words):
+    assert {x: article_for(x, dictionary) for x in words.split()} == dict.fromkeys(
+        words.split(), article
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "articles"),
+    [
+        ("A owl likes an cat.", ["An", "a"]),
+        ('"An cat" (a owl)', ["A", "an"]),
+        ("We like a one-off and an hour.", []),
+        ("If a is red, add a and b.", []),
+        ("Plan A often works.", []),
+        ("Pass -a often, or a, often.", []),
+    ],
+)
+def test_only_an_article_is_corrected_by_sound(dictionary, text, articles):
+    source = parsed(text)
+    found = (other_article(source, index, dictionary) for index in range(len(source.words)))
+    assert list(filter(None, found)) == articles
+
+
+@pytest.mark.parametrize(
+    "pair",
+    "colour/color Favourite/Favorite centred/centered organising/organizing analyse/analyze"
+    " travelled/traveled fulfil/fulfill defence/defense grey/gray manoeuvring/maneuvering"
+    " colourise/colorize anaemia/anemia".split(),
+)
+def test_each_dialect_respells_the_others_words(dictionary, pair):
+    british, american = pair.split("/")
+    assert dictionary.respell(british) == ("american", american)
+    assert dictionary.respell(american) == ("british", british)
+
+
+def test_words_of_both_dialects_or_neither_are_not_respelt(dictionary):
+    words = "program check tire advise four size judgement adapter amongst colourr".split()
+    assert list(filter(dictionary.respell, words)) == []
+
+
+def test_a_misspelling_is_mended_in_the_dialect_that_it_is_nearer(dictionary):
+    assert dictionary.candidates("neighbourhod")[0] == "neighbourhood"
+    assert dictionary.candidates("neighborhod")[0] == "neighborhood"
 
 
 @pytest.mark.parametrize(

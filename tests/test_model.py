@@ -8,8 +8,9 @@ import torch
 import transformers
 from support import AWKWARD, random_text
 
-from gec_lsp.engines.english.decoding import Decoder, compare, greedy
+from gec_lsp.engines.english.decoding import Decoder, compare, greedy, together
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.interface import Batch, Prediction
 from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.engines.english.positions import buckets
 from gec_lsp.engines.english.runtime import Runtime
@@ -55,7 +56,7 @@ def on_both(model, runtime, reading, previous):
     analysis = runtime.analyse(reading)
     tree = (torch.tensor(analysis.tensors[name]) for name in ("heads", "relations"))
     return distributions(model, [reading], [previous], *tree)[0], runtime.encode(analysis)(
-        0, previous
+        previous, 0
     )
 
 
@@ -151,6 +152,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
             output[at : min(at + rng.randint(0, 4), len(output) - 1)] = noise[
                 start : start + rng.randint(0, 4)
             ]
+        yield from ()
         return output
 
     def protected(text):
@@ -180,9 +182,9 @@ def test_the_cache_can_be_extended_and_cut_back(shipped):
     _, runtime, subwords = shipped
     reading = subwords.read("She have lived here since ten years.")
     step, previous = runtime.encode(runtime.analyse(reading)), [PAD, *reading.tokens[:-1]]
-    whole = step(0, previous)
-    step(3, [50, 60, 70])
-    pieces = np.concatenate([step(3, previous[3:4]), step(4, previous[4:])])
+    whole = step(previous, 0)
+    step([*previous[:2], 50, 60, 70], 3)
+    pieces = np.concatenate([step(previous[:4], 3), step(previous, 4)])
     assert distance(whole[3:], pieces).max() < 0.02
 
 
@@ -245,38 +247,46 @@ def test_tree_correction_labels():
 
 
 class Scripted:
-    """A decoder step that wants to write `target`, and writes noise after any other prefix."""
+    """A model that wants to write each of `targets`, and writes noise after any other prefix."""
 
-    def __init__(self, target):
-        self.target, self.cache, self.calls = target, [], 0
+    def __init__(self, *targets):
+        self.targets, self.passes = targets, 0
 
-    def __call__(self, kept, tokens):
-        assert kept <= len(self.cache)
-        self.cache, self.calls = [*self.cache[:kept], *tokens], self.calls + 1
-        rows = np.full((len(tokens), 10), 0.01)
-        for row, length in zip(rows, range(kept, len(self.cache)), strict=True):
-            on_track = (
-                length < len(self.target) and self.cache[1 : length + 1] == self.target[:length]
-            )
-            row[self.target[length] if on_track else 9] = 0.91
-        return rows
+    def advance(self, steps):
+        self.passes += 1
+        return [list(self.predict(self.targets[row], *step)) for row, step in steps.items()]
+
+    @staticmethod
+    def predict(target, output, start):
+        for length in range(start, len(output)):
+            on_track = length < len(target) and output[:length] == target[:length]
+            best = target[length] if on_track else 9
+            yield Prediction(best, 0.91, 0.91 if output[length] == best else 0.01)
+
+    def run(self, *decodings):
+        results = together(Batch([], [], self.advance), dict(enumerate(decodings)))
+        return [results[row] for row in range(len(decodings))]
 
 
-def test_input_guided_decoding_equals_greedy_decoding():
+def test_input_guided_decoding_equals_greedy_decoding_and_sentences_share_passes():
     rng = random.Random(1)
-    for _ in range(500):
-        source = rng.choices(range(2, 9), k=rng.randint(1, 30))
-        target = [x for token in source for x in rng.choice([[token]] * 9 + [[], [3], [4, token]])]
-        assert greedy(Decoder(Scripted([*target, END])), [*source, END]) == [*target, END]
+    sources = [rng.choices(range(2, 9), k=rng.randint(1, 30)) for _ in range(500)]
+    targets = [
+        [x for token in source for x in rng.choice([[token]] * 9 + [[], [3], [4, token]])] + [END]
+        for source in sources
+    ]
+    model = Scripted(*targets)
+    assert model.run(*(greedy(Decoder(), [*source, END]) for source in sources)) == targets
+    assert model.passes <= max(map(len, targets))
 
 
 def test_a_correct_sentence_takes_one_pass_and_a_runaway_is_stopped():
-    step = Scripted([2, 3, 4, END])
-    assert (greedy(Decoder(step), step.target), step.calls) == (step.target, 1)
-    assert greedy(Decoder(Scripted([2] * 99)), [2, END]) is None
+    model = Scripted([2, 3, 4, END])
+    assert (model.run(greedy(Decoder(), [2, 3, 4, END])), model.passes) == ([[2, 3, 4, END]], 1)
+    assert Scripted([2] * 99).run(greedy(Decoder(), [2, END])) == [None]
 
 
 def test_candidates_are_compared_where_they_differ():
     wanted, other = [2, 3, 4, 5, 6, 7, 8, END], [2, 8, 4, 5, 6, 7, 8, END]
-    scores = compare(Decoder(Scripted(wanted)), [wanted, other])
+    [scores] = Scripted(wanted).run(compare(Decoder(), [wanted, other]))
     assert scores == pytest.approx([4 * np.log(0.91), 4 * np.log(0.01)])

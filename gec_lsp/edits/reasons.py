@@ -28,6 +28,10 @@ _NAMES = {
 _MARKS = {",": "comma", ".": "full stop", ";": "semicolon", ":": "colon", "-": "hyphen"}
 
 
+def dialect_reason(dialect: str, wrong: str, right: str) -> str:
+    return f"The {dialect.capitalize()} spelling is ‘{right}’, not ‘{wrong}’."
+
+
 def reason(code: str, wrong: str, right: str) -> str:
     operation, _, kind = code.partition(":")
     wrong, right = wrong.strip(), right.strip()

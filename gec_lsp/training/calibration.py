@@ -12,7 +12,7 @@ import numpy as np
 from gec_lsp.corpora.m2 import Annotated, detokenise
 from gec_lsp.corpora.prose import with_stand_ins
 from gec_lsp.edits.words import split_words
-from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.engine import GATE, English
 from gec_lsp.engines.english.evidence import Evidence, confidence
 from gec_lsp.evaluation import clean_prose
 from gec_lsp.evaluation.errant_scores import Score, annotate, first_fixes, learner_sentences, tally
@@ -29,6 +29,8 @@ from gec_lsp.training.synthetic import corrupt
 GOALS = {"low": (0.25, 1.0), "normal": (0.5, 3.0), "high": (1.0, 10.0)}
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
+# The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.
+GATE_COST = 0.25
 
 
 class Judged(NamedTuple):
@@ -39,27 +41,32 @@ class Judged(NamedTuple):
     wrong: int
     corpus: str  # "essays", "planted", or a kind of clean prose.
     sentence: int
+    suspicion: float = 1.0  # The sentence's, which the gate goes by.
 
 
-def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence]]:
+def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence, float]]:
     for sentence in sentences(text, format):
-        for edit, evidence in engine.explain(sentence.text):
-            yield from ((finding, evidence) for finding in place(text, sentence, [edit]))
+        suspicion, edits = engine.explain(sentence.text)
+        for edit, evidence in edits:
+            yield from ((finding, evidence, suspicion) for finding in place(text, sentence, [edit]))
 
 
 def _in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> Iterator[Judged]:
     for number, essay in enumerate(counted(essays, "Checking essays", report)):
-        for finding, evidence in _proposed(engine, detokenise(essay.tokens)[0], "plaintext"):
+        text = detokenise(essay.tokens)[0]
+        for finding, evidence, suspicion in _proposed(engine, text, "plaintext"):
             counts = tally(essay, annotate(essay, first_fixes([finding])))
             outcomes = Counter(outcome for _, outcome in counts.elements())
-            yield Judged(evidence, outcomes["right"], outcomes["wrong"], "essays", number)
+            yield Judged(
+                evidence, outcomes["right"], outcomes["wrong"], "essays", number, suspicion
+            )
 
 
 def _in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> Iterator[Judged]:
     for kind, texts in clean.items():
         for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
-            for _, evidence in _proposed(engine, text, clean_prose.FORMAT):
-                yield Judged(evidence, 0, 1, kind, number)
+            for _, evidence, suspicion in _proposed(engine, text, clean_prose.FORMAT):
+                yield Judged(evidence, 0, 1, kind, number, suspicion)
 
 
 def _in_planted(engine: English, texts: Sequence[str], report: Report) -> Iterator[Judged]:
@@ -68,9 +75,9 @@ def _in_planted(engine: English, texts: Sequence[str], report: Report) -> Iterat
     for number, sentence in enumerate(counted(texts, "Checking planted errors", report)):
         text = with_stand_ins(sentence)
         spoilt = corrupt(text, split_words(text), engine.parse(text).parse, 1, mix, {}, rng)
-        for finding, evidence in _proposed(engine, spoilt, "plaintext"):
+        for finding, evidence, suspicion in _proposed(engine, spoilt, "plaintext"):
             right = replace(spoilt, first_fixes([finding])) == text
-            yield Judged(evidence, right, not right, "planted", number)
+            yield Judged(evidence, right, not right, "planted", number, suspicion)
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
@@ -110,6 +117,27 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
     return max(options, key=lambda x: (max(x.alarms.values()) <= most_alarms, x.score.f(beta)))
 
 
+def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int) -> float:
+    """The last gate before one costs more than `GATE_COST` at any sensitivity."""
+    chances = [confidence(edit.evidence, calibration.weights) for edit in edits]
+
+    def score(gate: float, threshold: float) -> float:
+        shown = [
+            edit
+            for edit, chance in zip(edits, chances, strict=True)
+            if chance >= threshold and edit.suspicion >= gate
+        ]
+        right = sum(edit.right for edit in shown)
+        return Score(right, sum(edit.wrong for edit in shown), errors - right).f()
+
+    least = {x: score(0, x) - GATE_COST for x in calibration.thresholds.values()}
+    # Past one half, the head itself says that a word is wrong, however few edits would be lost.
+    for step in range(100):
+        if any(score((step + 1) / 200, threshold) < f for threshold, f in least.items()):
+            return step / 200
+    return 0.5
+
+
 def calibrate_pack(
     pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
 ) -> list[str]:
@@ -130,13 +158,17 @@ def calibrate_pack(
         outcomes(alarms + scored, weights, errors, {k: len(x) for k, x in clean.items()})
     )
     chosen = {name: choose(options, *goal) for name, goal in GOALS.items()}
-    calibration = Calibration(
-        weights, {name: outcome.threshold for name, outcome in chosen.items()}
+    thresholds = {name: outcome.threshold for name, outcome in chosen.items()}
+    # Essays have several errors in a sentence, so they alone would hide what the gate misses.
+    gate = min(
+        highest_gate(edits, Calibration(weights, thresholds), count)
+        for edits, count in ((scored, errors), (planted, len(hosts)))
     )
+    calibration = Calibration(weights, thresholds | {GATE: gate})
     write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
     return [
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "
         + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
         for name, (threshold, score, rates) in chosen.items()
-    ]
+    ] + [f"gate: a sentence skips the decoder below a suspicion of {gate:.3f}"]

@@ -1,61 +1,97 @@
-"""Decoding, and comparing candidate corrections, over any runtime's decoder step."""
+"""Decoding, and comparing candidate corrections, for any runtime.
+
+The functions are generators that yield when they need the model, so that `together` can serve many
+sentences with one pass.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Mapping, Sequence
+from typing import TypeVar
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from gec_lsp.engines.english.runtime import Array, Step
-from gec_lsp.engines.english.subwords import END, PAD
+from gec_lsp.engines.english.interface import Batch, Prediction, Step
+from gec_lsp.engines.english.subwords import END
+
+T = TypeVar("T")
+Decoding = Generator[Step, list[Prediction], T]
 
 # After an edit, how far ahead in the source to look for the token just written.
 _REJOIN = 5
 # After an edit another one is likely, and the draft past it would be wasted.
-_DRAFT = 16
+_DRAFT = 17
 # Candidates are compared up to this many tokens past their last difference.
 _CONTEXT = 3
 
 
+def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
+    """Runs each decoding to its end. The keys are the sentences' places in the batch."""
+    results: dict[int, T] = {}
+    answers: dict[int, list[Prediction] | None] = dict.fromkeys(decodings)
+    while answers:
+        steps = {}
+        for row, answer in answers.items():
+            try:
+                steps[row] = next(decodings[row]) if answer is None else decodings[row].send(answer)
+            except StopIteration as end:
+                results[row] = end.value
+        answers = dict(zip(steps, batch.advance(steps), strict=True)) if steps else {}
+    return results
+
+
 class Decoder:
-    """The model's next-token distributions for one sentence. Each prefix is computed once."""
+    """What the model has said so far about one sentence's output.
 
-    def __init__(self, step: Step) -> None:
-        self._step = step
-        self._cached: list[int] = []
-        self._after: dict[tuple[int, ...], Array] = {}
+    If the model has to run, it reads the whole `draft` of what may follow in the same pass.
+    """
 
-    def after(self, prefix: Sequence[int], draft: Sequence[int] = ()) -> Array:
-        """If the model has to run, it reads the `draft` of what may follow in the same pass."""
-        if tuple(prefix) not in self._after:
-            tokens = [PAD, *prefix, *draft]
-            kept = min(len(prefix), Prefix.similarity(self._cached, tokens))
-            for length, row in enumerate(self._step(kept, tokens[kept:]), kept):
-                self._after[tuple(tokens[1 : length + 1])] = row
-            self._cached = tokens
-        return self._after[tuple(prefix)]
+    def __init__(self) -> None:
+        self._best: dict[tuple[int, ...], int] = {}
+        self._chances: dict[tuple[tuple[int, ...], int], float] = {}
+
+    def best(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[int]:
+        if tuple(prefix) not in self._best:
+            yield from self._ask(prefix, draft or [END])
+        return self._best[tuple(prefix)]
+
+    def chance(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[float]:
+        """Of the draft's first token."""
+        key = tuple(prefix), draft[0]
+        if key not in self._chances:
+            yield from self._ask(prefix, draft)
+        return self._chances[key]
+
+    def _ask(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[None]:
+        output = [*prefix, *draft]
+        predictions = yield Step(output, len(prefix))
+        for length, (best, best_chance, own_chance) in enumerate(predictions, len(prefix)):
+            before = tuple(output[:length])
+            self._best[before] = best
+            self._chances[before, best] = best_chance
+            self._chances[before, output[length]] = own_chance
 
 
-def greedy(decoder: Decoder, source: Sequence[int]) -> list[int] | None:
+def greedy(decoder: Decoder, source: Sequence[int]) -> Decoding[list[int] | None]:
     """Input-guided decoding (Sun et al. 2021): greedy decoding, with the source as its draft.
 
     None if the model runs on, far past the length of the source.
     """
     output: list[int] = []
-    cursor, draft = 0, source[:-1]
+    cursor, draft = 0, source
     while len(output) < 2 * len(source) + 8:
-        token = int(decoder.after(output, draft).argmax())
+        token = yield from decoder.best(output, draft)
         output.append(token)
         if token == END:
             return output
         if token in source[cursor : cursor + _REJOIN]:
             cursor = source.index(token, cursor) + 1
-            draft = source[:-1][cursor : cursor + _DRAFT]
+            draft = source[cursor : cursor + _DRAFT]
         else:
             draft = ()
     return None
 
 
-def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> list[float]:
+def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> Decoding[list[float]]:
     """Each candidate's log-probability over the stretch where the candidates differ."""
     start = min(Prefix.similarity(candidates[0], other) for other in candidates)
     shared_end = min(
@@ -63,9 +99,9 @@ def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> list[float
     )
     scores = []
     for tokens in candidates:
-        end = len(tokens) - max(0, shared_end - _CONTEXT)
-        chances = (
-            decoder.after(tokens[:i], tokens[i : end - 1])[tokens[i]] for i in range(start, end)
-        )
-        scores.append(sum(math.log(max(float(chance), 1e-30)) for chance in chances))
+        end, score = len(tokens) - max(0, shared_end - _CONTEXT), 0.0
+        for index in range(start, end):
+            chance = yield from decoder.chance(tokens[:index], tokens[index:end])
+            score += math.log(max(chance, 1e-30))
+        scores.append(score)
     return scores

@@ -1,181 +1,128 @@
-"""A sentence in, its edits out."""
+"""Sentences in, their edits out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from gec_lsp.edits.alignment import Parsed, align
-from gec_lsp.edits.classifier import classify, classify_unknown
+from gec_lsp.edits.alignment import Parsed
 from gec_lsp.edits.edit import Edit
-from gec_lsp.edits.merger import merge
-from gec_lsp.edits.reasons import reason
-from gec_lsp.edits.words import Word, space_before, split_words
-from gec_lsp.engines.english import guards
-from gec_lsp.engines.english.decoding import Decoder, compare, greedy
-from gec_lsp.engines.english.evidence import Evidence, confidence, evidence, spelling_evidence
+from gec_lsp.edits.reasons import dialect_reason, reason
+from gec_lsp.edits.words import split_words
+from gec_lsp.engines.english.decoding import greedy, together
+from gec_lsp.engines.english.evidence import Evidence, confidence
+from gec_lsp.engines.english.foreign import is_english
+from gec_lsp.engines.english.interface import Batch, Model
 from gec_lsp.engines.english.runtime import Runtime
-from gec_lsp.engines.english.spelling import SHORTEST, Dictionary, distance
-from gec_lsp.engines.english.subwords import Subwords, plain_marks
-from gec_lsp.packs.base import TOKENIZER
+from gec_lsp.engines.english.sentence import Sentence, Weighed
+from gec_lsp.engines.english.spelling import Dictionary
+from gec_lsp.engines.english.subwords import Reading, Subwords
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
-from gec_lsp.packs.manifest import read_manifest
+from gec_lsp.packs.manifest import WEIGHTS, read_manifest, verify
 from gec_lsp.progress import Report
-from gec_lsp.text import Span, replace
+from gec_lsp.text import Span
 
-# A spelling is offered as an alternative if its log-probability is this close to the best one's.
-_ALTERNATIVE = 3.0
-
-
-class _Proposal(NamedTuple):
-    words: range
-    span: Span
-    replacement: str
-    code: str
-
-
-@dataclass(frozen=True)
-class _Sentence:
-    text: str
-    words: list[Word]
-    hidden: set[int]  # The words that the model does not see as they are.
-    source: Parsed  # As the model sees it.
-    suspicion: list[float]
-    decoder: Decoder
+# The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
+GATE = "gate"
+# A dialect's spelling is looked up, not guessed, so it shows at every sensitivity.
+_DIALECT_CONFIDENCE = 0.99
 
 
 class English:
-    def __init__(self, pack: Path, report: Report) -> None:
+    """It runs on onnxruntime, unless `torch_device` names one of torch's."""
+
+    model: Model
+
+    def __init__(self, pack: Path, report: Report, torch_device: str | None = None) -> None:
         manifest = read_manifest(pack)
-        built = built_pack(pack, manifest, report)
-        self._weights = manifest.calibration.weights
-        self._subwords = Subwords(built / TOKENIZER)
-        self._runtime = Runtime(built, manifest.architecture)
+        if torch_device:
+            from gec_lsp.engines.english.torch_runtime import TorchRuntime
+
+            verify(pack, manifest.checksums, "install the pack again")
+            folder = fetch_base(manifest.base, report)
+            self.model = TorchRuntime(
+                manifest.architecture, folder / BASE_WEIGHTS, pack / WEIGHTS, torch_device
+            )
+        else:
+            folder = built_pack(pack, manifest, report)
+            self.model = Runtime(folder, manifest.architecture)
+        self._calibration = manifest.calibration
+        self._subwords = Subwords(folder / TOKENIZER)
         self._dictionary = Dictionary()
 
     def correct(self, text: str) -> list[Edit]:
-        """Every edit, however unsure, in order. Sensitivity is the caller's to apply."""
-        return [edit for edit, _ in self.explain(text)]
+        return self.correct_all([text])[0]
+
+    def correct_all(self, texts: Sequence[str]) -> list[list[Edit]]:
+        """Every edit, however unsure, in order. The caller applies sensitivity and dialect."""
+        checked = self._check(texts, self._calibration.thresholds.get(GATE, 0.0))
+        return [self._with_dialects(*checked[text]) if text in checked else [] for text in texts]
+
+    def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
+        """For calibration: the sentence's suspicion, and its edits without the gate or dialects."""
+        for sentence, found in self._check([text], 0.0).values():
+            return sentence.suspicion, [(self._edit(text, x), x.evidence) for x in found]
+        return 0.0, []
 
     def parse(self, text: str) -> Parsed:
-        reading = self._subwords.read(text)
-        return Parsed(reading.words, self._runtime.analyse(reading).parse)
+        return self._parse([text])[0]
 
-    def explain(self, text: str) -> list[tuple[Edit, Evidence]]:
-        words = split_words(text)
-        if not guards.is_english(words, self._dictionary):
-            return []
-        reading = self._subwords.read_words(words)
-        analysis = self._runtime.analyse(reading)
-        hidden = {i for i, x in enumerate(words) if plain_marks(x.text) != reading.words[i].text}
-        decoder = Decoder(self._runtime.encode(analysis))
-        source = Parsed(reading.words, analysis.parse)
-        sentence = _Sentence(text, words, hidden, source, analysis.suspicion, decoder)
+    def _parse(self, texts: Sequence[str]) -> list[Parsed]:
+        readings = [self._subwords.read(text) for text in texts]
+        parses = self.model.read(readings).parses if readings else []
+        return [Parsed(x.words, parse) for x, parse in zip(readings, parses, strict=True)]
 
-        output = greedy(decoder, reading.tokens)
-        corrected = self._subwords.write(output) if output and output != reading.tokens else ""
-        proposals = list(self._proposals(sentence, corrected))
-        unknown = {range(i, i + 1) for i in range(len(words)) if self._is_unknown(sentence, i)}
-        # From the end backwards, so that each comparison finds its prefix still in the cache.
-        found = [
-            self._weigh(sentence, x, proposals) for x in proposals[::-1] if x.words not in unknown
-        ]
-        for word in sorted(unknown, key=min, reverse=True):
-            found += self._spell(sentence, word, proposals)
-        return sorted(found, key=lambda pair: (pair[0].start, pair[0].end))
-
-    def _proposals(self, sentence: _Sentence, corrected: str) -> Iterator[_Proposal]:
-        if not corrected.strip():
-            return
-        source, target = sentence.source, self.parse(corrected)
-        for change in merge(align(source, target), source, target):
-            code = classify(change, source, target)
-            if guards.is_allowed(change, code, source, target, sentence.hidden, self._dictionary):
-                yield _Proposal(change.source, *change.in_text(sentence.words, target), code)
-
-    def _is_unknown(self, sentence: _Sentence, index: int) -> bool:
-        words, word = sentence.words, sentence.words[index].text
-        following = words[index + 1].text if index + 1 < len(words) else ""
-        # Half of a hyphenated word, or the "wo" of "won't", need not be a word itself.
-        attached = (index and words[index - 1].text == "-" and not space_before(words, index)) or (
-            plain_marks(following) in ("-", "n't") and not space_before(words, index + 1)
-        )
-        return (
-            word.isascii()
-            and word.isalpha()
-            and len(word) >= SHORTEST
-            and not attached
-            and not self._dictionary.knows(word)
-            and not guards.is_name(sentence.source, index, self._dictionary)
-        )
-
-    def _scores(
-        self,
-        sentence: _Sentence,
-        proposals: Sequence[_Proposal],
-        at: _Proposal,
-        options: Sequence[str],
-    ) -> list[float]:
-        """The log-probability of each option in place of one proposal, with the others made."""
-        texts = (
-            replace(
-                sentence.text, [(x.span, option if x is at else x.replacement) for x in proposals]
+    def _check(
+        self, texts: Sequence[str], gate: float
+    ) -> dict[str, tuple[Sentence, list[Weighed]]]:
+        """Those of the texts that are English, as one batch."""
+        english = {x: words for x in texts if is_english(words := split_words(x), self._dictionary)}
+        if not english:
+            return {}
+        readings = [self._subwords.read_words(words) for words in english.values()]
+        batch = self.model.read(readings)
+        sentences = [
+            Sentence(text, words, Parsed(x.words, parse), scores, self._subwords, self._dictionary)
+            for (text, words), x, parse, scores in zip(
+                english.items(), readings, batch.parses, batch.suspicions, strict=True
             )
-            for option in options
-        )
-        return compare(sentence.decoder, [self._subwords.read(text).tokens for text in texts])
+        ]
+        suspects = {row: x for row, x in enumerate(sentences) if x.suspicion >= gate}
+        targets = self._corrections(batch, suspects, readings)
+        found = together(batch, {row: x.weigh(targets.get(row)) for row, x in suspects.items()})
+        return {x.text: (x, found.get(row, [])) for row, x in enumerate(sentences)}
 
-    def _weigh(
-        self, sentence: _Sentence, proposal: _Proposal, proposals: Sequence[_Proposal]
-    ) -> tuple[Edit, Evidence]:
-        words, span, replacement, code = proposal
-        scores = self._scores(sentence, proposals, proposal, [replacement, span.of(sentence.text)])
-        suspicion = max(sentence.suspicion[index] for index in words or [words.start])
-        return self._edit(
-            sentence, span, [replacement], code, evidence(code, scores[0], scores[1], suspicion)
+    def _corrections(
+        self, batch: Batch, sentences: dict[int, Sentence], readings: Sequence[Reading]
+    ) -> dict[int, Parsed]:
+        """What the model writes, for the sentences that it changes."""
+        outputs = together(
+            batch, {row: greedy(x.decoder, readings[row].tokens) for row, x in sentences.items()}
         )
+        texts = {
+            row: text
+            for row, output in outputs.items()
+            if output and output != readings[row].tokens
+            if (text := self._subwords.write(output)).strip()
+        }
+        return dict(zip(texts, self._parse([*texts.values()]), strict=True))
 
-    def _spell(
-        self, sentence: _Sentence, indices: range, proposals: Sequence[_Proposal]
-    ) -> list[tuple[Edit, Evidence]]:
-        """Hunspell proposes, as may the model, and the model chooses in context."""
-        word = sentence.words[indices[0]]
-        own = [x for x in proposals if indices[0] in x.words]
-        if any(x.words != indices for x in own):
-            return []  # A longer edit mends it.
-        if any(x.span != word.span for x in own):
-            return [self._weigh(sentence, own[0], proposals)]
-        options = [*(x.replacement for x in own), *self._dictionary.candidates(word.text)]
-        options = list(dict.fromkeys(options))
-        if not options:
-            return []
-        slot = _Proposal(indices, word.span, word.text, "R:SPELL")
-        context = [slot, *(other for other in proposals if other not in own)]
-        *scores, without = self._scores(sentence, context, slot, [*options, word.text])
-        ranked = sorted(zip(scores, options, strict=True), reverse=True)
-        (best, choice), runner_up = ranked[0], max([without, *(score for score, _ in ranked[1:])])
-        found = spelling_evidence(
-            word.text,
-            distance(word.text, choice),
-            best,
-            runner_up,
-            without,
-            sentence.suspicion[indices[0]],
-        )
-        offered = [option for score, option in ranked if score > best - _ALTERNATIVE]
-        code = classify_unknown(word.text, choice)
-        return [self._edit(sentence, word.span, offered, code, found)]
+    def _edit(self, text: str, weighed: Weighed) -> Edit:
+        span, replacements, code, found = weighed
+        if "’" in text:
+            replacements = [replacement.replace("'", "’") for replacement in replacements]
+        message = reason(code, span.of(text), replacements[0])
+        chance = confidence(found, self._calibration.weights)
+        return Edit(*span, tuple(replacements), code, message, chance)
 
-    def _edit(
-        self,
-        sentence: _Sentence,
-        span: Span,
-        replacements: Sequence[str],
-        code: str,
-        found: Evidence,
-    ) -> tuple[Edit, Evidence]:
-        if "’" in sentence.text:
-            replacements = [text.replace("'", "’") for text in replacements]
-        message = reason(code, span.of(sentence.text), replacements[0])
-        chance = confidence(found, self._weights)
-        return Edit(*span, tuple(replacements), code, message, chance), found
+    def _with_dialects(self, sentence: Sentence, found: Sequence[Weighed]) -> list[Edit]:
+        """Edits never overlap. Another edit of the word wins, if any sensitivity shows it."""
+        edits = [self._edit(sentence.text, weighed) for weighed in found]
+        for span, dialect, right in sentence.in_one_dialect():
+            rivals = [edit for edit in edits if span.overlaps(Span(edit.start, edit.end))]
+            if all(edit.confidence < self._calibration.thresholds["high"] for edit in rivals):
+                message = dialect_reason(dialect, span.of(sentence.text), right)
+                edits = [edit for edit in edits if edit not in rivals]
+                edits.append(
+                    Edit(*span, (right,), "R:SPELL", message, _DIALECT_CONFIDENCE, dialect=dialect)
+                )
+        return sorted(edits, key=lambda edit: (edit.start, edit.end))

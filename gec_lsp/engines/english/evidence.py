@@ -5,6 +5,13 @@ from collections.abc import Mapping
 
 Evidence = dict[str, float]
 
+# The log-odds against a writer's meaning the article that the next word's sound contradicts.
+_SOUND = 6.0
+
+
+def logistic(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
 
 def _squash(value: float) -> float:
     return math.copysign(math.log1p(abs(value)), value)
@@ -20,6 +27,16 @@ def evidence(code: str, with_edit: float, without: float, suspicion: float) -> E
         "suspicion": suspicion / 4,
         **dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0),
     }
+
+
+def sound_evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
+    """For "a" or "an", when the next word's first sound asks for the edit.
+
+    The model says whether an indefinite article belongs here, and the sound says which. So the
+    chance of either counts for the edit, even in a pack that has no weight for "sound".
+    """
+    either = max(with_edit, without) + math.log1p(math.exp(-abs(with_edit - without)))
+    return evidence(code, either, without - _SOUND, suspicion) | {"sound": 1.0}
 
 
 def spelling_evidence(
@@ -38,4 +55,4 @@ def spelling_evidence(
 
 
 def confidence(found: Evidence, weights: Mapping[str, float]) -> float:
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0.0) * value for name, value in found.items())))
+    return logistic(sum(weights.get(name, 0.0) * value for name, value in found.items()))

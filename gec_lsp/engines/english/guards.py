@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gec_lsp.edits.alignment import Change, Parsed
 from gec_lsp.edits.classifier import is_misinflected, is_move, letters
-from gec_lsp.edits.words import Word
+from gec_lsp.engines.english.articles import other_article
 from gec_lsp.engines.english.spelling import Dictionary, is_close
 
 # More words than this is a rewrite, not a correction.
@@ -16,17 +16,6 @@ _NUMBERS = re.compile(
     "zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
     "|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
-
-
-def is_english(words: Sequence[Word], dictionary: Dictionary) -> bool:
-    """Capitalised words do not vote: most of the unknown ones are names."""
-    votes = [
-        dictionary.knows(word.text)
-        for index, word in enumerate(words)
-        if word.text.isalpha() and (not word.text[0].isupper() or not index)
-    ]
-    known, unknown = votes.count(True), votes.count(False)
-    return known > 2 * unknown or known >= unknown == 1
 
 
 def is_name(sentence: Parsed, index: int, dictionary: Dictionary) -> bool:
@@ -74,6 +63,11 @@ def is_allowed(
             return False  # An unknown word may be mended, but not dropped or swapped for another.
         if any(dictionary.are_dialects(word, other) for other in written):
             return False
+    if any(
+        target.words[index].text in written and other_article(target, index, dictionary)
+        for index in those
+    ):
+        return False
     if not these and these.start == len(source.words):
         return False  # A heading, a list item, or a sentence that is still being typed.
     return not _depends_on_hidden(change, code, source, hidden)

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Prefix
 
 from gec_lsp.edits.words import Parse
+from gec_lsp.engines.english.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.positions import arc_distances, buckets
-from gec_lsp.engines.english.subwords import Reading
+from gec_lsp.engines.english.subwords import PAD, Reading
 from gec_lsp.engines.english.tree import best_tree
 from gec_lsp.packs.architecture import Architecture
 
@@ -18,8 +21,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
 import onnxruntime
 
 Array = NDArray[Any]
-# Keeps that many positions of the cache, feeds the tokens, and gives the distribution after each.
-Step = Callable[[int, Sequence[int]], Array]
+# Gives the distribution after each of the tokens, from that position on.
+Decode = Callable[[Sequence[int], int], Array]
 
 
 class Analysis(NamedTuple):
@@ -45,10 +48,30 @@ class _Graph:
 
 
 class Runtime:
+    """It takes a batch's sentences one by one, so a result never depends on its batch mates."""
+
     def __init__(self, built: Path, sizes: Architecture) -> None:
         self._sizes = sizes
         self._lower, self._upper, self._decoder = (
             _Graph(built / f"{name}.onnx") for name in ("lower", "upper", "decoder")
+        )
+
+    def read(self, readings: Sequence[Reading]) -> Batch:
+        analyses = [self.analyse(reading) for reading in readings]
+        decoder = cache(lambda row: self.encode(analyses[row]))
+
+        def predict(row: int, step: Step) -> list[Prediction]:
+            chances = decoder(row)([PAD, *step.output[:-1]], step.start)
+            best, own = chances.argmax(-1).tolist(), step.output[step.start :]
+            return [
+                Prediction(token, float(x[token]), float(x[other]))
+                for x, token, other in zip(chances, best, own, strict=True)
+            ]
+
+        return Batch(
+            [analysis.parse for analysis in analyses],
+            [analysis.suspicion for analysis in analyses],
+            lambda steps: [predict(row, step) for row, step in steps.items()],
         )
 
     def analyse(self, reading: Reading) -> Analysis:
@@ -75,26 +98,28 @@ class Runtime:
         }
         return Analysis(parse, suspicion, tensors)
 
-    def encode(self, analysis: Analysis) -> Step:
+    def encode(self, analysis: Analysis) -> Decode:
         sizes = self._sizes
         memory = self._upper(analysis.tensors) | {"source": analysis.tensors["source"]}
         empty = np.zeros((1, sizes.heads, 0, sizes.head_width), np.float32)
         names = [f"{layer}.{x}" for layer in range(sizes.decoder_layers) for x in ("key", "value")]
-        cache = dict.fromkeys(names, empty)
+        pasts = dict.fromkeys(names, empty)
+        cached: list[int] = []  # The tokens whose keys and values are in `pasts`.
 
-        def step(kept: int, tokens: Sequence[int]) -> Array:
-            end = kept + len(tokens)
+        def decode(tokens: Sequence[int], start: int) -> Array:
+            kept, end = min(start, Prefix.similarity(cached, tokens)), len(tokens)
             found = self._decoder(
                 {
                     **memory,
-                    **{f"past.{name}": past[:, :, :kept] for name, past in cache.items()},
-                    "previous": np.array([tokens], np.int64),
+                    **{f"past.{name}": past[:, :, :kept] for name, past in pasts.items()},
+                    "previous": np.array([tokens[kept:]], np.int64),
                     "buckets": buckets(kept, end, causal=True),
                     "future": np.arange(end) > np.arange(kept, end)[:, None],
                 }
             )
-            cache.update({name: found[f"present.{name}"] for name in names})
-            probabilities: Array = found["probabilities"][0]
+            cached[:] = tokens
+            pasts.update({name: found[f"present.{name}"] for name in names})
+            probabilities: Array = found["probabilities"][0, start - kept :]
             return probabilities
 
-        return step
+        return decode

@@ -56,9 +56,12 @@ class SGGEC(nn.Module):
     def decode(self, source: Tensor, memory: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's states, and the distribution of the token after each of `previous`."""
         states = self.decoder(self.embedding.weight[previous], memory, source != PAD)
-        generated = self.output(states).float().softmax(-1)
+        return states, self.distribution(source, memory, states)
+
+    def distribution(self, source: Tensor, memory: Tensor, states: Tensor) -> Tensor:
+        generated: Tensor = self.output(states).float().softmax(-1)
         if self.copy is None:
-            return states, generated
+            return generated
         attention, eta = self.copy(states, memory, source != PAD)
         tokens = source[:, None].expand_as(attention)
-        return states, (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.
+        return (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.

@@ -58,6 +58,12 @@ class Projection(Pretrained):
             sizes = self.weight.view(len(self.keys), -1).square().mean(1, keepdim=True).sqrt()
             self.gain.view(len(self.keys), -1).copy_(sizes)
 
+    def merge(self, precision: torch.dtype) -> None:
+        """For inference: adds the adapter into the matrix, and rounds the sum."""
+        if self.rank:
+            self.weight += (self.up * self.gain) @ self.down
+        self.weight, self.rank = self.weight.to(precision), 0
+
     def forward(self, states: Tensor) -> Tensor:
         flat = states.flatten(0, -2)
         result = self.product(flat) if self.product else functional.linear(flat, self.weight)

@@ -1,0 +1,32 @@
+"""How a word's spelling changes across the Atlantic. The dictionaries say which guess is a word."""
+
+import re
+from collections.abc import Iterator
+
+# Parts of words, British first. Variants that both dialects use, such as "judgement" and "adapter",
+# are left out, although each dictionary lists only one.
+_PARTS = [
+    pair.split("/")
+    for pair in """
+    our/or is/iz ys/yz tre/ter bre/ber chre/cher gre/ger tred/tered tring/tering ll/l l/ll enc/ens
+    ae/e oe/e aero/air aluminium/aluminum ageing/aging artefact/artifact cheque/check cosy/cozy
+    cosi/cozi draught/draft grey/gray jewellery/jewelry kerb/curb liquorice/licorice maths/math
+    manoeuvre/maneuver manoeuvred/maneuvered manoeuvr/maneuver mould/mold moult/molt
+    moustache/mustache plough/plow practis/practic programme/program pyjama/pajama sceptic/skeptic
+    speciality/specialty specialities/specialties storeys/stories storey/story sulph/sulf tyre/tire
+    learnt/learned spelt/spelled spilt/spilled spoilt/spoiled
+    """.split()
+]
+
+
+def respellings(word: str, dialect: str) -> Iterator[str]:
+    """What the lower-case `word` might be in that dialect, with one change first, then two."""
+
+    def changed(text: str) -> Iterator[str]:
+        for british, american in _PARTS:
+            old, new = (british, american) if dialect == "american" else (american, british)
+            yield from (text[: x.start()] + new + text[x.end() :] for x in re.finditer(old, text))
+
+    yield from (once := list(changed(word)))
+    for text in once:
+        yield from changed(text)

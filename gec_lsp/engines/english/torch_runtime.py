@@ -1,0 +1,141 @@
+"""Running a pack on torch, in padded batches. It is meant for a GPU."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from gec_lsp.edits.words import Parse
+from gec_lsp.engines.english.interface import Batch, Prediction, Step
+from gec_lsp.engines.english.model.sggec import SGGEC
+from gec_lsp.engines.english.model.t5 import Projection
+from gec_lsp.engines.english.subwords import PAD, Reading
+from gec_lsp.engines.english.tree import best_tree
+from gec_lsp.packs.architecture import Architecture
+from gec_lsp.packs.weights import read_weights
+
+# Not cuDNN's, which compiles a kernel for each new shape.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+# Fused attention copies a bias whose rows are not a multiple of this long.
+_ALIGNMENT = 8
+# How many positions get their distribution over the vocabulary at once. Each takes 128 kB.
+_POSITIONS = 2048
+
+
+def default_precision(device: str) -> torch.dtype:
+    """Not fp16 where bf16 is missing: T5's activations overflow it."""
+    native = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float32
+
+
+class TorchRuntime:
+    """T5's layers multiply in `precision`. Their sums, the parser and the output stay in fp32."""
+
+    def __init__(
+        self,
+        sizes: Architecture,
+        base_weights: Path,
+        own_weights: Path,
+        device: str,
+        precision: torch.dtype | None = None,
+    ) -> None:
+        self._device, self._precision = device, precision or default_precision(device)
+        model = SGGEC(sizes, base_weights).eval().requires_grad_(False)
+        model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
+        for module in model.modules():
+            if isinstance(module, Projection) and module is not model.output:
+                module.merge(self._precision)
+        self._model = model.to(device)
+
+    @torch.inference_mode()
+    def read(self, readings: Sequence[Reading]) -> Batch:
+        model, lengths = self._model, [len(reading.words) for reading in readings]
+        source = self._padded([reading.tokens for reading in readings])
+        matrices = np.zeros((len(readings), max(lengths), source.shape[1]), np.float32)
+        for matrix, reading in zip(matrices, readings, strict=True):
+            matrix[: len(reading.words), : len(reading.tokens)] = reading.pooling()
+        pooling = torch.from_numpy(matrices).to(self._device)
+        with self._reduced():
+            lower, features = model.read(source, pooling)
+        words, present = features.float(), pooling.any(-1)
+        scores = model.parser(words, present)
+        arcs = scores.arcs.cpu().numpy()
+        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
+        # Padding is its own head, so that no word has it for a neighbour.
+        heads = self._tensor([[*tree, *range(len(tree), max(lengths))] for tree in trees])
+        relations = scores.relations(heads).argmax(-1)
+        suspicions = model.detection(words, present) if model.detection else present * 0.0
+        parses = [
+            Parse(
+                tuple(model.sizes.tags[tag] for tag in tags[: len(tree)]),
+                tuple(tree),
+                tuple(model.sizes.relations[label] for label in labels[: len(tree)]),
+            )
+            for tree, tags, labels in zip(
+                trees, scores.tags.argmax(-1).tolist(), relations.tolist(), strict=True
+            )
+        ]
+
+        @cache
+        def memory() -> Tensor:
+            with self._reduced():
+                return model.encode(source, lower, pooling, heads, relations)
+
+        @torch.inference_mode()
+        def advance(steps: Mapping[int, Step]) -> list[list[Prediction]]:
+            rows = self._tensor(list(steps))
+            width = _aligned(max(len(readings[row].tokens) for row in steps))
+            return self._predict(source[rows, :width], memory()[rows, :width], [*steps.values()])
+
+        return Batch(
+            parses, [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)], advance
+        )
+
+    def _predict(self, source: Tensor, memory: Tensor, steps: list[Step]) -> list[list[Prediction]]:
+        """Each pass reads the whole prefix again.
+
+        A sentence takes only a few passes, and a pass's time goes on launching kernels. A key–value
+        cache would add to those.
+        """
+        model, counts = self._model, [len(step.output) - step.start for step in steps]
+        previous = self._padded([[PAD, *step.output[:-1]] for step in steps])
+        own = self._padded([step.output[step.start :] for step in steps])
+        starts = self._tensor([[step.start] for step in steps])
+        asked = (starts + torch.arange(own.shape[1], device=self._device)).clamp(
+            max=previous.shape[1] - 1
+        )
+        with self._reduced():
+            states = model.decoder(model.embedding.weight[previous], memory, source != PAD)
+        states = states.take_along_dim(asked[..., None], 1)
+        parts, size = [], max(1, _POSITIONS // own.shape[1])
+        for rows in (slice(first, first + size) for first in range(0, len(steps), size)):
+            chances = model.distribution(source[rows], memory[rows], states[rows])
+            best_chance, best = chances.max(-1)
+            parts.append((best, best_chance, chances.gather(-1, own[rows, :, None])[..., 0]))
+        columns = (torch.cat(column).tolist() for column in zip(*parts, strict=True))
+        return [
+            list(map(Prediction, tokens[:count], best_chances, own_chances))
+            for count, tokens, best_chances, own_chances in zip(counts, *columns, strict=True)
+        ]
+
+    @contextmanager
+    def _reduced(self) -> Iterator[None]:
+        enabled = self._precision != torch.float32
+        with torch.autocast(self._device, torch.bfloat16, enabled), sdpa_kernel(_ATTENTION):
+            yield
+
+    def _padded(self, rows: Sequence[list[int]]) -> Tensor:
+        width = _aligned(max(map(len, rows)))
+        return self._tensor([row + [PAD] * (width - len(row)) for row in rows])
+
+    def _tensor(self, integers: Sequence[int] | Sequence[list[int]]) -> Tensor:
+        return torch.from_numpy(np.array(integers, np.int64)).to(self._device)
+
+
+def _aligned(length: int) -> int:
+    return length + -length % _ALIGNMENT
