@@ -5,7 +5,7 @@ import threading
 
 import click
 import pytest
-from support import run
+from support import COMMAND, run
 
 from gec_lsp import CheckError, Finding
 from gec_lsp.cli import inputs
@@ -81,8 +81,8 @@ def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tm
     assert (status, output[:10]) == (2, "a.txt:1:8:")
     assert errors.splitlines() == [
         "gec-lsp: gone.md: No such file or directory",
-        "gec-lsp: image.png: a binary file, or UTF-16 without a byte-order mark"
-        " (for that, use --encoding utf-16-le)",
+        "gec-lsp: image.png: it has a NUL byte, so it is a binary file, or UTF-16 without a"
+        " byte-order mark (for that, use --encoding utf-16-le)",
     ]
 
 
@@ -170,3 +170,48 @@ def test_a_damaged_pack(tmp_path, name, content, message):
     pack = shutil.copytree(find_pack("learner"), tmp_path / "pack")
     (pack / name).write_text(content)
     assert message in only_error("--english-pack", pack, GEC_LSP_CACHE=tmp_path)
+
+
+def test_download_makes_a_language_ready_for_going_offline(tmp_path, empty_hub):
+    assert run("download", "--language", "en") == (0, "English (learner) is ready.\n", "")
+    empty = {"GEC_LSP_CACHE": tmp_path, "HF_HUB_CACHE": tmp_path, "HF_ENDPOINT": empty_hub}
+    status, output, errors = run("download", "--language", "en", **empty)
+    assert (status, output) == (2, "")
+    assert errors.startswith("gec-lsp: English (learner): cannot fetch google/flan-t5-base")
+
+
+def doctor(*arguments, **options):
+    status, output, errors = run("doctor", "--language", "en", *arguments, **options)
+    assert errors == ""
+    return status, [" ".join(line.split()) for line in output.splitlines()]
+
+
+def test_doctor_names_the_source_of_each_setting_and_what_is_wrong(tmp_path):
+    file = tmp_path / "gec-lsp.toml"
+    file.write_text('dialect = "british"\nignore = ["M:"]\nsensitivty = "low"\n')
+    status, lines = doctor("--ignore", "U:", "--device", "cpu", tmp_path)
+    assert status == 1
+    assert f'dialect "british" (from {file})' in lines
+    assert f'ignore ["M:", "U:"] (from {file}, then a flag)' in lines
+    assert {'sensitivity "normal"', f"pack {find_pack('learner')}", "state ready"} <= {*lines}
+    assert lines[-2:] == ["Problems", f"{file}: there is no setting 'sensitivty': try sensitivity"]
+
+
+def test_doctor_downloads_nothing(tmp_path):
+    status, lines = doctor(cwd=tmp_path, GEC_LSP_CACHE=tmp_path, HF_HUB_CACHE=tmp_path)
+    assert (status, lines[-1]) == (0, "Nothing is wrong.")
+    assert any(line.startswith("state not downloaded") for line in lines)
+    assert {f"folder {tmp_path}", "size 0 MB"} <= {*lines}
+
+
+def test_doctor_finds_a_model_that_cannot_be_built(tmp_path):
+    status, lines = doctor(cwd=tmp_path, GEC_LSP_CACHE=tmp_path, GEC_LSP_BASE=tmp_path)
+    assert status == 1
+    assert "must hold google/flan-t5-base" in lines[-1]
+
+
+def test_the_worker_command_serves_another_gec_lsp(tmp_path):
+    settings = f"cache = false\nworker_command = {json.dumps([COMMAND, 'worker'])}"
+    (tmp_path / "gec-lsp.toml").write_text(settings)
+    status, output, errors = run("check", "-", stdin=WRONG.encode(), GEC_LSP_CONFIG=tmp_path)
+    assert (status, output[:6], errors) == (1, "-:1:8:", "")

@@ -1,6 +1,5 @@
 """`gec-lsp check`."""
 
-import io
 import os
 import sys
 from collections.abc import Iterator
@@ -57,9 +56,6 @@ def check(
         raise click.UsageError("--fix prints the fixed standard input, so give no other path.")
     if (diff or piped) and style != "text":
         raise click.UsageError(f"The fixes take standard output, so drop --format {style}.")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console that lacks a character still gets the report.
-        sys.stdout.reconfigure(errors="replace")
 
     output, flags = Output(style, aside=diff or piped), options.layer(settings)
     files = _once_each(path for argument in paths for path in _expand(argument, flags, output))

@@ -65,7 +65,8 @@ def _unicode_encoding(data: bytes) -> str:
 
 def _binary() -> BinaryFileError:
     return BinaryFileError(
-        "a binary file, or UTF-16 without a byte-order mark (for that, use --encoding utf-16-le)"
+        "it has a NUL byte, so it is a binary file, or UTF-16 without a byte-order mark (for that,"
+        " use --encoding utf-16-le)"
     )
 
 

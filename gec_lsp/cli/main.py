@@ -1,11 +1,13 @@
 """The command group, and the one place where an error becomes a line and an exit status."""
 
+import io
 import sys
 import traceback
 
 import click
 
 from gec_lsp.cli.check import check
+from gec_lsp.cli.machine import doctor, download
 from gec_lsp.cli.models import calibrate, evaluate, train
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.reports import printable
@@ -14,7 +16,7 @@ from gec_lsp.errors import CheckError
 INTERRUPTED = 130
 
 
-@click.group(commands=[check, train, calibrate, evaluate])
+@click.group(commands=[check, doctor, download, train, calibrate, evaluate])
 @click.version_option(package_name="gec-lsp")
 def commands() -> None:
     """Find and fix grammar mistakes, locally."""
@@ -38,6 +40,9 @@ def worker() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character still gets the report.
+        sys.stdout.reconfigure(errors="replace")
     try:
         # Left to itself, click ends an interrupted run with 1, which would mean "findings".
         sys.exit(commands(standalone_mode=False))
