@@ -111,9 +111,15 @@ def test_other_encodings_are_named_not_guessed(tmp_path, text, encoding, message
 
 
 @pytest.fixture
-def empty_hub():
+def requests():
+    return []
+
+
+@pytest.fixture
+def empty_hub(requests):
     class NotFound(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
+            requests.append(self.path)
             self.send_error(404)
 
         def log_message(self, *arguments):
@@ -197,9 +203,10 @@ def test_doctor_names_the_source_of_each_setting_and_what_is_wrong(tmp_path):
     assert lines[-2:] == ["Problems", f"{file}: there is no setting 'sensitivty': try sensitivity"]
 
 
-def test_doctor_downloads_nothing(tmp_path):
-    status, lines = doctor(cwd=tmp_path, GEC_LSP_CACHE=tmp_path, HF_HUB_CACHE=tmp_path)
-    assert (status, lines[-1]) == (0, "Nothing is wrong.")
+def test_doctor_downloads_nothing(tmp_path, empty_hub, requests):
+    empty = {"GEC_LSP_CACHE": tmp_path, "HF_HUB_CACHE": tmp_path, "HF_ENDPOINT": empty_hub}
+    status, lines = doctor(cwd=tmp_path, **empty)
+    assert (status, lines[-1], requests) == (0, "Nothing is wrong.", [])
     assert any(line.startswith("state not downloaded") for line in lines)
     assert {f"folder {tmp_path}", "size 0 MB"} <= {*lines}
 
