@@ -1,16 +1,15 @@
-"""The worker process. It answers requests until its standard input closes."""
+"""The worker process. It answers requests until its standard input closes, or it has been idle."""
 
-import json
+import os
 import signal
 import sys
-from functools import lru_cache
-from pathlib import Path
-
-import cattrs
+import threading
+from queue import Empty, SimpleQueue
+from typing import BinaryIO
 
 from gec_lsp.errors import CheckError
-from gec_lsp.worker.engines import Correct, load_engine
-from gec_lsp.worker.protocol import VERSION, Reply, Request, send, take_stdout
+from gec_lsp.worker.host import Host
+from gec_lsp.worker.protocol import Reply, Request, receive, send, take_stdout
 
 
 class _WithoutSpacy:
@@ -21,26 +20,36 @@ class _WithoutSpacy:
             raise ModuleNotFoundError(fullname)
 
 
+def _take_stdin() -> BinaryIO:
+    """On Windows, loading a library can block while another thread reads standard input."""
+    stream = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return stream
+
+
+def _listen(stream: BinaryIO, lines: SimpleQueue[bytes]) -> None:
+    for line in stream:
+        lines.put(line)
+    os._exit(0)  # The parent is gone, so not even a download or a build is worth finishing.
+
+
 def main() -> None:
     replies = take_stdout()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     sys.meta_path.insert(0, _WithoutSpacy())
-
-    @lru_cache(maxsize=1)
-    def engine(pack: str, device: str) -> Correct:
-        return load_engine(Path(pack), device, lambda *x: send(replies, Reply(progress=x)))
-
-    for line in sys.stdin.buffer:
+    lines: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(_take_stdin(), lines), daemon=True).start()
+    host, idle = Host(lambda reply: send(replies, reply)), None
+    while True:
         try:
-            table = json.loads(line)
-            if table["version"] != VERSION:
-                raise CheckError("the worker is from another release of gec-lsp: restart gec-lsp")
-            request = cattrs.structure(table, Request)
-            correct = engine(request.pack, request.device)
-            reply = Reply(edits=[tuple(edits) for edits in correct(request.sentences)])
+            request = receive(lines.get(timeout=idle), Request)
+        except Empty:
+            return
         except CheckError as error:
-            reply = Reply(error=str(error))
-        send(replies, reply)
+            send(replies, Reply(error=str(error)))
+        else:
+            host.answer(request)
+            idle = request.idle
 
 
 if __name__ == "__main__":

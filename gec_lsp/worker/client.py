@@ -1,69 +1,141 @@
-"""Starting the worker, asking it for a batch, and starting it again if it dies."""
+"""Asking the worker for a batch, and carrying on when it dies, hangs or loses its GPU."""
 
-import contextlib
-import json
-import subprocess
+import logging
+import shlex
 import sys
+import threading
 import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import cattrs
-
 from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
+from gec_lsp.packs.manifest import MANIFEST, checksum, read_header
 from gec_lsp.progress import Report
-from gec_lsp.worker.protocol import VERSION, Reply, Request, send
+from gec_lsp.worker.child import Child
+from gec_lsp.worker.protocol import CPU_BATCH, Request
 
+# The code of the finding on a sentence that could not be checked.
+SKIPPED = "skipped"
+# Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
+# mean waiting for another process's download.
+PATIENCE, LOADING_PATIENCE = 60.0, 600.0
+# Seconds without a request after which the worker exits, to give its memory back.
+IDLE = 600.0
+# Seconds before a restart. They double with each failure in a row.
+FIRST_WAIT, LONGEST_WAIT = 0.1, 10.0
+# So many failures in a row condemn a GPU, a sentence or a command. After two sentences in a
+# row, the fault is the worker's.
+TRIES = 3
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    with contextlib.suppress(OSError), process:  # Closes the pipes, and waits.
-        pass
+_PACKAGE = Path(__file__).resolve().parents[1]
+_log = logging.getLogger("gec_lsp")
 
 
 class Worker:
-    """The process starts with the first batch. One batch at a time; any thread may `close`."""
+    """The process starts with the first batch. One batch at a time; any thread may `close`.
+
+    `command` starts a worker elsewhere. A GPU that cannot be used gets one warning on the `gec_lsp`
+    logger.
+    """
 
     def __init__(self, device: str = "auto", command: Sequence[str] = ()) -> None:
-        self.batch = 6  # How many sentences it likes at once. Read it again before each batch.
+        self.batch = CPU_BATCH  # How many sentences it likes at once. It changes with the device.
         self._device = device
         # -P: a folder that is being checked must not be able to supply modules.
         self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
-        self._process: subprocess.Popen[bytes] | None = None
+        self._name = f"the worker `{shlex.join(command)}`" if command else "the worker"
+        self._process: Child | None = None
         self._stop: Callable[[], object] = lambda: None
+        self._starting, self._closed = threading.Lock(), threading.Event()
+        self._failures, self._wait = 0, 0.0
 
     def correct(self, pack: Path, sentences: list[str], report: Report) -> list[tuple[Edit, ...]]:
-        if self._process is None or self._process.poll() is not None:
-            self.close()
-            self._process = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-            )
-            self._stop = weakref.finalize(self, _stop, self._process)
-        try:
-            reply = self._ask(
-                self._process,
-                Request(VERSION, str(pack.resolve()), sentences, self._device),
-                report,
-            )
-        except BaseException:
-            self.close()  # Otherwise this request's reply would be taken for the next one's.
-            raise
-        if reply.edits is None:
-            raise CheckError(reply.error)
-        return reply.edits
-
-    @staticmethod
-    def _ask(process: subprocess.Popen[bytes], request: Request, report: Report) -> Reply:
-        assert process.stdin and process.stdout
-        with contextlib.suppress(BrokenPipeError, ValueError):  # It died, or `close` was called.
-            send(process.stdin, request)
-            for line in process.stdout:
-                reply = cattrs.structure(json.loads(line), Reply)
-                if not reply.progress:
-                    return reply
-                report(*reply.progress)
-        raise CheckError("the worker process stopped unexpectedly")
+        self._closed.clear()
+        found: list[tuple[Edit, ...]] = []
+        while len(found) < len(sentences):
+            child = self._running()
+            try:
+                child.ask(self._request(pack, sentences[len(found) :]))
+                error = self._collect(child, found, len(sentences), report)
+            except (EOFError, TimeoutError) as failure:
+                child.stop()
+                if self._should_skip(child, str(failure)):
+                    found.append((_skipped(sentences[len(found)]),))
+            except BaseException:
+                child.stop()  # Otherwise this request's replies would be taken for the next one's.
+                raise
+            else:
+                if error:
+                    raise CheckError(error)
+        return found
 
     def close(self) -> None:
-        self._stop()
+        with self._starting:
+            self._closed.set()
+            self._stop()
+
+    def _running(self) -> Child:
+        if self._process and self._process.poll() is None:
+            return self._process
+        self._closed.wait(self._wait)
+        with self._starting:
+            if self._closed.is_set():
+                raise CheckError("the worker was closed")
+            self._stop()
+            try:
+                self._process = Child(self._command)
+            except OSError as error:
+                raise CheckError(f"cannot start {self._name}: {error.strerror}") from error
+            self._stop = weakref.finalize(self, self._process.stop)
+            return self._process
+
+    def _request(self, pack: Path, sentences: list[str]) -> Request:
+        # A shipped pack goes by its name, since another machine keeps the package elsewhere.
+        folder = pack.resolve()
+        name = folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
+        language, digest = read_header(pack).language, checksum(pack / MANIFEST)
+        return Request(name, language, digest, self._device, IDLE, sentences)
+
+    def _collect(
+        self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report
+    ) -> str | None:
+        """Adds to `found` until it has `total` or the GPU fails. Returns the worker's error."""
+        while len(found) < total:
+            reply = child.reply(PATIENCE if child.loaded else LOADING_PATIENCE)
+            self.batch = reply.batch or self.batch
+            if reply.progress:
+                report(*reply.progress)
+            if reply.edits:
+                found += reply.edits
+                self._failures, self._wait = 0, 0.0
+            if reply.gpu_error:
+                child.stop()  # Only a new process is rid of torch, and of the GPU's memory.
+                self._leave_gpu(reply.gpu_error)
+            if reply.error or reply.gpu_error:
+                return reply.error
+        return None
+
+    def _should_skip(self, child: Child, failure: str) -> bool:
+        """Counts a failure, and tells whether the next sentence is to blame. Raises to give up."""
+        if self._closed.is_set():
+            raise CheckError("the worker was closed")
+        self._failures += 1
+        self._wait = min(max(2 * self._wait, FIRST_WAIT), LONGEST_WAIT)
+        if self._failures < TRIES:
+            return False
+        if child.device == "cuda":
+            self._leave_gpu(f"the worker {failure}")
+            return False
+        if child.loaded and self._failures <= 2 * TRIES:
+            return self._failures % TRIES == 0
+        raise CheckError(f"{self._name} keeps failing: it {failure}")
+
+    def _leave_gpu(self, cause: str) -> None:
+        _log.warning("Checking on the CPU, because the GPU cannot be used: %s", cause)
+        self._device, self.batch, self._failures = "cpu", CPU_BATCH, 0
+
+
+def _skipped(sentence: str) -> Edit:
+    message = "This sentence was not checked: it keeps stopping the checker."
+    return Edit(0, len(sentence), (), SKIPPED, message, 1.0, "此句未检查：它反复使检查器中止。")

@@ -9,6 +9,8 @@ from gec_lsp.packs.manifest import LANGUAGE_NAMES, read_header
 from gec_lsp.progress import Report
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
+# The languages whose engines can use one. The others' `device` is always "cpu".
+ON_A_GPU = frozenset({"en"})
 
 
 def load_engine(pack: Path, device: str, report: Report) -> Correct:
@@ -17,6 +19,5 @@ def load_engine(pack: Path, device: str, report: Report) -> Correct:
     if language == "en":
         from gec_lsp.engines.english.engine import English
 
-        english = English(pack, report)
-        return lambda texts: [english.correct(text) for text in texts]
+        return English(pack, report, "cuda" if device == "cuda" else None).correct_all
     raise CheckError(f"this release has no engine for {LANGUAGE_NAMES[language]}")

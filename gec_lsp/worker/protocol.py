@@ -3,35 +3,68 @@
 import json
 import os
 from dataclasses import dataclass
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, TypeVar
 
 import cattrs
 
 from gec_lsp.edits.edit import Edit
+from gec_lsp.errors import CheckError
+from gec_lsp.text import Language
 
-VERSION = 1
+# Every version's messages have `version`, so that any two releases can tell that they differ.
+VERSION = 2
+# Small enough that diagnostics keep coming, and that an edit does not wait long behind a batch.
+CPU_BATCH = 6
 
 
 @dataclass(frozen=True)
 class Request:
-    version: int
-    pack: str
+    pack: str  # A shipped pack's name, or a folder.
+    language: Language
+    checksum: str  # Of the pack's manifest, since the two ends may be on different machines.
+    device: str
+    idle: float  # If no request follows for this many seconds, the worker exits.
     sentences: list[str]
-    device: str = "auto"
+    version: int = VERSION
 
 
 @dataclass(frozen=True)
 class Reply:
-    """A request gets any number of replies with `progress`, then one with `edits` or `error`."""
+    """A request is over once each sentence has its `edits`, or at either kind of error."""
 
+    loading: str | None = None  # The device that the pack is being loaded on.
     progress: tuple[str, float | None] | None = None
-    edits: list[tuple[Edit, ...]] | None = None
+    batch: int | None = None  # The pack is loaded, and this many sentences at once would suit it.
+    edits: list[tuple[Edit, ...]] | None = None  # For the next few sentences.
     error: str | None = None
+    gpu_error: str | None = None  # The CPU may still work.
+    version: int = VERSION
+
+
+Message = TypeVar("Message", Request, Reply)
 
 
 def send(stream: IO[bytes], message: Request | Reply) -> None:
     stream.write(json.dumps(cattrs.unstructure(message)).encode() + b"\n")
     stream.flush()
+
+
+def receive(line: bytes, kind: type[Message]) -> Message:
+    sender = "the worker" if kind is Reply else "the worker's client"
+    try:
+        table = json.loads(line)
+        # The first version's replies did not name it.
+        if (version := table.get("version", 1)) != VERSION:
+            raise CheckError(
+                f"{sender} speaks protocol {version}, not {VERSION}: install the same release of"
+                " gec-lsp at both ends, and restart it"
+            )
+        return cattrs.structure(table, kind)
+    except (ValueError, AttributeError, cattrs.BaseValidationError) as error:
+        raise CheckError(
+            f"{sender} sent {line[:60].decode(errors='replace').strip()!r}, which is not gec-lsp's"
+            " protocol: worker_command must run `gec-lsp worker` and print nothing else"
+        ) from error
 
 
 def take_stdout() -> BinaryIO:

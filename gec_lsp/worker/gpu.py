@@ -1,0 +1,22 @@
+"""Whether a GPU can be used, told without importing torch, which takes seconds and 200 MB."""
+
+import ctypes
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+
+
+def why_no_gpu() -> str | None:
+    """None if torch was built for CUDA and NVIDIA's driver has a GPU for it."""
+    torch = find_spec("torch")
+    if not (torch and torch.origin):
+        return "torch is not installed, so install gec-lsp[gpu]"
+    if not any(Path(torch.origin).parent.glob("lib/*torch_cuda.*")):
+        return "the installed torch was built without CUDA"
+    try:
+        driver = ctypes.CDLL(_DRIVER)
+    except OSError:
+        return "NVIDIA's driver is not installed"
+    return "NVIDIA's driver finds no GPU" if driver.cuInit(0) else None

@@ -1,0 +1,78 @@
+"""Answering requests: holding a pack's engine, and feeding it pieces that suit its device."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from gec_lsp.errors import CheckError
+from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
+from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine
+from gec_lsp.worker.gpu import why_no_gpu
+from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
+
+GPU_BATCH = 256
+
+
+class Host:
+    def __init__(self, reply: Callable[[Reply], None]) -> None:
+        self._reply = reply
+        self._engines: dict[tuple[str, str], Correct] = {}  # At most one.
+        self._on_gpu, self._batch = False, CPU_BATCH
+
+    def answer(self, request: Request) -> None:
+        try:
+            self._correct(self._engine(request), request.sentences)
+        except Exception as error:  # Drivers and torch share no error type.
+            if self._on_gpu:
+                cause = str(error).strip().partition("\n")[0] or type(error).__name__
+                self._reply(Reply(gpu_error=cause))
+            elif isinstance(error, CheckError):
+                self._reply(Reply(error=str(error)))
+            else:
+                raise
+
+    def _engine(self, request: Request) -> Correct:
+        key = request.checksum, request.device
+        if key not in self._engines:
+            self._engines.clear()
+            self._on_gpu = False
+            pack = _find(request)
+            if request.device != "cpu" and request.language in ON_A_GPU:
+                obstacle = why_no_gpu()
+                self._on_gpu = not obstacle or request.device == "cuda"
+                if obstacle and self._on_gpu:
+                    raise CheckError(obstacle)
+            device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", CPU_BATCH)
+            self._reply(Reply(loading=device))
+            self._engines[key] = load_engine(
+                pack, device, lambda *x: self._reply(Reply(progress=x))
+            )
+            self._reply(Reply(batch=self._batch))
+        return self._engines[key]
+
+    def _correct(self, correct: Correct, waiting: list[str]) -> None:
+        while waiting:
+            # A CPU gains nothing from a batch, and one by one shows which sentence a crash is on.
+            piece = waiting[: self._batch if self._on_gpu else 1]
+            try:
+                edits = correct(piece)
+            except RuntimeError as error:
+                if len(piece) == 1 or "out of memory" not in str(error):
+                    raise
+                self._batch = len(piece) // 2
+                self._reply(Reply(batch=self._batch))
+            else:
+                self._reply(Reply(edits=[tuple(found) for found in edits]))
+                waiting = waiting[len(piece) :]
+
+
+def _find(request: Request) -> Path:
+    try:
+        pack = find_pack(request.pack, request.language)
+    except CheckError as error:
+        raise CheckError(f"on the worker's machine, {error}") from error
+    if checksum(pack / MANIFEST) != request.checksum:
+        raise CheckError(
+            f"the pack {request.pack} differs on the worker's machine: install the same one at"
+            " both ends"
+        )
+    return pack
