@@ -200,6 +200,7 @@ def test_doctor_names_the_source_of_each_setting_and_what_is_wrong(tmp_path):
     assert f'dialect "british" (from {file})' in lines
     assert f'ignore ["M:", "U:"] (from {file}, then a flag)' in lines
     assert {'sensitivity "normal"', f"pack {find_pack('learner')}", "state ready"} <= {*lines}
+    assert "device cpu" in lines
     assert lines[-2:] == ["Problems", f"{file}: there is no setting 'sensitivty': try sensitivity"]
 
 
@@ -215,6 +216,12 @@ def test_doctor_finds_a_model_that_cannot_be_built(tmp_path):
     status, lines = doctor(cwd=tmp_path, GEC_LSP_CACHE=tmp_path, GEC_LSP_BASE=tmp_path)
     assert status == 1
     assert "must hold google/flan-t5-base" in lines[-1]
+
+
+def test_doctor_finds_a_gpu_that_cannot_be_used(tmp_path):
+    status, lines = doctor("--device", "cuda", cwd=tmp_path, CUDA_VISIBLE_DEVICES="")
+    assert (status, "device cpu" in lines) == (1, True)
+    assert "the GPU cannot be used" in lines[-1]
 
 
 def test_the_worker_command_serves_another_gec_lsp(tmp_path):

@@ -1,13 +1,16 @@
 """`gec-lsp download` and `gec-lsp doctor`: making this machine ready, and saying whether it is."""
 
 import json
+import logging
 import os
 import platform
+import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import click
@@ -26,15 +29,19 @@ from gec_lsp.settings import Settings
 from gec_lsp.stored import stamp, user_folder
 from gec_lsp.text import Language
 from gec_lsp.worker.client import Worker
+from gec_lsp.worker.engines import ON_A_GPU
+from gec_lsp.worker.gpu import why_no_gpu
+from gec_lsp.worker.protocol import CPU_BATCH
 
 _SAMPLES: dict[Language, str] = {"en": "This is a short sentence.", "zh": "这是一个短句子。"}
 
 
-def _try_out(language: Language, settings: Settings) -> None:
-    """Straight to the worker, because a cached answer would say nothing about the model."""
+def _try_out(language: Language, settings: Settings) -> str:
+    """The device that it ran on. No cache is asked: its answer says nothing about the model."""
     pack = find_pack(settings.pack(language), language)
     with closing(Worker(settings.device, settings.worker_command)) as worker, progress() as report:
         worker.correct(pack, [_SAMPLES[language]], report)
+        return "cuda" if worker.batch > CPU_BATCH else "cpu"
 
 
 @click.command()
@@ -118,7 +125,8 @@ def _model(
 ) -> Iterator[tuple[str, str]]:
     try:
         yield "pack", str(find_pack(settings.pack(language), language))
-        _try_out(language, settings)
+        with _warnings_into(problems):  # A GPU that fails is only a warning, since the CPU works.
+            device = _try_out(language, settings)
     except CheckError as error:
         if str(error).startswith("cannot fetch") and not settings.worker_command:
             yield "state", "not downloaded: the first check will do that, or run gec-lsp download"
@@ -127,6 +135,25 @@ def _model(
             problems.append(f"{LANGUAGE_NAMES[language]}: {error}")
     else:
         yield "state", "ready"
+        yield "device", device + _remark(device, language, settings)
+
+
+def _remark(device: str, language: Language, settings: Settings) -> str:
+    if settings.worker_command:
+        return f", through {shlex.join(settings.worker_command)}"
+    passed_over = (device, settings.device) == ("cpu", "auto") and language in ON_A_GPU
+    return f"  (no GPU: {cause})" if passed_over and (cause := why_no_gpu()) else ""
+
+
+@contextmanager
+def _warnings_into(problems: list[str]) -> Iterator[None]:
+    log, handler = logging.getLogger("gec_lsp"), BufferingHandler(capacity=100)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        problems += [record.getMessage() for record in handler.buffer]
 
 
 def _cache() -> Iterator[tuple[str, str]]:
