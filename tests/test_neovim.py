@@ -1,28 +1,30 @@
-import os
-import re
+"""The manual's configuration, in real Neovim."""
+
 import subprocess
-from pathlib import Path
 
-from support import COMMAND, ROOT
+from editors import documented, environment
+from support import ROOT
 
 
-def test_neovim_with_the_readmes_configuration(checker, tmp_path):
-    (configuration,) = re.findall(r"```lua\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    (tmp_path / "init.lua").write_text(configuration)
-    (tmp_path / "report.md").write_text("# Résumé\n\n🎉 The results was surprising.\n")
+def accept_fixes(folder, text, mistakes):
+    """What was underlined, and the file as Neovim saved it."""
+    (folder / "init.lua").write_text(documented("lua"))
+    (folder / "report.md").write_text(text)
     script = f"lua vim.schedule(function() dofile([[{ROOT / 'tests/neovim.lua'}]]) end)"
+    options = ["--headless", "--clean", "-n", "-u", "init.lua", "-c", f"let mistakes = {mistakes}"]
     done = subprocess.run(
-        ["nvim", "--headless", "--clean", "-n", "-u", "init.lua", "report.md", "-c", script],
-        cwd=tmp_path,
-        env=os.environ
-        | {
-            "PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}",
-            "XDG_STATE_HOME": str(tmp_path),
-        },
+        ["nvim", *options, "report.md", "-c", script],
+        cwd=folder,
+        env=environment(folder),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         timeout=600,
     )
-    assert (done.returncode, done.stdout) == (0, "was"), done.stderr
-    assert (tmp_path / "report.md").read_text() == "# Résumé\n\n🎉 The results were surprising.\n"
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines(), (folder / "report.md").read_text()
+
+
+def test_a_fix_after_wide_characters(checker, tmp_path):
+    text = "# Résumé\n\n🎉 The results was surprising.\n"
+    assert accept_fixes(tmp_path, text, 1) == (["was"], text.replace("was", "were"))
