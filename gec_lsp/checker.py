@@ -1,11 +1,14 @@
 """A document in, findings out."""
 
 import logging
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, Self
 
+from gec_lsp.cache import Answers
 from gec_lsp.configuration import Configuration
 from gec_lsp.corrector import Corrector, Correctors
 from gec_lsp.dictionary import respells
@@ -36,12 +39,17 @@ class Mark(NamedTuple):
     sentence: Span  # In the source.
     key: str  # What it is known by, if it is dismissed.
 
+    def moved(self, by: int, sentence: Span | None = None) -> "Mark":
+        finding = replace(self.finding, start=self.finding.start + by, end=self.finding.end + by)
+        start, end = self.sentence
+        return Mark(finding, sentence or Span(start + by, end + by), self.key)
+
 
 class Check:
     """The check of one text, which advances a batch at a time.
 
-    If one language's model fails, the other language is still checked. `failures` says why, and
-    `finish` raises.
+    The sentence at `focus` goes first. If one language's model fails, `advance` raises, and the
+    other language can still be checked.
     """
 
     def __init__(
@@ -50,78 +58,118 @@ class Check:
         source: str,
         format: str,
         configuration: Configuration | None = None,
+        focus: int = 0,
     ) -> None:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
         if len(source) > LARGEST_DOCUMENT:
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
-        self.failures: list[CheckError] = []
+        self._pool = correctors
+        found = sentences(source, format)
+        self.outline = sorted((_whole(sentence), sentence.text) for sentence in found)
         self._places: dict[str, list[Passage]] = {}
-        for sentence in sentences(source, format):
+        for sentence in found:
             self._places.setdefault(sentence.text, []).append(sentence)
-        self._correctors: dict[str, Corrector] = {}
-        self._edits: dict[str, tuple[Edit, ...]] = {}
-        self._route(correctors)
-        self._waiting = deque(
-            x for x in self._places if x in self._correctors and x not in self._edits
-        )
-        self.total = len(self._waiting)
+        self._answers: dict[str, tuple[Corrector, tuple[Edit, ...]]] = {}
+        self._marks: list[Mark] = []
 
-    def _route(self, correctors: Corrector | Correctors) -> None:
-        settings = self._configuration.settings
-        texts: dict[Language | None, list[str]] = {}
-        for text in self._places:
-            texts.setdefault(language_of(text), []).append(text)
-        for language in set(settings.languages) & texts.keys():
-            assert language
-            try:
-                if corrector := correctors.of(language, settings):
-                    self._correctors |= dict.fromkeys(texts[language], corrector)
-                    self._edits |= corrector.recall(texts[language])
-            except CheckError as error:
-                self.failures.append(error)
+        self._waiting: dict[Language, deque[str]] = {}
+        first = self._index(focus)
+        for text in dict.fromkeys(x for _, x in self.outline[first:] + self.outline[:first]):
+            if (language := language_of(text)) and language in self._settings.languages:
+                self._waiting.setdefault(language, deque()).append(text)
+        self._unchecked = {text for texts in self._waiting.values() for text in texts}
+        for language in list(self._waiting):
+            with suppress(CheckError):  # A pack that cannot be read fails in its own turn.
+                self._recall(language)
+        self.total = self.remaining
+
+    @property
+    def _settings(self) -> Settings:
+        return self._configuration.settings
 
     @property
     def remaining(self) -> int:
-        return len(self._waiting)
+        return sum(map(len, list(self._waiting.values())))
 
-    def advance(self, report: Report) -> None:
-        corrector = self._correctors[self._waiting[0]]
-        ahead = [self._waiting.popleft() for _ in range(min(corrector.batch, self.remaining))]
-        batch = [text for text in ahead if self._correctors[text] is corrector]
-        self._waiting.extendleft(x for x in reversed(ahead) if self._correctors[x] is not corrector)
+    def _index(self, offset: int) -> int:
+        return max(0, bisect_right(self.outline, offset, key=lambda row: row[0].start) - 1)
+
+    def is_unchecked(self, offset: int) -> bool:
+        """Whether the sentence there has yet to get its answer."""
+        if not self.outline:
+            return False
+        span, text = self.outline[self._index(offset)]
+        return span.start <= offset <= span.end and text in self._unchecked
+
+    def _recall(self, language: Language) -> None:
+        texts = self._waiting[language]
+        if corrector := self._pool.of(language, self._settings):
+            self._learn(corrector, corrector.recall(texts))
+        if corrector and (unknown := deque(x for x in texts if x in self._unchecked)):
+            self._waiting[language] = unknown
+        else:
+            del self._waiting[language]
+
+    def _learn(self, corrector: Corrector, answers: Answers) -> None:
+        for text, edits in answers.items():
+            if edits:
+                self._answers[text] = corrector, edits
+                self._marks += list(self._marked(text, self._settings.sensitivity))
+            self._unchecked.discard(text)
+
+    @property
+    def language(self) -> Language:
+        """That of the next batch."""
+        return next(iter(self._waiting))
+
+    def advance(self, report: Report, most: int | None = None) -> None:
+        language, texts = self.language, self._waiting[self.language]
         try:
-            self._edits |= corrector.correct(batch, report)
+            corrector = self._pool.of(language, self._settings)
+            assert corrector
+            batch = [texts.popleft() for _ in range(min(most or corrector.batch, len(texts)))]
+            self._learn(corrector, corrector.correct(batch, report))
         except CheckError:
-            self._waiting = deque(x for x in self._waiting if self._correctors[x] is not corrector)
+            texts.clear()
             raise
+        finally:
+            if not texts:
+                del self._waiting[language]
 
     def finish(self, report: Report) -> Self:
-        if self.failures:
-            raise self.failures[0]
         while self.remaining:
             self.advance(report)
             report(CHECKING, 1 - self.remaining / self.total)
         return self
 
+    def marks(self) -> list[Mark]:
+        """For the sentences checked so far, in order. It may be called during `advance`."""
+        return sorted(self._marks[:], key=lambda mark: mark.finding.start)
+
     def findings(self, sensitivity: Sensitivity | None = None) -> list[Finding]:
         """For the sentences checked so far, in order. By default at the configured sensitivity."""
-        sensitivity = sensitivity or self._configuration.settings.sensitivity
-        found = (mark.finding for text in self._edits for mark in self._marks(text, sensitivity))
+        if sensitivity in (None, self._settings.sensitivity):
+            return [mark.finding for mark in self.marks()]
+        assert sensitivity
+        found = (mark.finding for text in self._answers for mark in self._marked(text, sensitivity))
         return sorted(found, key=lambda finding: finding.start)
 
-    def _marks(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
-        threshold, wanted = self._correctors[text].threshold(sensitivity), self._configuration
-        edits = [
+    def _marked(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
+        (corrector, edits), wanted = self._answers[text], self._configuration
+        shown = [
             replace(x, message=x.chinese_message) if wanted.in_chinese and x.chinese_message else x
-            for x in self._edits[text]
-            if x.confidence >= threshold and _is_wanted(x, text, wanted)
+            for x in edits
+            if x.confidence >= corrector.threshold(sensitivity) and _is_wanted(x, text, wanted)
         ]
-        for sentence in self._places[text] if edits else ():
-            whole = sentence.source_span(Span(0, len(text)))
-            for edit, finding in placed(self._source, sentence, edits):
-                yield Mark(finding, whole, key_of(edit, text))
+        for sentence in self._places[text] if shown else ():
+            for edit, finding in placed(self._source, sentence, shown):
+                yield Mark(finding, _whole(sentence), key_of(edit, text))
+
+
+def _whole(sentence: Passage) -> Span:
+    return sentence.source_span(Span(0, len(sentence.text)))
 
 
 def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:

@@ -1,21 +1,19 @@
 """Sentences in, edits out: a worker for each pack, behind a cache."""
 
 import threading
-from collections import OrderedDict
+import time
 from collections.abc import Iterable, Sequence
 
-from gec_lsp.edits.edit import Edit
-from gec_lsp.packs.manifest import find_pack, read_header
+from gec_lsp.cache import Answers, Cache
+from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
 from gec_lsp.progress import Report
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language
-from gec_lsp.worker.client import Worker
-
-CACHED_SENTENCES = 50_000
+from gec_lsp.worker.client import SKIPPED, Worker
 
 
 class Corrector:
-    """A pack's worker, behind a cache of what it said about each sentence."""
+    """A pack's worker, behind a cache. Without `settings`, nothing is kept on disk."""
 
     def __init__(
         self, pack: str, language: Language = "en", settings: Settings | None = None
@@ -24,8 +22,13 @@ class Corrector:
         self._pack, self._language = find_pack(pack, language), language
         self._thresholds = read_header(self._pack).calibration.thresholds
         self._worker = Worker(settings.device, settings.worker_command)
-        self._cache: OrderedDict[str, tuple[Edit, ...]] = OrderedDict()
+        runtime = repr((settings.device, settings.worker_command)).encode()
+        self._cache = Cache(
+            (self._pack / MANIFEST).read_bytes() + runtime if settings.cache else None
+        )
         self._busy = threading.Lock()
+        self._last_used: float | None = None
+        self.idle_minutes = settings.idle_minutes
 
     def of(self, language: Language, settings: Settings) -> "Corrector | None":
         """On its own, it checks its pack's language and leaves the others alone."""
@@ -35,24 +38,34 @@ class Corrector:
     def batch(self) -> int:
         return self._worker.batch
 
-    def correct(self, texts: Sequence[str], report: Report) -> dict[str, tuple[Edit, ...]]:
-        with self._busy:
-            if missing := [text for text in texts if text not in self._cache]:
-                found = self._worker.correct(self._pack, missing, report)
-                self._cache.update(zip(missing, found, strict=True))
-            answers = self.recall(texts)
-            for text in answers:
-                self._cache.move_to_end(text)
-            while len(self._cache) > CACHED_SENTENCES:
-                self._cache.popitem(last=False)
-            return answers
-
-    def recall(self, texts: Iterable[str]) -> dict[str, tuple[Edit, ...]]:
+    def recall(self, texts: Iterable[str]) -> Answers:
         """Those that are in the cache. It never waits for the worker."""
-        return {text: edits for text in texts if (edits := self._cache.get(text)) is not None}
+        return self._cache.recall(texts)
+
+    def correct(self, texts: Sequence[str], report: Report) -> Answers:
+        with self._busy:
+            answers = self.recall(texts)
+            if missing := [text for text in texts if text not in answers]:
+                found = self._worker.correct(self._pack, missing, report)
+                self._last_used = time.monotonic()
+                answers |= (new := dict(zip(missing, found, strict=True)))
+                self._cache.hold(new)
+                # The next run tries a skipped sentence again.
+                self._cache.save({x: new[x] for x in new if all(e.code != SKIPPED for e in new[x])})
+            return answers
 
     def threshold(self, sensitivity: Sensitivity) -> float:
         return self._thresholds[sensitivity]
+
+    def rest(self) -> None:
+        """Stop the worker if it has been idle for long enough. The next new sentence starts it."""
+        if self.idle_minutes and self._busy.acquire(blocking=False):
+            try:
+                if self._last_used and time.monotonic() - self._last_used > 60 * self.idle_minutes:
+                    self._last_used = None
+                    self._worker.close()
+            finally:
+                self._busy.release()
 
     def close(self) -> None:
         self._worker.close()
@@ -66,13 +79,28 @@ class Correctors:
         self._making = threading.Lock()
 
     def of(self, language: Language, settings: Settings) -> Corrector:
-        pack = settings.pack(language)
-        key = (language, pack, settings.device, settings.worker_command, settings.cache)
         with self._making:
-            if key not in self._made:
-                self._made[key] = Corrector(pack, language, settings)
+            if (key := _key(language, settings)) not in self._made:
+                self._made[key] = Corrector(settings.pack(language), language, settings)
+            self._made[key].idle_minutes = settings.idle_minutes
             return self._made[key]
+
+    def keep_only(self, wanted: Iterable[Settings]) -> None:
+        """Stop the workers that none of these settings would use."""
+        keys = {_key(language, settings) for settings in wanted for language in settings.languages}
+        with self._making:
+            for key in self._made.keys() - keys:
+                self._made.pop(key).close()
+
+    def rest(self) -> None:
+        for corrector in list(self._made.values()):
+            corrector.rest()
 
     def close(self) -> None:
         for corrector in list(self._made.values()):
             corrector.close()
+
+
+def _key(language: Language, settings: Settings) -> object:
+    pack = settings.pack(language)
+    return language, pack, settings.device, settings.worker_command, settings.cache

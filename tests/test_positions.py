@@ -6,7 +6,7 @@ from lsprotocol import types
 from support import random_text
 
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.positions import to_offset, to_position, to_range, to_span
+from gec_lsp.lsp.positions import to_offset, to_ranges, to_span
 from gec_lsp.text import LineIndex, Span
 
 ENCODINGS = ["utf-8", "utf-16", "utf-32"]
@@ -33,10 +33,10 @@ def test_ranges_convert_to_positions_and_back(encoding):
     rng = random.Random(1)
     for _ in range(1000):
         text = random_text(rng, 30)
-        lines, span = LineIndex(text), random_span(rng, text)
-        converted = to_range(lines, span, encoding)
-        assert converted == types.Range(*(editor_position(text, x, encoding) for x in span))
-        assert to_span(lines, converted, encoding) == span
+        lines, spans = LineIndex(text), [random_span(rng, text) for _ in range(3)]
+        for span, converted in zip(spans, to_ranges(lines, spans, encoding), strict=True):
+            assert converted == types.Range(*(editor_position(text, x, encoding) for x in span))
+            assert to_span(lines, converted, encoding) == span
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -55,7 +55,7 @@ def test_the_servers_copy_equals_the_editors(encoding):
                 where = types.Range(*(editor_position(text, x, encoding) for x in (start, end)))
                 changes.append(types.TextDocumentContentChangePartial(where, typed))
                 text = text[:start] + typed + text[end:]
-            document = document.changed(version, changes, encoding)
+            document, _ = document.changed(version, changes, encoding)
             assert (document.lines.text, document.version) == (text, version)
 
 
@@ -67,4 +67,4 @@ def test_a_position_that_is_nowhere_goes_to_the_nearest_place(line, character, o
 
 
 def test_half_a_surrogate_pair_is_one_unit():
-    assert to_position(LineIndex("\ud83dab"), 2, "utf-16") == types.Position(0, 2)
+    assert to_ranges(LineIndex("\ud83dab"), [Span(0, 2)], "utf-16")[0].end == types.Position(0, 2)

@@ -1,23 +1,39 @@
-"""What the client can do, worked out once."""
+"""What the client can do and what it asked for, worked out once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lsprotocol import types
+
+# These initialization options describe the client. The others are settings.
+STATUS, UNTRUSTED = "status_notifications", "untrusted_workspace"
 
 
 @dataclass(frozen=True)
 class Client:
     encoding: str = "utf-16"
+    locale: str | None = None
     progress: bool = False
+    status: bool = False
     versioned_edits: bool = False
+    applies_edits: bool = False
+    gives_settings: bool = False
+    trusted: bool = True
 
     @classmethod
-    def of(cls, capabilities: types.ClientCapabilities, encoding: str) -> "Client":
-        window, workspace = capabilities.window, capabilities.workspace
+    def of(
+        cls, params: types.InitializeParams, options: Mapping[str, object], encoding: str
+    ) -> "Client":
+        window = params.capabilities.window
+        workspace = params.capabilities.workspace or types.WorkspaceClientCapabilities()
+        edits = workspace.workspace_edit
         return cls(
             encoding=types.PositionEncodingKind(encoding).value,
+            locale=params.locale,
             progress=bool(window and window.work_done_progress),
-            versioned_edits=bool(
-                workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes
-            ),
+            status=bool(options.get(STATUS)),
+            versioned_edits=bool(edits and edits.document_changes),
+            applies_edits=bool(workspace.apply_edit),
+            gives_settings=bool(workspace.configuration),
+            trusted=not options.get(UNTRUSTED),
         )

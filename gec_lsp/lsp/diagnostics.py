@@ -1,61 +1,40 @@
-"""Findings as diagnostics and quick fixes."""
+"""Findings as diagnostics."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from gec_lsp.findings import Finding
-from gec_lsp.lsp.capabilities import Client
+from gec_lsp.checker import Mark
+from gec_lsp.configuration import Configuration
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.positions import to_range, to_span
+from gec_lsp.lsp.positions import to_ranges
 from gec_lsp.text import Span
 
 SOURCE = "gec-lsp"
 
 
 class Result(NamedTuple):
-    """Findings, with the version of the document that they were found in."""
+    """Findings, with the version of the document that their ranges belong to."""
 
     document: Document
-    findings: Sequence[Finding]
+    configuration: Configuration
+    marks: Sequence[Mark]
+
+    def ranges(self, encoding: str) -> list[types.Range]:
+        spans = [Span(mark.finding.start, mark.finding.end) for mark in self.marks]
+        return to_ranges(self.document.lines, spans, encoding)
 
 
-def diagnostic(document: Document, finding: Finding, client: Client) -> types.Diagnostic:
-    return types.Diagnostic(
-        range=to_range(document.lines, Span(finding.start, finding.end), client.encoding),
-        message=finding.message,
-        severity=types.DiagnosticSeverity.Information,
-        code=finding.code,
-        source=SOURCE,
-    )
-
-
-def quick_fixes(result: Result, where: types.Range, client: Client) -> list[types.CodeAction]:
-    """For the findings that touch the range. A cursor between two gets the one it starts first."""
-    document, asked = result.document, to_span(result.document.lines, where, client.encoding)
-    touched = [x for x in result.findings if x.start <= asked.end and asked.start <= x.end]
-    actions = []
-    for finding in sorted(touched, key=lambda finding: finding.end == asked.start):
-        shown = diagnostic(document, finding, client)
-        wrong = document.lines.text[finding.start : finding.end].strip()
-        actions += [
-            types.CodeAction(
-                title=f"Change to ‘{text.strip()}’" if text else f"Remove ‘{wrong}’",
-                kind=types.CodeActionKind.QuickFix,
-                diagnostics=[shown],
-                is_preferred=rank == 0,
-                edit=_edit(document, types.TextEdit(shown.range, text), client),
-            )
-            for rank, text in enumerate(finding.replacements)
-        ]
-    return actions
-
-
-def _edit(document: Document, edit: types.TextEdit, client: Client) -> types.WorkspaceEdit:
-    if not client.versioned_edits:
-        return types.WorkspaceEdit(changes={document.uri: [edit]})
-    versioned = types.OptionalVersionedTextDocumentIdentifier(
-        uri=document.uri, version=document.version
-    )
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, [edit])])
+def diagnostics(result: Result, encoding: str) -> list[types.Diagnostic]:
+    severity = types.DiagnosticSeverity[result.configuration.settings.severity.title()]
+    return [
+        types.Diagnostic(
+            range=where,
+            message=mark.finding.message,
+            severity=severity,
+            code=mark.finding.code,
+            source=SOURCE,
+        )
+        for mark, where in zip(result.marks, result.ranges(encoding), strict=True)
+    ]

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 
+from gec_lsp.lsp.changes import Change, difference
 from gec_lsp.lsp.positions import to_span
 from gec_lsp.prose.formats import format_of
 from gec_lsp.text import LineIndex, replace
@@ -25,13 +26,32 @@ class Document:
         format = format_of(unquote(urlsplit(item.uri).path), item.language_id)
         return cls(item.uri, item.version, format, LineIndex(item.text))
 
+    @property
+    def name(self) -> str:
+        return unquote(self.uri.rpartition("/")[2])
+
     def changed(
-        self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent], encoding: str
-    ) -> "Document":
-        lines = self.lines
-        for change in changes:
-            text = change.text
-            if isinstance(change, types.TextDocumentContentChangePartial):
-                text = replace(lines.text, [(to_span(lines, change.range, encoding), text)])
-            lines = LineIndex(text)
-        return Document(self.uri, version, self.format, lines)
+        self, version: int, events: Iterable[types.TextDocumentContentChangeEvent], encoding: str
+    ) -> tuple["Document", list[list[Change]]]:
+        """The new version, and the steps to it. A step's changes are apart, and in order.
+
+        Editors send a fix of the whole document from its end to its start. That is one step, so
+        the text is copied and indexed once, not once for each change.
+        """
+        lines, steps, step = self.lines, [], list[Change]()
+
+        def change_of(event: types.TextDocumentContentChangeEvent) -> Change:
+            if isinstance(event, types.TextDocumentContentChangePartial):
+                return Change(to_span(lines, event.range, encoding), event.text)
+            return difference(lines.text, event.text)
+
+        for event in events:
+            partial = isinstance(event, types.TextDocumentContentChangePartial)
+            if step and not (partial and change_of(event).span.end < step[-1].span.start):
+                steps.append(step[::-1])
+                lines, step = LineIndex(replace(lines.text, step)), []
+            step.append(change_of(event))
+        if step:
+            steps.append(step[::-1])
+            lines = LineIndex(replace(lines.text, step))
+        return Document(self.uri, version, self.format, lines), steps

@@ -1,6 +1,7 @@
 """The only place where offsets become LSP positions, and back."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from lsprotocol import types
 
@@ -15,11 +16,6 @@ def _units(text: str, encoding: str) -> int:
     return len(text.encode(codec, "surrogatepass")) // size
 
 
-def to_position(lines: LineIndex, offset: int, encoding: str) -> types.Position:
-    line, column = lines.locate(offset)
-    return types.Position(line, _units(lines.text[offset - column : offset], encoding))
-
-
 def to_offset(lines: LineIndex, position: types.Position, encoding: str) -> int:
     """A position past its line's end means that end. One inside a character means its start."""
     line = lines.line(position.line)
@@ -30,8 +26,16 @@ def to_offset(lines: LineIndex, position: types.Position, encoding: str) -> int:
     return line.start + fitting - 1
 
 
-def to_range(lines: LineIndex, span: Span, encoding: str) -> types.Range:
-    return types.Range(*(to_position(lines, offset, encoding) for offset in span))
+def to_ranges(lines: LineIndex, spans: Sequence[Span], encoding: str) -> list[types.Range]:
+    """In one pass, so that many spans on one long line do not each measure it from its start."""
+    positions, done, units = {}, 0, 0
+    for offset in sorted({offset for span in spans for offset in span}):
+        line, column = lines.locate(offset)
+        if done < offset - column:
+            done, units = offset - column, 0
+        done, units = offset, units + _units(lines.text[done:offset], encoding)
+        positions[offset] = types.Position(line, units)
+    return [types.Range(positions[start], positions[end]) for start, end in spans]
 
 
 def to_span(lines: LineIndex, where: types.Range, encoding: str) -> Span:

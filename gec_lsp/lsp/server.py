@@ -1,116 +1,86 @@
 """The protocol's handlers."""
 
+import asyncio
 import logging
+import os
 import sys
-from collections.abc import Generator
+from collections.abc import Callable
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any
+from typing import NoReturn
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from gec_lsp.layers import read_layer
-from gec_lsp.lsp.capabilities import Client
-from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostic, quick_fixes
+from gec_lsp.lsp import commands, lifetime
+from gec_lsp.lsp.actions import code_actions
+from gec_lsp.lsp.diagnostics import SOURCE
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.progress import WorkDone
-from gec_lsp.lsp.scheduler import DEBOUNCE, Scheduler
-from gec_lsp.progress import CHECKING
-from gec_lsp.settings import Settings
+from gec_lsp.lsp.protocol import Protocol, Server
+from gec_lsp.lsp.session import Session
+from gec_lsp.lsp.status import Warnings
 from gec_lsp.worker.protocol import take_stdout
 
+TICK = 1.0  # seconds between looks at the editor's process, the settings files and idle workers
 
-class _Protocol(LanguageServerProtocol):
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(
-        self, params: types.DidChangeTextDocumentParams
-    ) -> Generator[Any, Any, None]:
-        """Skips pygls's copy of the text, which goes wrong after U+2028 or a form feed."""
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
-
-
-class Server(LanguageServer):
-    def __init__(self) -> None:
-        super().__init__(SOURCE, version("gec-lsp"), protocol_cls=_Protocol)
-        self.client = Client()
-        self.documents: dict[str, Document] = {}
-        self.results: dict[str, Result] = {}
-        self._said: set[str] = set()
-        self._work = WorkDone(self.work_done_progress)
-        self.scheduler = Scheduler(self.publish, self.say, self._progress, self._work.end)
-
-    def publish(self, result: Result) -> None:
-        document = result.document
-        self.results[document.uri] = result
-        found = [diagnostic(document, finding, self.client) for finding in result.findings]
-        self.text_document_publish_diagnostics(
-            types.PublishDiagnosticsParams(document.uri, found, document.version)
-        )
-
-    def say(self, message: str, kind: types.MessageType = types.MessageType.Error) -> None:
-        """Once: a fault comes back with every keystroke."""
-        if message not in self._said:
-            self._said.add(message)
-            self.window_show_message(types.ShowMessageParams(kind, f"{SOURCE}: {message}"))
-
-    def _progress(self, message: str, done: float | None) -> None:
-        if self.client.progress:
-            self._work.show(message, done)
-        elif message != CHECKING:
-            self.say(message, types.MessageType.Info)
-
-    def configure(self, table: object) -> None:
-        if not isinstance(table, dict):
-            return
-        layer = read_layer(table, Path.cwd())
-        settings = Settings(**layer.values)
-        for problem in layer.problems:
-            self.say(problem)
-        if settings != self.scheduler.settings:
-            self.scheduler.configure(settings)
-            for document in self.documents.values():
-                self.scheduler.schedule(document)
-
-
-server = Server()
+server = Server(SOURCE, version("gec-lsp"), protocol_cls=Protocol)
+session = Session(server)
+scheduler = session.scheduler
+commands.register(server, session)
 
 
 @server.feature(types.INITIALIZE)
 def initialize(params: types.InitializeParams) -> None:
-    server.client = Client.of(params.capabilities, server.workspace.position_encoding or "utf-16")
-    server.configure(params.initialization_options)
+    session.start(params, server.workspace.position_encoding or "utf-16")
+    logging.getLogger("gec_lsp").addHandler(Warnings(session.status))
+    _tick(lifetime.watch(params.process_id))
+
+
+def _tick(editor_is_gone: Callable[[], bool]) -> None:
+    if editor_is_gone():
+        _exit()
+    asyncio.get_running_loop().call_later(TICK, _tick, editor_is_gone)
+    session.look_around()
+
+
+@server.feature(types.INITIALIZED)
+def initialized(params: types.InitializedParams) -> None:
+    session.ask_for_settings()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
 def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-    if isinstance(params.settings, dict):
-        server.configure(params.settings.get(SOURCE))
+    session.settings_sent(params.settings)
+
+
+@server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+    removed = {folder.uri for folder in params.event.removed}
+    kept = [uri for uri in session.workspace.folders if uri not in removed]
+    session.workspace.folders = kept + [folder.uri for folder in params.event.added]
+    session.ask_for_settings()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(params: types.DidOpenTextDocumentParams) -> None:
-    document = server.documents[params.text_document.uri] = Document.opened(params.text_document)
-    server.scheduler.schedule(document)
+    session.open(Document.opened(params.text_document))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def did_change(params: types.DidChangeTextDocumentParams) -> None:
-    uri, number = params.text_document.uri, params.text_document.version
-    if known := server.documents.get(uri):
-        server.documents[uri] = known.changed(
-            number, params.content_changes, server.client.encoding
-        )
-        server.scheduler.schedule(server.documents[uri], DEBOUNCE)
+    if opened := scheduler.documents.get(params.text_document.uri):
+        number, encoding = params.text_document.version, session.workspace.client.encoding
+        scheduler.change(*opened.document.changed(number, params.content_changes, encoding))
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def did_save(params: types.DidSaveTextDocumentParams) -> None:
+    if params.text_document.uri in scheduler.documents:
+        scheduler.save(params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(params: types.DidCloseTextDocumentParams) -> None:
     uri = params.text_document.uri
-    server.scheduler.cancel(uri)
-    server.documents.pop(uri, None)
-    server.results.pop(uri, None)
+    scheduler.close(uri)
     server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
 
@@ -120,22 +90,29 @@ def did_close(params: types.DidCloseTextDocumentParams) -> None:
 )
 def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
-    result = server.results.get(uri)
-    if result is None or result.document is not server.documents.get(uri):
-        return []  # The text has changed since: those findings' ranges may now be wrong.
-    if only and types.CodeActionKind.QuickFix not in only:
+    # Fixes are a model's guesses, so none answers `source.fixAll`, which runs unseen on save.
+    if uri not in scheduler.documents or (only and types.CodeActionKind.QuickFix not in only):
         return []
-    return quick_fixes(result, params.range, server.client)
+    result, workspace = scheduler.documents[uri].result(), session.workspace
+    in_project = workspace.project(uri, result.configuration) is not None
+    return code_actions(result, params.range, workspace.client, in_project)
 
 
 @server.feature(types.SHUTDOWN)
 def shutdown(params: None) -> None:
-    server.scheduler.stop()
+    scheduler.stop()
+
+
+def _exit() -> NoReturn:
+    """At once: a thread may be parsing a book, or be blocked on standard input."""
+    scheduler.correctors.close()
+    os._exit(0)
 
 
 def run() -> None:
-    logging.getLogger("pygls").setLevel(logging.WARNING)  # Below this it logs the user's prose.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)  # Even its errors quote the user's prose.
     try:
         server.start_io(sys.stdin.buffer, take_stdout())
     finally:
-        server.scheduler.stop()
+        scheduler.correctors.close()
+    _exit()

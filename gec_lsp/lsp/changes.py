@@ -1,0 +1,53 @@
+"""What a change to the text does to the findings that are on show."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from gec_lsp.checker import Mark
+from gec_lsp.text import Span
+
+
+class Change(NamedTuple):
+    span: Span
+    text: str
+
+
+def difference(old: str, new: str) -> Change:
+    """The one smallest change that makes `new`."""
+    most = min(len(old), len(new))
+    head = bisect_left(range(1, most + 1), True, key=lambda n: old[:n] != new[:n])
+    tail = bisect_left(range(1, most - head + 1), True, key=lambda n: old[-n:] != new[-n:])
+    return Change(Span(head, len(old) - tail), new[head : len(new) - tail])
+
+
+def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) -> list[Mark]:
+    """The marks in the new text, less those whose words changed. `changes` are in order.
+
+    A fix was meant for its sentence as it was, so it goes with any change to that, unless
+    `keep_fixes`.
+    """
+    starts, ends = [x.span.start for x in changes], [x.span.end for x in changes]
+    shifts = [0, *accumulate(len(text) - (end - start) for (start, end), text in changes)]
+    # Letters that are put against a word make another word of it.
+    joins_next = {span.end for span, text in changes if text[-1:].isalnum()}
+    joins_last = {span.start for span, text in changes if text[:1].isalnum()}
+
+    def reach(start: int, end: int) -> tuple[int, int]:
+        """How many changes lie before the stretch, and how many do not lie after it."""
+        return bisect_right(ends, start), bisect_left(starts, end)
+
+    kept = []
+    for mark in marks:
+        before, within = reach(mark.finding.start, mark.finding.end)
+        if before != within or mark.finding.start in joins_next or mark.finding.end in joins_last:
+            continue
+        start, end = mark.sentence
+        first, last = reach(start, end)
+        moved = mark.moved(shifts[before], Span(start + shifts[first], end + shifts[last]))
+        if first != last and not keep_fixes:
+            moved = moved._replace(finding=replace(moved.finding, replacements=()))
+        kept.append(moved)
+    return kept

@@ -1,0 +1,54 @@
+"""Where gec-lsp departs from pygls's handling of messages."""
+
+import json
+import sys
+import traceback
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcParseError
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+# pygls keeps a copy of each text, which goes wrong after U+2028 or a form feed. Its handlers also
+# leave a future behind for each notification.
+_OURS_ALONE = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
+
+
+class Protocol(LanguageServerProtocol):
+    def _register_builtin_features(self) -> None:
+        super()._register_builtin_features()  # type: ignore[no-untyped-call]
+        for method in _OURS_ALONE:
+            del self.fm.builtin_features[method]
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """A request that cannot be read gets an error, or the client would wait for ever."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException:
+            if "method" in data and isinstance(data.get("id"), int | str):
+                self._send_response(data["id"], error=JsonRpcInvalidParams().to_response_error())
+            raise
+
+    def refuse_unparsed(self) -> None:
+        error = JsonRpcParseError().to_response_error()
+        self._send_data({"jsonrpc": self.VERSION, "id": None, "error": error})
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+            self.protocol.refuse_unparsed()
+        log_fault(error.__context__ or error)
+
+
+def log_fault(error: BaseException) -> None:
+    """Its kind and place, but not its message, which may quote the user's prose."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    print(f"{place}gec-lsp: {type(error).__name__}", file=sys.stderr, flush=True)

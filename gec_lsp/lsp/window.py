@@ -1,0 +1,45 @@
+"""The paragraphs around a change, so that a large document's edit need not wait for its parse."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gec_lsp.lsp.changes import difference
+from gec_lsp.prose.formats import sentences
+from gec_lsp.text import Span
+
+_REACH = 3000  # characters, on each side of the change and within it
+_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+
+
+class Parsed(NamedTuple):
+    """A version that was parsed whole, and the place and text of each of its sentences."""
+
+    text: str
+    outline: Sequence[tuple[Span, str]]
+
+
+def window(parsed: Parsed, text: str, format: str) -> Span | None:
+    """A stretch of `text` that holds all that changed, and that can be checked on its own.
+
+    Markup far away can change what a paragraph means, as a code fence does. So a stretch counts
+    only if, before the change, it gave the same sentences alone as it did in its document.
+    """
+    (start, end), typed = difference(parsed.text, text)
+    if max(end - start, len(typed)) > _REACH:
+        return None
+    old = parsed.text
+    above = [x.end() for x in _BLANK_LINE.finditer(old, max(0, start - _REACH), start)]
+    below = _BLANK_LINE.search(old, end, end + _REACH)
+    if (not above and start > _REACH) or (not below and end + _REACH < len(old)):
+        return None
+    # The paragraph above comes too, so that a new one is judged by its neighbour.
+    start = above[-2] if len(above) > 1 else 0 if start <= _REACH else above[0]
+    end = below.end() if below else len(old)
+    first, last = (
+        bisect_left(parsed.outline, x, key=lambda row: row[0].start) for x in (start, end)
+    )
+    within = [(span.start - start, sentence) for span, sentence in parsed.outline[first:last]]
+    alone = [(x.source_span(Span(0, 1)).start, x.text) for x in sentences(old[start:end], format)]
+    return Span(start, end + len(text) - len(old)) if within and within == sorted(alone) else None

@@ -1,0 +1,82 @@
+"""The editor's folders and settings: what governs each document, and where its choices go."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pygls.uris import to_fs_path
+
+from gec_lsp.configuration import STORE, Configuration, configure
+from gec_lsp.dictionary import DICTIONARY
+from gec_lsp.errors import CheckError
+from gec_lsp.ignored import IGNORED
+from gec_lsp.layers import SETTINGS, read_layer
+from gec_lsp.lsp.capabilities import Client
+from gec_lsp.stored import user_folder
+
+
+def path_of(uri: str) -> Path | None:
+    """None for what is not a file of this machine, such as an untitled buffer."""
+    name = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(os.path.normpath(name)) if name and Path(name).is_absolute() else None
+
+
+@dataclass
+class Workspace:
+    client: Client = field(default_factory=Client)
+    folders: list[str] = field(default_factory=list)  # URIs
+    # The editor's settings: as it started, as it last sent them, and as it gave them for each
+    # folder when asked. None stands for outside the folders.
+    initial: dict[str, object] = field(default_factory=dict)
+    sent: dict[str, object] = field(default_factory=dict)
+    given: dict[str | None, dict[str, object]] = field(default_factory=dict)
+
+    def folder_of(self, uri: str) -> str | None:
+        """The innermost folder that holds a document. One with no file belongs to the first."""
+        if not (path := path_of(uri)):
+            return next(iter(self.folders), None)
+        around = [x for x in self.folders if path_of(x) in (path, *path.parents)]
+        return max(around, key=len, default=None)
+
+    def configuration(self, uri: str) -> Configuration:
+        folder, path = self.folder_of(uri), path_of(uri)
+        root = path_of(folder) if folder else None
+        tables = (self.initial, self.given.get(folder, self.sent))
+        table = {key: value for x in tables for key, value in x.items() if value is not None}
+        layer = read_layer(table, root or Path.cwd(), "the editor's settings")
+        found = configure(
+            path or root, layer, trusted=self.client.trusted, locale=self.client.locale
+        )
+        return found if path else replace(found, excluded=False)
+
+    def project(self, uri: str, configuration: Configuration) -> Path | None:
+        """The innermost of the settings file's folder and the editor's, or else the repository."""
+        if not self.client.trusted:
+            return None
+        folder, file, path = self.folder_of(uri), configuration.file, path_of(uri)
+        known = [x for x in (folder and path_of(folder), file and file.parent) if x]
+        above = (x for x in (path.parents if path else ()) if os.path.exists(x / ".git"))  # noqa: PTH110
+        return max(known, key=lambda x: len(x.parts)) if known else next(above, None)
+
+    def dictionary(self, uri: str, scope: str) -> Path:
+        if scope == "user":
+            return user_folder() / DICTIONARY
+        if scope != "project":
+            raise CheckError(f"the dictionary must be user or project, not {scope!r}")
+        if not (project := self.project(uri, self.configuration(uri))):
+            raise CheckError("this document is not in a trusted project")
+        return project / STORE / DICTIONARY
+
+    def ignored(self, uri: str) -> Path:
+        """In the project only if that already uses gec-lsp: others' checkouts get no new files."""
+        configuration = self.configuration(uri)
+        project = self.project(uri, configuration)
+        if project and (configuration.file or (project / STORE).is_dir()):
+            return project / STORE / IGNORED
+        return user_folder() / IGNORED
+
+    def settings_file(self, uri: str) -> Path:
+        configuration = self.configuration(uri)
+        if project := self.project(uri, configuration):
+            return configuration.file or project / SETTINGS
+        return user_folder() / SETTINGS
