@@ -213,7 +213,9 @@ class Scheduler:
         due = started if opened.urgent else started + LONG_CHECK
         while check.remaining:
             most = EDITED if opened.urgent and check.remaining > FEW else None
-            slow = asyncio.get_running_loop().call_later(LONG_BATCH, show_so_far)
+            # An edit's answer does not wait for the other language, whose model may be far off.
+            patience = LONG_CHECK if edited and check.remaining < check.total else LONG_BATCH
+            slow = asyncio.get_running_loop().call_later(patience, show_so_far)
             try:
                 await self._advance(opened, check, most)
             except CheckError as error:
