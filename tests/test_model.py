@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from runtimes import LABELS, random_model, silent
 from support import AWKWARD, random_text
 
 from gec_lsp.engines.english.decoding import Decoder, compare, greedy, together
@@ -16,7 +17,6 @@ from gec_lsp.engines.english.positions import buckets
 from gec_lsp.engines.english.runtime import Runtime
 from gec_lsp.engines.english.subwords import END, PAD, Subwords
 from gec_lsp.engines.english.tree import best_tree
-from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Training, find_pack, read_manifest
@@ -26,12 +26,6 @@ from gec_lsp.training.export import export_pack
 from gec_lsp.training.losses import pair_labels
 from gec_lsp.training.precision import use_precision
 from gec_lsp.training.tensors import Sentences
-
-LABELS = {"tags": ("NOUN NN", "VERB VB", "DET DT"), "relations": ("root", "nsubj", "obj", "det")}
-
-
-def silent(message, done):
-    pass
 
 
 def load(pack):
@@ -63,16 +57,6 @@ def on_both(model, runtime, reading, previous):
 def distance(these, those):
     """The total variation distance between two distributions, for each position."""
     return np.abs(these - those).sum(-1) / 2
-
-
-def random_model(tiny, **switches):
-    folder, _, sizes = tiny
-    torch.manual_seed(1)
-    model = SGGEC(Architecture(**sizes, **LABELS, **switches), folder / BASE_WEIGHTS).eval()
-    for name, parameter in model.named_parameters():
-        if name.endswith((".up", "widen.weight", "parser.distance")) or "copy.gate" in name:
-            torch.nn.init.normal_(parameter, std=2.0 if "widen" in name else 0.3)
-    return model
 
 
 @pytest.fixture(scope="module")

@@ -47,7 +47,7 @@ class English:
             self.model = Runtime(folder, manifest.architecture)
         self._calibration = manifest.calibration
         self._subwords = Subwords(folder / TOKENIZER)
-        self._dictionary = Dictionary()
+        self.dictionary = Dictionary()
 
     def correct(self, text: str) -> list[Edit]:
         return self.correct_all([text])[0]
@@ -75,13 +75,13 @@ class English:
         self, texts: Sequence[str], gate: float
     ) -> dict[str, tuple[Sentence, list[Weighed]]]:
         """Those of the texts that are English, as one batch."""
-        english = {x: words for x in texts if is_english(words := split_words(x), self._dictionary)}
+        english = {x: words for x in texts if is_english(words := split_words(x), self.dictionary)}
         if not english:
             return {}
         readings = [self._subwords.read_words(words) for words in english.values()]
         batch = self.model.read(readings)
         sentences = [
-            Sentence(text, words, Parsed(x.words, parse), scores, self._subwords, self._dictionary)
+            Sentence(text, words, Parsed(x.words, parse), scores, self._subwords, self.dictionary)
             for (text, words), x, parse, scores in zip(
                 english.items(), readings, batch.parses, batch.suspicions, strict=True
             )

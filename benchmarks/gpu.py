@@ -1,0 +1,119 @@
+"""The English engine on torch against transformers' greedy `generate`, on one device.
+
+Both sides run in this process, in the same precision and with the same batch size. Ours is the
+whole check, from text to weighed edits. The baseline only tokenises and generates.
+"""
+
+import argparse
+import dataclasses
+import random
+import re
+import statistics
+import tempfile
+from pathlib import Path
+
+import torch
+import transformers
+from random_pack import TINY, Forced, write_random_pack
+from workload import documentation, generate, milliseconds, seconds, with_one_error
+
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.subwords import Subwords
+from gec_lsp.engines.english.torch_runtime import default_precision
+from gec_lsp.packs.base import TOKENIZER, fetch_base
+from gec_lsp.packs.manifest import find_pack, read_manifest
+from gec_lsp.settings import Settings
+from gec_lsp.worker.host import GPU_BATCH
+
+# The share of the documentation's sentences that get an error, if they have a place for one.
+SPOILT = 0.3
+SWAPS = {" the ": " ", " is ": " are ", " are ": " is ", " in ": " on ", " of ": " for "}
+
+
+def spoil(text, rng):
+    places = list(re.finditer("|".join(SWAPS), text))
+    if not places or rng.random() > SPOILT:
+        return text
+    place = rng.choice(places)
+    return text[: place.start()] + SWAPS[place[0]] + text[place.end() :]
+
+
+def silent(message, done):
+    pass
+
+
+def main(arguments, scratch):
+    device, batch, rng = arguments.device, arguments.batch, random.Random(0)
+    pairs = [(spoil(text, rng), text) for text in documentation(arguments.sentences)]
+    singles = with_one_error(arguments.edits)
+    texts = [wrong for wrong, _ in pairs]
+
+    pack = find_pack(Settings.english_pack)
+    manifest = read_manifest(pack)
+    if arguments.random_weights:
+        shape = TINY if arguments.random_weights == "tiny" else {}
+        sizes, pack = dataclasses.replace(manifest.architecture, **shape), scratch / "pack"
+        reference = write_random_pack(scratch, sizes, [x for pair in pairs + singles for x in pair])
+    else:
+        reference = transformers.T5ForConditionalGeneration.from_pretrained(
+            manifest.base.model, revision=manifest.base.revision
+        )
+    reference = reference.to(device, default_precision(device))
+    subwords = Subwords(fetch_base(read_manifest(pack).base, silent) / TOKENIZER)
+    engine = English(pack, silent, device)
+    if arguments.random_weights:
+        tokens = ([subwords.read(text).tokens for text in pair] for pair in pairs + singles)
+        engine.model = Forced(engine.model, {tuple(wrong): right for wrong, right in tokens})
+
+    def ours(texts):
+        """In the document's order, as the worker gets them."""
+        engine.dictionary.candidates.cache_clear()
+        pieces = (texts[first : first + batch] for first in range(0, len(texts), batch))
+        return [edits for piece in pieces for edits in engine.correct_all(piece)]
+
+    def baseline(texts):
+        generate(reference, subwords, texts, batch)
+
+    name = torch.cuda.get_device_name() if device == "cuda" else "CPU"
+    print(
+        f"{name}, {reference.dtype}, torch {torch.__version__},"
+        f" transformers {transformers.__version__}, batches of {batch}"
+    )
+    if arguments.random_weights:
+        print(
+            f"RANDOM WEIGHTS ({arguments.random_weights} shape), with a tokenizer trained on the"
+            " text, chain-shaped parses and no gate. Every pass runs, but its output is forced:"
+            " ours to the sentence with its planted error mended, the baseline's to its length."
+        )
+    length = statistics.mean(len(subwords.read(text).tokens) for text in texts)
+    edits = [edit for found in ours(texts) for edit in found if not edit.dialect]
+    print(
+        f"{len(texts)} sentences of {length:.1f} tokens on average, with"
+        f" {sum(a != b for a, b in pairs)} planted errors; {len(edits)} edits were weighed"
+    )
+    baseline(texts)  # Both sides are now warm.
+    rates, latencies = [], []
+    for label, run in (("gec-lsp", ours), ("generate", baseline)):
+        rates.append(len(texts) / statistics.median(seconds(run, texts) for _ in range(3)))
+        run([singles[0][0]])
+        times = [seconds(run, [wrong]) for wrong, _ in singles]
+        latencies.append(statistics.median(times))
+        print(
+            f"{label}: {rates[-1]:.0f} sentences a second; one sentence with one error:"
+            f" {milliseconds(times)}"
+        )
+    print(
+        f"gec-lsp's speed over generate's: {rates[0] / rates[1]:.2f} in batches,"
+        f" {latencies[1] / latencies[0]:.2f} for one sentence"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
+    parser.add_argument("--random-weights", choices=["real", "tiny"], help="The model's shape.")
+    parser.add_argument("--sentences", type=int, default=1024, help="At most.")
+    parser.add_argument("--edits", type=int, default=20, help="How many latencies, from 2 to 50.")
+    parser.add_argument("--batch", type=int, default=GPU_BATCH)
+    with tempfile.TemporaryDirectory() as folder:
+        main(parser.parse_args(), Path(folder))

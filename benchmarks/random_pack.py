@@ -1,0 +1,98 @@
+"""A pack and a base of random weights, for timing where the real base cannot be fetched."""
+
+import dataclasses
+import os
+
+import torch
+import transformers
+from safetensors.torch import save_file
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+
+from gec_lsp.engines.english.interface import Prediction
+from gec_lsp.engines.english.model.sggec import SGGEC
+from gec_lsp.engines.english.positions import ARC_REACH
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER
+from gec_lsp.packs.manifest import Base, Training, checksum
+from gec_lsp.training.export import export_pack
+
+TINY = {
+    "vocabulary": 2000,
+    "width": 32,
+    "heads": 4,
+    "head_width": 8,
+    "feed_forward": 48,
+    "encoder_layers": 2,
+    "decoder_layers": 2,
+    "frozen_layers": 1,
+}
+
+
+def write_random_pack(folder, sizes, texts):
+    """Gives transformers' model of the base. The pack is `folder / "pack"`, and has no gate."""
+    torch.manual_seed(0)
+    reference = transformers.T5ForConditionalGeneration(
+        transformers.T5Config(
+            vocab_size=sizes.vocabulary,
+            d_model=sizes.width,
+            d_kv=sizes.head_width,
+            num_heads=sizes.heads,
+            d_ff=sizes.feed_forward,
+            num_layers=sizes.encoder_layers,
+            num_decoder_layers=sizes.decoder_layers,
+            feed_forward_proj="gated-gelu",
+            decoder_start_token_id=0,
+        )
+    ).eval()
+    base = folder / "random"
+    base.mkdir()
+    save_file({k: x.clone() for k, x in reference.state_dict().items()}, base / BASE_WEIGHTS)
+    _tokenizer(texts, sizes.vocabulary).save(str(base / TOKENIZER))
+    os.environ["GEC_LSP_BASE"] = str(folder)
+
+    model = SGGEC(sizes, base / BASE_WEIGHTS)
+    # Each word's head is the one before. Random arcs have cycles, which take far longer to resolve
+    # than a trained parser's output.
+    model.parser.distance.data[ARC_REACH - 1 : ARC_REACH + 1] = torch.tensor([100.0, 50.0])
+    checksums = {path.name: checksum(path) for path in base.iterdir()}
+    export_pack(model, folder / "pack", Base("random", "main", 0, checksums), Training("", {}, ()))
+    return reference
+
+
+def _tokenizer(texts, size):
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Metaspace(), pre_tokenizers.Punctuation()]
+    )
+    tokenizer.decoder = decoders.Metaspace()
+    trainer = trainers.BpeTrainer(
+        vocab_size=size,
+        min_frequency=2,  # So that rare words take several tokens, as they do in T5.
+        special_tokens=["<pad>", "</s>", "<unk>"],
+        initial_alphabet=["Z"],
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    return tokenizer
+
+
+@dataclasses.dataclass
+class Forced:
+    """Runs every pass of the model, then overrules it so that it writes a given output."""
+
+    model: object
+    outputs: dict  # Tokens, by the source's. Any other sentence is copied.
+
+    def read(self, readings):
+        batch = self.model.read(readings)
+
+        def overruled(row, step, predictions):
+            tokens = readings[row].tokens
+            wanted = self.outputs.get(tuple(tokens), tokens)[step.start :]
+            forced = [Prediction(x, *y[1:]) for x, y in zip(wanted, predictions, strict=False)]
+            return forced + predictions[len(forced) :]
+
+        def advance(steps):
+            answers = zip(steps.items(), batch.advance(steps), strict=True)
+            return [overruled(row, step, predictions) for (row, step), predictions in answers]
+
+        return batch._replace(advance=advance)
