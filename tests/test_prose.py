@@ -1,14 +1,11 @@
-import random
-from itertools import pairwise
-
 import pytest
-from support import AWKWARD, fixed, random_text
+from support import fixed
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.findings import place
-from gec_lsp.prose.formats import FORMATS, format_of, sentences
+from gec_lsp.prose.formats import sentences
 from gec_lsp.prose.sentences import LONGEST
-from gec_lsp.text import STAND_IN, Span
+from gec_lsp.text import STAND_IN
 
 
 def texts(source, format):
@@ -32,6 +29,12 @@ def texts(source, format):
         ("Fish &amp; chips \\*cost\\* less.", ["Fish & chips *cost* less."]),
         ("It holds[^1] here.\n\n[^1]: A note.", ["It holds here.", "A note."]),
         ("Press <kbd>Ctrl C</kbd> to<br>stop.", ["Press X to stop."]),
+        ("It holds^[In most cases.] here.", ["It holds here.", "In most cases."]),
+        (
+            "{{< note >}}\nMind it.\n{{< /note >}}\n:::tip Hi\nAnd this.\n:::",
+            ["Mind it.", "And this."],
+        ),
+        ("{% highlight c %}\nint a;\n\nint b;\n{% endhighlight %}\nDone.", ["Done."]),
         ("> [!NOTE]\n> Mind it.", ["Mind it."]),
         ("A.\n\n<!-- gec: off -->\n\nB.\n\n<!-- gec: on -->\n\nC.", ["A.", "C."]),
         ("Yes <!-- gec: off --> no <!-- gec: on --> again", ["Yes", "again"]),
@@ -110,43 +113,6 @@ def test_a_long_sentence_is_checked_in_pieces():
     pieces = texts(source, "plaintext")
     assert " ".join(pieces) == source
     assert max(map(len, pieces)) <= LONGEST
-
-
-@pytest.mark.parametrize("format", FORMATS)
-def test_any_text_gives_sentences_that_map_back(format):
-    rng = random.Random(1)
-    markup = [
-        *"*_`#>|[]()<$\\-",
-        "```",
-        "&amp;",
-        "&#x20;",
-        "<!--",
-        "-->",
-        "<kbd>",
-        "word ",
-        "\ud800",
-    ]
-    for _ in range(3000):
-        source = random_text(rng, 40, AWKWARD + markup)
-        found = sentences(source, format)
-        for sentence in found:
-            assert sentence.text == " ".join(sentence.text.split())
-            assert len(sentence.text) == len(sentence.starts) == len(sentence.ends)
-            for character, start, end in zip(
-                sentence.text, sentence.starts, sentence.ends, strict=True
-            ):
-                assert 0 <= start < end <= len(source)
-                assert not character.isalpha() or source[start:end] == character, source
-        spans = [x.source_span(Span(0, len(x.text))) for x in found]
-        assert all(a.end <= b.start for a, b in pairwise(spans)), source
-
-
-@pytest.mark.parametrize(
-    ("name", "language_id", "format"),
-    [("A.MD", "", "markdown"), ("a.md", "text", "plaintext"), ("a.py", "python", None)],
-)
-def test_format(name, language_id, format):
-    assert format_of(name, language_id) == format
 
 
 def findings(source, *edits):

@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from gec_lsp.text import STAND_IN, Span
-
-_SWITCH = re.compile(r"\bgec: *(on|off)\b")
+from gec_lsp.text import Span
 
 
-@dataclass
+@dataclass(frozen=True)
 class Passage:
     """A paragraph, heading or cell as a format reads it; and a sentence cut from one."""
 
@@ -16,19 +14,6 @@ class Passage:
     text: str = ""
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
-
-    def add(self, text: str, span: Span) -> None:
-        """Append text that stands for `span`, whether verbatim or, like an entity, as a whole."""
-        self.text += text
-        if len(text) == span.end - span.start:
-            self.starts += range(span.start, span.end)
-            self.ends += range(span.start + 1, span.end + 1)
-        else:
-            self.starts += [span.start] * len(text)
-            self.ends += [span.end] * len(text)
-
-    def stand_in(self, span: Span) -> None:
-        self.add(STAND_IN, span)
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])
@@ -41,17 +26,27 @@ class Passage:
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
         """With each match made one character, or none."""
-        starts, ends, done = [], [], 0
+        return self._replace([x.span() for x in pattern.finditer(self.text)], replacement)
+
+    def unwrap(self, pattern: re.Pattern[str]) -> "Passage":
+        """With only the last group left of each match: the text inside a pair of marks."""
+        marks = []
         for match in pattern.finditer(self.text):
-            whole = self.source_span(Span(*match.span()))
-            starts += self.starts[done : match.start()] + [whole.start] * len(replacement)
-            ends += self.ends[done : match.start()] + [whole.end] * len(replacement)
-            done = match.end()
-        text = pattern.sub(replacement, self.text)
+            start, end = match.span(match.lastindex or 0)
+            marks += [(match.start(), start), (end, match.end())]
+        return self._replace(marks, "")
+
+    def _replace(self, spans: list[tuple[int, int]], replacement: str) -> "Passage":
+        if not spans:
+            return self
+        pieces, starts, ends, done = [], [], [], 0
+        for start, end in spans:
+            pieces += [self.text[done:start], replacement]
+            starts += self.starts[done:start]
+            ends += self.ends[done:start]
+            if replacement:
+                starts.append(self.starts[start])
+                ends.append(self.ends[end - 1])
+            done = end
+        text = "".join([*pieces, self.text[done:]])
         return Passage(self.fragment, text, starts + self.starts[done:], ends + self.ends[done:])
-
-
-def switched_on(comment: str, before: bool) -> bool:
-    """Whether checking is on after a comment, which may say `gec: off` or `gec: on`."""
-    switches = _SWITCH.findall(comment)
-    return bool(switches[-1] == "on") if switches else before

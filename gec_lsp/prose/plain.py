@@ -1,10 +1,11 @@
 """Plain text: paragraphs between blank lines, and lists as people type them."""
 
 import re
-from collections.abc import Iterator
 
-from gec_lsp.prose.passage import Passage, switched_on
-from gec_lsp.text import HAN, LINE_END, Span
+from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import lines
+from gec_lsp.text import HAN
 
 _NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})"
 _ITEM = (
@@ -18,26 +19,22 @@ _SWITCH_LINE = re.compile(r"\W*gec: *(on|off)\W*")
 _SHORT_LINE = 40
 
 
-def passages(source: str) -> Iterator[Passage]:
-    passage, on, start, previous = Passage(), True, 0, ""
-    breaks = [match.span() for match in LINE_END.finditer(source)]
-    for end, next_start in [*breaks, (len(source), len(source))]:
+def passages(source: str) -> list[Passage]:
+    draft, previous = Draft(source), ""
+    for start, end in lines(source):
         marker = _MARKER.match(source, start, end)
         assert marker  # Every part of the pattern is optional.
         line = source[marker.end() : end]
-        switch = _SWITCH_LINE.fullmatch(line)
-        on = switched_on(line, on) if switch else on
-        prose = on and not switch and any(character.isalnum() for character in line)
+        if switch := _SWITCH_LINE.fullmatch(line):
+            draft.switch(line)
+        prose = not switch and any(character.isalnum() for character in line)
         indented = marker[0].startswith("\N{IDEOGRAPHIC SPACE}")
         if not prose or marker["item"] or indented or _is_title(previous, line):
-            yield passage
-            passage = Passage(fragment=bool(marker["item"]))
+            draft.end(fragment=bool(marker["item"]))
         if prose:
-            if passage.text:
-                passage.add("\n", Span(passage.ends[-1], marker.end()))
-            passage.add(line, Span(marker.end(), end))
-        start, previous = next_start, line
-    yield passage
+            draft.copy_line(marker.end(), end)
+        previous = line
+    return draft.finish()
 
 
 def _is_title(line: str, following: str) -> bool:

@@ -84,12 +84,17 @@ _WINDOW = 4000
 def split(passage: Passage) -> Iterator[Passage]:
     passage = passage.substitute(_INVISIBLE, "").substitute(_UNSPACED_WRAP, "")
     passage = passage.substitute(_SPACE, " ")
-    for pattern in (_QUOTED_CODE, _CHINESE_ADDRESS, _TECHNICAL, _TOUCHING):
-        passage = passage.substitute(pattern, STAND_IN)
+    passage = without_technical_text(passage)
     start = 0
     for end in _ends(passage.text):
         yield from _pieces(passage, start, end)
         start = end
+
+
+def without_technical_text(passage: Passage) -> Passage:
+    for pattern in (_QUOTED_CODE, _CHINESE_ADDRESS, _TECHNICAL, _TOUCHING):
+        passage = passage.substitute(pattern, STAND_IN)
+    return passage
 
 
 def _ends(text: str) -> Iterator[int]:
@@ -118,6 +123,8 @@ def _western_ends(text: str, start: int, stop: int) -> Iterator[int]:
 
 
 def _goes_on(text: str, end: int) -> bool:
+    if text[end - 1] == "." and (text[end].isascii() or text[end] == STAND_IN):
+        return True  # A dot inside a name.
     return text[end].islower() and bool(_MAY_GO_ON.search(text, max(0, end - 12), end))
 
 

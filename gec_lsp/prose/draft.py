@@ -1,0 +1,97 @@
+"""What a format writes its passages into as it reads."""
+
+import re
+from dataclasses import dataclass, field
+
+from gec_lsp.prose.passage import Passage
+from gec_lsp.text import STAND_IN
+
+SWITCH = re.compile(r"\bgec: *(on|off)\b")
+
+
+@dataclass
+class _Open:
+    fragment: bool
+    characters: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+
+
+class Draft:
+    """The passages of `source` so far. The last is still open, as are those that it interrupts."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._on = True
+        self._open = [_Open(fragment=False)]
+        self._done: list[Passage] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._open[-1].characters
+
+    def tail(self, length: int) -> str:
+        return "".join(self._open[-1].characters[-length:])
+
+    def add(self, text: str, start: int, end: int) -> None:
+        """Append text that stands for a span, whether verbatim or, like an entity, as a whole."""
+        if not self._on or start >= end or (self.is_empty and text.isspace()):
+            return
+        passage = self._open[-1]
+        passage.characters += text
+        if len(text) == end - start:
+            passage.starts += range(start, end)
+            passage.ends += range(start + 1, end + 1)
+        else:
+            passage.starts += [start] * len(text)
+            passage.ends += [end] * len(text)
+
+    def copy(self, start: int, end: int) -> None:
+        self.add(self.source[start:end], start, end)
+
+    def stand_in(self, start: int, end: int) -> None:
+        self.add(STAND_IN, start, end)
+
+    def copy_line(self, start: int, end: int) -> None:
+        """Append a line of a paragraph, after a line break that stands for what lies between."""
+        if not self.is_empty:
+            self.add("\n", self._open[-1].ends[-1], start)
+        self.copy(start, end)
+
+    def omit(self, end: int) -> None:
+        """Leave out a mark that ends there, such as a citation, with a space that it strands."""
+        passage = self._open[-1]
+        if self.source[end : end + 1] in ".,;:!?)":
+            while self.tail(1).isspace():
+                del passage.characters[-1], passage.starts[-1], passage.ends[-1]
+
+    def mark_fragment(self) -> None:
+        self._open[-1].fragment = True
+
+    def end(self, *, fragment: bool = False) -> None:
+        """End the passage. `fragment` tells of the next one."""
+        last, self._open[-1] = self._open[-1], _Open(fragment)
+        if last.characters:
+            text = "".join(last.characters)
+            self._done.append(Passage(last.fragment, text, last.starts, last.ends))
+
+    def open_aside(self, *, fragment: bool = False) -> None:
+        """Start a passage, such as a footnote, after which the present one goes on."""
+        self._open.append(_Open(fragment))
+
+    def close_aside(self) -> None:
+        self.end()
+        if len(self._open) > 1:
+            self._open.pop()
+
+    def switch(self, comment: str) -> None:
+        """Obey a comment that says `gec: off` or `gec: on`."""
+        switches = SWITCH.findall(comment)
+        if switches and (switches[-1] == "on") != self._on:
+            self._on = not self._on
+            self.end(fragment=True)
+
+    def finish(self) -> list[Passage]:
+        for _ in range(len(self._open)):
+            self.close_aside()
+        return self._done

@@ -1,0 +1,42 @@
+"""Reading a source in linear time, whatever it leaves unclosed.
+
+The formats scan with these, and keep their own stacks, because the parsing libraries for LaTeX,
+reStructuredText and HTML recurse, or take quadratic time over unclosed delimiters.
+"""
+
+import re
+from collections.abc import Iterator
+
+from gec_lsp.text import Span
+
+BLANK_LINE = r"\n[ \t]*+\n"
+
+
+class Lookahead:
+    """Searches that only move forward, so that none reads the same stretch twice."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._found: dict[str, re.Match[str] | None] = {}
+
+    def find(self, pattern: str, start: int) -> re.Match[str] | None:
+        found = self._found.get(pattern)
+        if pattern not in self._found or (found and found.start() < start):
+            found = self._found[pattern] = re.compile(pattern).search(self._source, start)
+        return found
+
+    def in_paragraph(self, pattern: str, start: int) -> re.Match[str] | None:
+        found, blank = self.find(pattern, start), self.find(BLANK_LINE, start)
+        return None if found and blank and blank.start() < found.start() else found
+
+
+def lines(source: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    end = len(source) if end is None else end
+    while (stop := source.find("\n", start, end)) >= 0:
+        yield Span(start, stop)
+        start = stop + 1
+    yield Span(start, end)
+
+
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs())
