@@ -46,7 +46,8 @@ RST = [
     (".. note:: Mind\n   the gap.\n\n   And this.", "Mind the gap.|And this."),
     (".. warning::\n   :class: big\n\n   Hot.\n\n.. math::\n\n   a b", "Hot."),
     (
-        ".. function:: f(a, b)\n   :noindex:\n\n   Adds.\n\n   :param a: The\n      first.\n   :type a: an int",
+        ".. function:: f(a, b)\n   :noindex:\n\n   Adds.\n\n   :param a: The\n      first.\n"
+        "   :type a: an int",
         "Adds.|The first.",
     ),
     (
@@ -56,7 +57,8 @@ RST = [
     ("- one\n- two", "one|two"),
     (".. a comment\n   goes on\n\n.. _target: http://a.b\n\nText.", "Text."),
     (
-        "+-----+\n| a b |\n+-----+\n\n==  ====\nid  Use\n==  ====\na   It is\n    long.\n==  ====\n\nEnd.",
+        "+-----+\n| a b |\n+-----+\n\n==  ====\nid  Use\n==  ====\na   It is\n    long.\n"
+        "==  ====\n\nEnd.",
         "Use|It is long.|End.",
     ),
     (".. list-table:: T\n   :widths: 1\n\n   * - a b\n     - c", "a b|c"),
@@ -164,7 +166,8 @@ CODE = [
     ("python", NUMPY, "Sort it.|The input.|A name."),
     (
         "python",
-        "#!/bin/env python\n# -*- coding: utf-8 -*-\na = '# no'  # type: ignore\nb = 1  # a count  # noqa: E1",
+        "#!/bin/env python\n# -*- coding: utf-8 -*-\na = '# no'  # type: ignore\n"
+        "b = 1  # a count  # noqa: E1",
         "a count",
     ),
     (
@@ -194,12 +197,14 @@ CODE = [
     ),
     (
         "php",
-        "<?php\n/**\n * @param array<int, string> $a The rows.\n * @return bool Whether it ran.\n */",
+        "<?php\n/**\n * @param array<int, string> $a The rows.\n"
+        " * @return bool Whether it ran.\n */",
         "The rows.|Whether it ran.",
     ),
     (
         "c",
-        "/* Copyright 2001 A\n *\n * It has no warranty.\n *\n * Reads it. */\n#include <a.h>\n#if 0\n// no\n#endif",
+        "/* Copyright 2001 A\n *\n * It has no warranty.\n *\n * Reads it. */\n#include <a.h>\n"
+        "#if 0\n// no\n#endif",
         "Reads it.",
     ),
     ("c", "// It is\n// long.\n/* Next. */\n// int a;\n// free(a);", "It is long.|Next."),
@@ -210,12 +215,14 @@ CODE = [
     ),
     (
         "rust",
-        "//! A crate.\n/// Uses [`A`] and\n/// [a link](b).\n/// ```\n/// not this\n/// ```\n#[test]\n/* a /* b */ c */",
+        "//! A crate.\n/// Uses [`A`] and\n/// [a link](b).\n/// ```\n/// not this\n/// ```\n"
+        "#[test]\n/* a /* b */ c */",
         "A crate.|Uses X and a link.|a /* b */ c",
     ),
     (
         "csharp",
-        '/// <summary>\n/// Gets <see cref="A"/>.\n/// </summary>\n/// <param name="a">The key.</param>',
+        '/// <summary>\n/// Gets <see cref="A"/>.\n/// </summary>\n'
+        '/// <param name="a">The key.</param>',
         "Gets X.|The key.",
     ),
     (

@@ -22,14 +22,15 @@ _SECONDS, _SECONDS_PER_MILLION = 5, 60
 
 _BLOCK = re.compile(
     r"""/\*[*!]*(?!/)<?|/\*|\(\*+(?!\))|\{-\s?\|?|--\[=*\[|<!--|<\#|\#[=|](?!=)|\#\[(?=\s)|/-[-!]?
-      | %\{|\{\#|\{\{!-*|=begin|=[a-z]+\d?\b.*|[rRuU]?(?:\"\"\"|''')""",
+      | %\{|\{\#|\{\{!-*|=begin|=[a-z]+\d?\b.*|"{3}|'{3}""",
     re.VERBOSE,
 )
 _BLOCK_END = re.compile(
-    r"""(?:(?<!\*)\*+[/)]|-\}|\]=*\]|-->|\#>|[=|\]]\#|-/|[%\#]\}|-{0,2}\}\}|=end|=cut|\"\"\"|''')\Z"""
+    r"""(?:(?<!\*)\*+[/)]|-\}|\]=*\]|-->|\#>|[=|\]]\#|-/|[%\#]\}|-{0,2}\}\}|=end|=cut|"{3}|'{3})\Z"""
 )
 _LINE = re.compile(
-    r"[ \t]*+(?://[/!]*<?|--+(?: ?[|^])?|#+['!:]?|;+|%+|!+[>]?|'+|::|@?(?i:rem)\b|dnl\b|NB\.|[^\w\s])"
+    r"[ \t]*+(?://[/!]*<?|--+(?: ?[|^])?|#+['!:]?|;+|%+|!+[>]?|'+|::"
+    r"|@?(?i:rem)\b|dnl\b|NB\.|[^\w\s])"
 )
 _STAR = re.compile(r"[ \t]*+\*+(?=\s|$)")
 _STRING_START = re.compile(r"""(?:[rRuU]|~[sS])?("{3}|'{3}|"|')""")
@@ -73,14 +74,10 @@ def _tokens(source: str, language: str) -> Iterator[_Run]:
         end = start + len(value)
         if token in Comment.Preproc or token in Comment.PreprocFile or token in Comment.Hashbang:
             yield _Run("code", start, end)
-        elif token in Comment or (token in String.Doc and value[0] in "/#-("):
-            yield _Run("string" if _in_docstring(token, language) else "comment", start, end)
+        elif token in Comment or (token in String.Doc and language not in _BEFORE_DOCSTRING):
+            yield _Run("comment", start, end)
         else:
             yield _Run("string" if token in String else "code", start, end)
-
-
-def _in_docstring(token: object, language: str) -> bool:
-    return token is String.Doc and language in _BEFORE_DOCSTRING
 
 
 def _runs(source: str, language: str) -> Iterator[_Run]:
@@ -124,9 +121,9 @@ def _block_lines(source: str, start: int, end: int) -> list[Span]:
     return [first, *rest]
 
 
-def _docstring(source: str, run: _Run, before: str, language: str) -> list[Span]:
-    opening = _STRING_START.match(source, run.start)
-    start, end = _trimmed(source, run.start, run.end)
+def _docstring(source: str, start: int, end: int, before: str, language: str) -> list[Span]:
+    """The lines of a string, if it is documentation."""
+    opening = language in _BEFORE_DOCSTRING and _STRING_START.match(source, start)
     if not (opening and source.endswith(opening[1], opening.end(), end)):
         return []
     if len(opening[1]) == 1 and language in ("python", "cython", "mojo", "vyper", "julia"):
@@ -145,10 +142,9 @@ def _remarks(source: str, language: str) -> Iterator[list[Span]]:
     last_column = last_end = line_start = scanned = 0
     for run in _runs(source, language):
         start, end = _trimmed(source, run.start, run.end)
-        if run.kind == "string" and language in _BEFORE_DOCSTRING:
-            if found := _docstring(source, run._replace(start=start), before, language):
-                yield from (group, found)
-                group = []
+        if run.kind == "string" and (found := _docstring(source, start, end, before, language)):
+            yield from (group, found)
+            group = []
         if run.kind != "comment":
             before = (before + source[run.start : run.end])[-200:]
         elif not start < end or run.end > len(source) + 1 or _IF_0.search(before):

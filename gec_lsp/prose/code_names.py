@@ -13,7 +13,8 @@ _NOT_CODE = re.compile(
     bibtex|console|diff|dpatch|wdiff|email|groff|hexdump|html|http|irc|json.*(?<!net)|kmsg|ldif
   | markdown|mime|numba_ir|org|output|pem|postscript|pot|py2?tb|pypylog|rd|registry|restructuredtext
   | scdoc|sgf|snbt|srcinfo|tap|tex|text|tid|todotxt|typst|usd|wowtoc|xml|zone|brainfuck|befunge|asc
-  | gcode|sqlite3|erl|pycon|rbcon|rconsole|.*-(?:console|repl|session|explain)|.*objdump.*|literate-.*
+  | gcode|sqlite3|erl|pycon|rbcon|rconsole|.*-(?:console|repl|session|explain)
+  | .*objdump.*|literate-.*
     """,
     re.VERBOSE,
 )

@@ -126,7 +126,7 @@ class _Reader:
         self.draft.end(fragment=self.lists > 0)
 
     def arguments(self, position: int, *, spaced: bool = False) -> list[Span]:
-        found = []
+        found: list[Span] = []
         while True:
             if spaced and (space := _SPACE.match(self.source, position)):
                 position = space.end()

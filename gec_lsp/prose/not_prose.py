@@ -19,7 +19,8 @@ _TRAILING_DIRECTIVE = re.compile(r"(?<=\s)(?:\#|//)\s?(?=\S)|-\*-|\bnoqa\b")
 
 _NOTICE = re.compile(
     r"""
-    SPDX-|\bcopyright:?\s*(?:\(c\)|©|\d{4})|^\W*copyright\ (?-i:[A-Z])|all\ rights\ reserved|©\ ?\d{4}
+    SPDX-|\bcopyright:?\s*(?:\(c\)|©|\d{4})|^\W*copyright\ (?-i:[A-Z])
+  | all\ rights\ reserved|©\ ?\d{4}
   | \b(?:licensed|released|distributed)\ (?:to|under)\b.{0,80}\blicen[sc]e|@licen[sc]e
   | permission\ is\ hereby|is\ free\ software|general\ public\ licen[sc]e|redistribution\ and\ use
   | source\ code\ (?:form\ )?is\ (?:governed|subject|licensed)|版权所有
@@ -27,12 +28,13 @@ _NOTICE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _LEGAL = re.compile(
-    r"licen[sc]|copyright|warrant|redistribut|permission|liab(?:le|ility)|endorse|this software|许可",
+    r"licen[sc]|copyright|warrant|redistribut|permission|liab[il]|endorse|this software|许可",
     re.IGNORECASE,
 )
 
 _QUOTED = re.compile(
-    r"`++[^`]*+`++|\{@[^{}]*\}|<(code|c|tt)>[^<]*</\1>|\]\([^()]*\)|https?://\S+|</?\w+ [^<>]*>"
+    r"`++[^`]*+`++|\{@[^{}]*\}|<(code|c|tt)>[^<]*</\1>"
+    r"|\]\([^()]*\)|https?://\S+|</?\w+ [^<>]*>"
 )
 _NAME = r"[\w$@.\[\]*&:>'\"-]++"
 _CODE = re.compile(
@@ -46,11 +48,13 @@ _CODE = re.compile(
   | from\ [\w.]+\ import\  | import\ .*\ from\ ['"]
   | (?:(?:pub|async|export|static|public|private|local)\ )*(?:def|fn|func|function|sub)\ [\w.:]*[(<]
   | (?:class|struct|enum|interface)\ \w+(?:\(.*\))?:$
-  | (?:if|elif|while|with|except)\ (?:not\ )?(?:\S+|.*[=<>(\[_].*|\S+\ (?:is|in|and|or|as)\ .{{1,20}}):$
+  | (?:if|elif|while|with|except)\ (?:not\ )?
+    (?:\S+|.*[=<>(\[_].*|\S+\ (?:is|in|and|or|as)\ .{{1,20}}):$
   | for\ [\w, ()]{{1,40}}\ in\ \S+:$ | (?:if|for|while|switch)\ ?\(.*\)$
   | (?:else|try|finally|except):?$ | (?:return|pass|break|continue|end|fi|done)(?:\ \S+)?$
   | (?:if|elif|while|for)\ .*(?:[=<>(\[;$].*)\b(?:then|do)$
-  | (?:echo|print|puts|export|set|cd|rm|sudo|RUN)\ [-"'$/A-Z] | (?:SELECT|INSERT|UPDATE|FROM|WHERE)\ 
+  | (?:echo|print|puts|export|set|cd|rm|sudo|RUN)\ [-"'$/A-Z]
+  | (?:SELECT|INSERT|UPDATE|FROM|WHERE)\s
   | ["'][^"']*["']\s*+(?::|,?$) | [a-z][\w.-]*:(?:\ \S+)?$ | \([\w-]+\ .*[()'"].*\)$
   | (?:pip|npm|npx|cargo|git|apt|apt-get|docker|brew)\ (?:install|run|add|clone|build|-)
     """,
@@ -60,7 +64,8 @@ _CODE_END = re.compile(r"(?:[{(\[]|=>|&&|\|\||\s\\|[)\]\d\"'];)$")
 _WORD = re.compile(r"[(\"'“‘*_\[]*[^\W\d_]+(?:[-'’/][^\W_]+)*[)\"'”’*_\].,;:!?]*")
 _OPERATOR = re.compile(r"[=<>{}|&^~\\]|\w[(\[]|\+\+|::")
 _SMALL_WORD = re.compile(
-    r"\b(?:an?|the|of|to|is|are|be|we|that|which|when|by|was|has)\ (?=[^\W\d]|`)|[^\x00-\u2fff]{2,6}",
+    r"\b(?:an?|the|of|to|is|are|be|we|that|which|when|by|was|has)\ (?=[^\W\d]|`)"
+    r"|[^\x00-\u2fff]{2,6}",
     re.IGNORECASE,
 )
 _STRING = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'|(?<=[\s;])(?://|#|/\*) .*")

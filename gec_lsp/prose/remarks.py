@@ -14,7 +14,8 @@ from gec_lsp.text import HAN, STAND_IN, Span
 
 _TYPE = r"(?:\{(?:[^{}]|\{[^{}]*\})*+\}+|\[[^][]*\]+)"
 _BARE_TYPE = r"""(?:(?=\S{0,80}(?:[|<\[\\?]|\w\.\w|[a-z][A-Z]))\S++(?<![.,])
-    |(?:int|integer|bool|boolean|string|array|table|void|mixed|float|self|static|null|\$this)(?!\S))"""
+    |(?:int|integer|bool|boolean|string|array|table|void|mixed|float|self|static|null
+      |\$this)(?!\S))"""
 # What comes before the prose of an entry: a tag with its type and name, a label, or a bullet.
 _LEAD = re.compile(
     rf"""
@@ -28,7 +29,8 @@ _LEAD = re.compile(
   | \.\.\ (?:note|warning|tip|important|caution|todo|seealso)::\s*+
   | (?:TODO|FIXME|XXX|HACK|NOTE|BUG|SAFETY|NB)\b(?:\([^()]*\))?(?::|\ -|(?=\ ))\s*+
   | (?:[-*+•]|\#{{1,6}}|\(?\d{{1,2}}[.)])\s++
-  | (?:<(?:p|li|dd|dt|h\d|para|summary|remarks|returns|value|(?:type)?param|exception)\b[^<>]*>\s*+)+
+  | (?:<(?:p|li|dd|dt|h\d|para|summary|remarks|returns|value|(?:type)?param|exception)\b
+      [^<>]*>\s*+)+
     """,
     re.VERBOSE,
 )
@@ -79,8 +81,10 @@ _OPAQUE = re.compile(
     r"""
     (?::[\w:]{1,30}:)?`{1,3}+[^`]{1,200}`+_{0,2} | `[^`'\s]{1,80}' | \{@[^{}]*+\}
   | \b[a-z]{2,12}://[!#-;=?-~]*[\w/] | (?<!\S)\|[^|\s]{1,80}\|
-  | <(code|c|tt|var|kbd|see)\b[^<>]*(?<!/)>.{0,200}?</\1> | <\w++\s[^<>]*/> | \b[A-Z]<[^<>]*> | &\#?\w+;
-  | (?<![\w\]])\[[!-Z^-~]+\](?![(\[]) | (?<!\w)(["'])[!\#-&(-~]{1,80}\2(?!\w)
+  | <(code|c|tt|var|kbd|see)\b[^<>]*(?<!/)>.{0,200}?</\1> | <\w++\s[^<>]*/>
+  | \b[A-Z]<[^<>]*> | &\#?\w+;
+  | (?<![\w\]])\[[!-Z^-~]+\](?![(\[])
+  | (?<!\w)(["'])[!\#-&(-~]{1,80}\2(?!\w)
   | (?<![\w.$])[A-Za-z_$][\w.$]{0,80}+
     (?:\((?!e?s\))(?:[\n -'*-~]|\([^()]*\))*+\)|\[[^][]*\]|<[\w, ]*>)+
   | \$?\{[^{}]*\} | \$[^$\s][^$]{0,80}(?<!\s)\$ | %(?:\(\w+\))?[a-z]\b | [@\\][pac]\ \w+

@@ -169,9 +169,8 @@ class _Reader:
                 return row + 1
             if not rule and text[column - 1 : column] == " ":
                 self.draft.copy_line(start + column, end)
-            if self.is_blank(row) and not self.is_blank(row + 1):
-                if self.texts[row + 1][column - 1 : column].strip():
-                    return row  # The table was never closed.
+            elif self.is_blank(row - 1) and text[column - 1 : column].strip(" =-"):
+                return row  # The table was never closed.
         return len(self.lines)
 
 
