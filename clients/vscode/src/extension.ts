@@ -3,12 +3,10 @@
 import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 
+import { distrustPlainText, DOCUMENTS } from "./documents";
 import { findServer, installServer } from "./server";
 import { chosenSettings, SECTION } from "./settings";
 import { showStatus, type Status } from "./status";
-
-// `vscode-scm` is the commit message box. The server skips the formats that it does not know.
-const SCHEMES = ["file", "untitled", "vscode-scm"];
 
 let client: LanguageClient | undefined;
 
@@ -40,13 +38,14 @@ export function activate(context: vscode.ExtensionContext): void {
       return void offerInstall();
     }
     const started = new LanguageClient(SECTION, SECTION, server, {
-      documentSelector: SCHEMES.map((scheme) => ({ scheme })),
+      documentSelector: DOCUMENTS,
       outputChannel: log,
       initializationOptions: {
         status_notifications: true,
         untrusted_workspace: !vscode.workspace.isTrusted,
       },
       middleware: {
+        sendNotification: distrustPlainText,
         workspace: {
           configuration: ({ items }) =>
             items.map(({ scopeUri }) =>
