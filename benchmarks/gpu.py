@@ -43,6 +43,8 @@ def silent(message, done):
 
 
 def main(arguments, scratch):
+    # cuDNN's attention compiles a kernel for each new shape, which would hold the baseline back.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     device, batch, rng = arguments.device, arguments.batch, random.Random(0)
     pairs = [(spoil(text, rng), text) for text in documentation(arguments.sentences)]
     singles = with_one_error(arguments.edits)

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pytest
 from support import random_text
@@ -8,6 +9,8 @@ from gec_lsp.edits.classifier import classify, classify_unknown
 from gec_lsp.edits.merger import merge
 from gec_lsp.edits.reasons import reason
 from gec_lsp.edits.words import Parse, split_words
+from gec_lsp.engines.english import spelling
+from gec_lsp.engines.english.affixes import word_forms
 from gec_lsp.engines.english.articles import article_for, other_article
 from gec_lsp.engines.english.foreign import is_english
 from gec_lsp.engines.english.guards import is_allowed
@@ -246,6 +249,28 @@ def test_each_dialect_respells_the_others_words(dictionary, pair):
 def test_words_of_both_dialects_or_neither_are_not_respelt(dictionary):
     words = "program check tire advise four size judgement adapter amongst colourr".split()
     assert list(filter(dictionary.respell, words)) == []
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("Beleive", "Believe"),
+        ("stoped", "stopped"),
+        ("unhapily", "unhappily"),
+        ("librarys", "libraries"),
+        ("doesnt", "doesn't"),
+        ("acomodation", "accommodation"),
+    ],
+)
+def test_candidates_include_inflected_words_and_are_all_words(dictionary, wrong, right):
+    candidates = dictionary.candidates(wrong)
+    assert right in candidates and all(map(dictionary.knows, candidates))
+
+
+def test_the_affix_rules_give_what_hunspell_accepts(dictionary):
+    forms = set(word_forms(Path(spelling.__file__).with_name("dictionaries") / "en_US"))
+    assert all(map(dictionary.knows, forms))
+    assert {"carried", "rewriting", "boxes", "twentieth"} <= forms and "Paris" not in forms
 
 
 def test_a_misspelling_is_mended_in_the_dialect_that_it_is_nearer(dictionary):

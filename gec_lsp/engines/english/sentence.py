@@ -133,7 +133,7 @@ class Sentence:
         return Weighed(span, [replacement], code, judge(code, scores[0], scores[1], suspicion))
 
     def _spell(self, indices: range, proposals: Sequence[_Proposal]) -> Decoding[list[Weighed]]:
-        """Hunspell proposes, as may the model, and the model chooses in context."""
+        """The dictionary proposes, as may the model, and the model chooses in context."""
         word = self._words[indices[0]]
         own = [x for x in proposals if indices[0] in x.words]
         if any(x.words != indices for x in own):

@@ -1,11 +1,14 @@
 """Hunspell's American and British dictionaries: which words exist, and what a typo meant."""
 
-from functools import lru_cache
+from collections import defaultdict
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import hunspell
-from rapidfuzz.distance import OSA
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
+from gec_lsp.engines.english.affixes import word_forms
 from gec_lsp.engines.english.dialects import respellings
 
 # Of one vintage, so that they differ only by dialect. chunspell's own is older, and in Latin-1.
@@ -13,14 +16,20 @@ _DICTIONARIES = Path(__file__).with_name("dictionaries")
 CANDIDATES = 4
 # Shorter unknown words are mostly abbreviations.
 SHORTEST = 3
+# A candidate that is several edits away must keep this share of the letters.
+_ALIKE = 0.8
 
 
 def distance(word: str, other: str) -> int:
     return OSA.distance(word.lower(), other.lower())
 
 
+def _reach(word: str) -> int:
+    return 1 if len(word) <= 4 else 2 if len(word) <= 7 else 3
+
+
 def is_close(word: str, other: str) -> bool:
-    return distance(word, other) <= (1 if len(word) <= 4 else 2 if len(word) <= 7 else 3)
+    return distance(word, other) <= _reach(word)
 
 
 class Dictionary:
@@ -61,17 +70,29 @@ class Dictionary:
                 return dialect, spelling.capitalize() if word[0].isupper() else spelling
         return None
 
+    @cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        forms = defaultdict(list)
+        for form in dict.fromkeys(word_forms(_DICTIONARIES / "en_US")):
+            forms[len(form)].append(form)
+        return forms
+
     def _candidates(self, word: str) -> list[str]:
-        found = (
-            candidate
-            for candidate in self._american.suggest(word)
-            # Hunspell cuts any word in two if it can, and offers names for common words.
-            if not {" ", "-"} & set(candidate)
-            and (candidate[1:].islower() and candidate[0].isupper() == word[0].isupper())
-        )
+        """The closest words first. Hunspell's own search takes ten times as long for no more."""
+        lower, reach = word.lower(), _reach(word)
+        found = [
+            form
+            for length in range(len(word) - reach, len(word) + reach + 1)
+            for form, edits, _ in process.extract(
+                lower, self._by_length[length], scorer=OSA.distance, score_cutoff=reach, limit=None
+            )
+            if edits == 1 or Indel.normalized_similarity(lower, form) >= _ALIKE
+        ]
+
+        def rank(form: str) -> tuple[int, float]:
+            return distance(lower, form), JaroWinkler.distance(lower, form)
+
         # The British spelling instead, if the writer was nearer to that.
-        nearer = (
-            min([x, *(self.respell(x) or ())[1:]], key=lambda y: distance(word, y)) for x in found
-        )
-        close = [candidate for candidate in nearer if is_close(word, candidate)]
-        return sorted(close, key=lambda candidate: distance(word, candidate))[:CANDIDATES]
+        nearer = (min([form, *(self.respell(form) or ())[1:]], key=rank) for form in found)
+        best = sorted(dict.fromkeys(nearer), key=rank)[:CANDIDATES]
+        return [form.capitalize() if word[0].isupper() else form for form in best]
