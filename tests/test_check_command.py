@@ -14,7 +14,7 @@ import jsonschema
 import pytest
 from rich.cells import cell_len
 
-from gec_lsp import Finding, corrector
+from gec_lsp import CheckError, Finding, corrector
 from gec_lsp.cli import progress
 from gec_lsp.cli.main import main
 from gec_lsp.cli.reports import Checked, as_github
@@ -169,6 +169,27 @@ def test_a_subfolder_that_cannot_be_listed_gets_its_line(gec, monkeypatch):
     monkeypatch.setattr(os, "scandir", refuse)
     status, output, errors = gec("check", ".")
     assert (status, output[:7], errors) == (2, "b/x.md:", "gec-lsp: a: Permission denied\n")
+
+
+def test_a_folder_gives_comments_but_no_binary_that_has_a_suffix_of_code(gec, checked):
+    write("a.py", f"barks = 1  # {WRONG}")
+    write("video.ts", b"G@\0\x10\xff")
+    assert checked(".") == ["a.py"]
+    assert gec("check", ".")[::2] == (1, "")
+    assert gec("check", "video.ts")[0] == 2
+
+
+def test_a_model_that_fails_gets_one_line_and_the_other_language_goes_on(gec, monkeypatch):
+    def english_alone(worker, pack, sentences, report):
+        if not sentences[0].isascii():
+            raise CheckError("cannot fetch the model")
+        return corrections(worker, pack, sentences, report)
+
+    monkeypatch.setattr(Worker, "correct", english_alone)
+    files = [write(name, f"我买了一个书。\n\n{WRONG}") for name in ("a.md", "b.md")]
+    status, output, errors = gec("check", "--format", "json", *files)
+    assert (status, errors) == (2, "gec-lsp: cannot fetch the model\n")
+    assert [(x["path"], x["line"]) for x in json.loads(output)] == [("a.md", 3), ("b.md", 3)]
 
 
 def test_a_long_run_tells_its_progress(gec, monkeypatch):
@@ -351,6 +372,7 @@ def test_an_encoding_that_would_be_a_guess_is_refused_with_the_flag(gec, text, c
         (["--encoding", "klingon"], "'klingon' is not an encoding"),
         (["--encoding", "base64"], "'base64' is not an encoding"),
         (["--encoding", "ascii"], "a.md: it is not in ascii"),
+        (["--input-format", "word"], "'word' is not one of plaintext, markdown"),
         (["--fix", "--diff"], "cannot go with --fix"),
         (["--fix", "-"], "give no other path"),
         (["--diff", "--format", "json"], "drop --format json"),

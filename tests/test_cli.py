@@ -66,7 +66,7 @@ def test_clean_input():
 
 
 def test_a_folder_gives_its_prose_files_and_cannot_supply_code(tmp_path):
-    for name in ("b.txt", "docs/a.md", "c.py", ".git/d.md", "node_modules/e.md"):
+    for name in ("b.txt", "docs/a.md", "c.png", ".git/d.md", "node_modules/e.md"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(WRONG)
     (tmp_path / "cattrs.py").write_text("raise SystemExit(9)")

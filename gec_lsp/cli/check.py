@@ -10,7 +10,9 @@ import click
 
 from gec_lsp.checker import Check, Correctors
 from gec_lsp.cli import fixes, inputs, options
-from gec_lsp.cli.inputs import STDIN, Source
+from gec_lsp.cli.inputs import STDIN, BinaryFileError, Source
+from gec_lsp.cli.examiner import Examiner
+from gec_lsp.prose.code_names import LANGUAGES
 from gec_lsp.cli.output import STYLES, Output
 from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
@@ -19,8 +21,15 @@ from gec_lsp.cli.walking import walk
 from gec_lsp.configuration import Configuration, configure
 from gec_lsp.errors import CheckError
 from gec_lsp.layers import Layer
-from gec_lsp.prose.formats import FORMATS, format_of
+from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, format_of
 from gec_lsp.text import LineIndex
+
+
+def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    """Not a `click.Choice`, whose message would list hundreds of programming languages."""
+    if name is not None and name not in FORMATS:
+        raise click.BadParameter(f"{name!r} is not one of {FORMAT_NAMES}.")
+    return name
 
 
 @click.command()
@@ -30,8 +39,9 @@ from gec_lsp.text import LineIndex
 @click.option("--fix", is_flag=True, help="Make the best fixes, and report what remains.")
 @click.option(
     "--input-format",
-    type=click.Choice(list(FORMATS)),
-    help="By default this comes from a file's name, and is otherwise plaintext.",
+    metavar="FORMAT",
+    callback=_known_format,
+    help=f"One of {FORMAT_NAMES}. By default it comes from a file's name, or is plaintext.",
 )
 @options.encoding
 @options.settings()
@@ -57,53 +67,41 @@ def check(
     if (diff or piped) and style != "text":
         raise click.UsageError(f"The fixes take standard output, so drop --format {style}.")
 
-    output, flags = Output(style, aside=diff or piped), options.layer(settings)
-    files = _once_each(path for argument in paths for path in _expand(argument, flags, output))
-    progress = FileProgress(len(files))
-
-    def examine(source: Source, index: int) -> Checked:
-        format = input_format or format_of(source.path) or "plaintext"
-        configuration = _configuration(source.path, flags, output)
-        with progress.of_file(index) as report:
-            findings = (
-                Check(correctors, source.text, format, configuration).finish(report).findings()
-            )
-        return Checked(
-            source.path, LineIndex(source.text), findings, configuration.settings.severity
-        )
-
-    with closing(Correctors()) as correctors:
+    output = Output(style, aside=diff or piped)
+    with closing(Examiner(options.layer(settings), output)) as examiner:
+        files = _once_each(x for argument in paths for x in _expand(argument, examiner, output))
+        progress = FileProgress(len(files))
         for index, path in enumerate(files):
+            format = input_format or format_of(path) or "plaintext"
             try:
                 source = inputs.read(path, encoding)
             except CheckError as error:
-                output.fail(path, str(error))
+                # A suffix of source code may also be a video's (.ts) or a translation's (.mo).
+                is_stray = isinstance(error, BinaryFileError) and format in LANGUAGES
+                if path in paths or not is_stray:
+                    output.fail(f"{path}: {error}")
                 continue
-            checked = examine(source, index)
+            with progress.of_file(index) as report:
+                checked = examiner.examine(source, format, report)
             if diff:
                 _print_patch(source, checked, output)
             elif fix and (saved := _fix(source, checked, output)):
-                checked = examine(saved, index)
+                with progress.of_file(index) as report:
+                    checked = examiner.examine(saved, format, report)
             output.add(checked)
     sys.exit(output.finish())
 
 
-def _configuration(path: str, flags: Layer, output: Output) -> Configuration:
-    configuration = configure(Path.cwd() if path == STDIN else Path(path), flags)
-    output.warn_once(configuration.problems)
-    return configuration
-
-
-def _expand(argument: str, flags: Layer, output: Output) -> Iterator[str]:
+def _expand(argument: str, examiner: Examiner, output: Output) -> Iterator[str]:
     """A file as it is named; for a folder, the files below it that have a known format."""
 
     def wanted(path: Path) -> bool:
         known = format_of(path.name) or _is_folder(path)
-        return bool(known) and not _configuration(str(path), flags, output).excluded
+        return bool(known) and not examiner.configuration(str(path)).excluded
 
     if argument == STDIN:
         yield argument
-    elif _configuration(argument, flags, output).excluded:
+    elif examiner.configuration(argument).excluded:
         output.note(f"{argument}: skipped, because of the exclude setting")
     elif _is_folder(argument):
         yield from map(str, walk(Path(argument), wanted, output.fail))
@@ -139,7 +137,7 @@ def _print_patch(source: Source, checked: Checked, output: Output) -> None:
     try:
         new = fixes.fixed(source, _fitting(source, checked, output).findings)
     except CheckError as error:
-        output.fail(source.path, f"not fixed: {error}")
+        output.fail(f"{source.path}: not fixed: {error}")
         return
     click.echo((readable_patch if sys.stdout.isatty() else patch)(source, new), nl=False)
 
@@ -152,7 +150,7 @@ def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
         if findings and source.path != STDIN:
             fixes.save(source, new)
     except CheckError as error:
-        output.fail(source.path, f"not fixed: {error}")
+        output.fail(f"{source.path}: not fixed: {error}")
         new, findings = source, []
     if source.path == STDIN:  # Even if it is unchanged: a filter that prints nothing erases a text.
         click.echo(new.data, nl=False)

@@ -16,6 +16,7 @@ from pathlib import Path
 import click
 from platformdirs import user_cache_path
 
+from gec_lsp.cache import cache_file
 from gec_lsp.cli import options
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.progress import progress
@@ -157,7 +158,7 @@ def _warnings_into(problems: list[str]) -> Iterator[None]:
 
 
 def _cache() -> Iterator[tuple[str, str]]:
-    folder = Path(os.environ.get("GEC_LSP_CACHE") or user_cache_path("gec-lsp"))
+    folder = cache_file().parent
     stamps = (stamp(Path(parent, x)) for parent, _, names in os.walk(folder) for x in names)
     yield "folder", str(folder)
     yield "size", f"{sum(x[1] for x in stamps if x) / 1e6:,.0f} MB"

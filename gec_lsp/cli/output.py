@@ -33,9 +33,9 @@ class Output:
                 self._problems.add(problem)
                 self.note(problem, "warning")
 
-    def fail(self, path: str, cause: str) -> None:
-        self._failures.append(f"{path}: {cause}")
-        self.note(self._failures[-1], "error")
+    def fail(self, line: str) -> None:
+        self._failures.append(line)
+        self.note(line, "error")
 
     def add(self, checked: Checked) -> None:
         if not checked.findings:

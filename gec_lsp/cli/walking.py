@@ -20,9 +20,9 @@ _Rules = tuple[_Rule, ...]
 
 
 def walk(
-    top: Path, wanted: Callable[[Path], bool], fail: Callable[[str, str], None]
+    top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None]
 ) -> Iterator[Path]:
-    """`fail` is told each path that cannot be read, and why. Symbolic links are not followed."""
+    """`fail` gets a line for each path that cannot be read. Symbolic links are not followed."""
 
     def with_rules_of(folder: Path, rules: _Rules) -> _Rules:
         files = [folder / ".gitignore"]
@@ -32,7 +32,7 @@ def walk(
             try:
                 rules += tuple(_read_rules(file, folder))
             except OSError as error:
-                fail(str(file), str(error.strerror))
+                fail(f"{file}: {error.strerror}")
         return rules
 
     def visit(folder: Path, real: Path, rules: _Rules) -> Iterator[Path]:
@@ -40,7 +40,7 @@ def walk(
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
-            fail(str(folder), str(error.strerror))
+            fail(f"{folder}: {error.strerror}")
             return
         rules = with_rules_of(real, rules)
         for entry in entries:

@@ -1,0 +1,47 @@
+"""Checking one file after another, each with the settings of its own project."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gec_lsp.checker import Check, Correctors
+from gec_lsp.cli.inputs import STDIN, Source
+from gec_lsp.cli.output import Output
+from gec_lsp.cli.reports import Checked
+from gec_lsp.configuration import Configuration, configure
+from gec_lsp.errors import CheckError
+from gec_lsp.layers import Layer
+from gec_lsp.progress import CHECKING, Report
+from gec_lsp.text import Language, LineIndex
+
+
+class Examiner:
+    """A model that fails gets one line and is not tried again. The other language goes on."""
+
+    def __init__(self, flags: Layer, output: Output) -> None:
+        self._flags, self._output = flags, output
+        self._correctors = Correctors()
+        self._failed: set[tuple[Language, str]] = set()
+
+    def configuration(self, path: str) -> Configuration:
+        configuration = configure(Path.cwd() if path == STDIN else Path(path), self._flags)
+        self._output.warn_once(configuration.problems)
+        return configuration
+
+    def examine(self, source: Source, format: str, report: Report) -> Checked:
+        configuration = self.configuration(source.path)
+        settings = configuration.settings
+        working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
+        configuration = replace(configuration, settings=replace(settings, languages=working))
+        check = Check(self._correctors, source.text, format, configuration)
+        while check.remaining:
+            language = check.language
+            try:
+                check.advance(report)
+            except CheckError as error:
+                self._failed.add((language, settings.pack(language)))
+                self._output.fail(str(error))
+            report(CHECKING, 1 - check.remaining / check.total)
+        return Checked(source.path, LineIndex(source.text), check.findings(), settings.severity)
+
+    def close(self) -> None:
+        self._correctors.close()
