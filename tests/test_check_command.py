@@ -123,7 +123,7 @@ def test_a_folder_gives_what_git_would_add(checked, top):
         for name in ("a.md", "a.txt", "b.txt", "top.md", "draft.md", "private.md"):
             write(Path(folder, name))
     listed = call("git", "ls-files", "--others", "--exclude-standard", top, text=True).split()
-    expected = [name for name in listed if not name.endswith(".gitignore")]
+    expected = [name for name in listed if name.endswith((".md", ".txt"))]
     assert len(expected) >= 4
     assert sorted(checked(top)) == sorted(expected)
 
@@ -190,6 +190,12 @@ def test_a_model_that_fails_gets_one_line_and_the_other_language_goes_on(gec, mo
     status, output, errors = gec("check", "--format", "json", *files)
     assert (status, errors) == (2, "gec-lsp: cannot fetch the model\n")
     assert [(x["path"], x["line"]) for x in json.loads(output)] == [("a.md", 3), ("b.md", 3)]
+
+
+def test_a_file_past_the_limit_gets_its_line(gec):
+    status, output, errors = gec("check", write("big.txt", "a" * 5_000_001), write("a.md"))
+    assert (status, output[:5]) == (2, "a.md:")
+    assert errors == "gec-lsp: big.txt: the text is over the limit of 5,000,000 characters\n"
 
 
 def test_a_long_run_tells_its_progress(gec, monkeypatch):

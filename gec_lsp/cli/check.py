@@ -8,21 +8,17 @@ from pathlib import Path
 
 import click
 
-from gec_lsp.checker import Check, Correctors
 from gec_lsp.cli import fixes, inputs, options
-from gec_lsp.cli.inputs import STDIN, BinaryFileError, Source
 from gec_lsp.cli.examiner import Examiner
-from gec_lsp.prose.code_names import LANGUAGES
+from gec_lsp.cli.inputs import STDIN, BinaryFileError, Source
 from gec_lsp.cli.output import STYLES, Output
 from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
 from gec_lsp.cli.reports import Checked
 from gec_lsp.cli.walking import walk
-from gec_lsp.configuration import Configuration, configure
 from gec_lsp.errors import CheckError
-from gec_lsp.layers import Layer
+from gec_lsp.prose.code_names import LANGUAGES
 from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, format_of
-from gec_lsp.text import LineIndex
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -75,20 +71,19 @@ def check(
             format = input_format or format_of(path) or "plaintext"
             try:
                 source = inputs.read(path, encoding)
+                with progress.of_file(index) as report:
+                    checked = examiner.examine(source, format, report)
+                if diff:
+                    _print_patch(source, checked, output)
+                elif fix and (saved := _fix(source, checked, output)):
+                    with progress.of_file(index) as report:
+                        checked = examiner.examine(saved, format, report)
+                output.add(checked)
             except CheckError as error:
                 # A suffix of source code may also be a video's (.ts) or a translation's (.mo).
                 is_stray = isinstance(error, BinaryFileError) and format in LANGUAGES
                 if path in paths or not is_stray:
                     output.fail(f"{path}: {error}")
-                continue
-            with progress.of_file(index) as report:
-                checked = examiner.examine(source, format, report)
-            if diff:
-                _print_patch(source, checked, output)
-            elif fix and (saved := _fix(source, checked, output)):
-                with progress.of_file(index) as report:
-                    checked = examiner.examine(saved, format, report)
-            output.add(checked)
     sys.exit(output.finish())
 
 

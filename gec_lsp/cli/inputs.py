@@ -46,8 +46,6 @@ def read(path: str, encoding: str | None = None) -> Source:
         raise CheckError(f"it is not in {encoding or codec}: name another --encoding") from error
     if "\0" in text:
         raise _binary()
-    if len(text.removeprefix(_BOM)) > LARGEST_DOCUMENT:
-        raise CheckError(TOO_LARGE)
     return Source(path, data, text.removeprefix(_BOM), codec, text.startswith(_BOM))
 
 

@@ -14,7 +14,6 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import click
-from platformdirs import user_cache_path
 
 from gec_lsp.cache import cache_file
 from gec_lsp.cli import options

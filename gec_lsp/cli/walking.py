@@ -19,9 +19,7 @@ class _Rule(NamedTuple):
 _Rules = tuple[_Rule, ...]
 
 
-def walk(
-    top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None]
-) -> Iterator[Path]:
+def walk(top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None]) -> Iterator[Path]:
     """`fail` gets a line for each path that cannot be read. Symbolic links are not followed."""
 
     def with_rules_of(folder: Path, rules: _Rules) -> _Rules:
