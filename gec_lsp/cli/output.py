@@ -1,6 +1,7 @@
 """What a run of `check` prints, on which stream, and the status that it ends with."""
 
 import shutil
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -25,7 +26,8 @@ class Output:
         if self.style == "github":  # The runner looks for commands on this stream too.
             click.echo(workflow_command(level, line, title="gec-lsp").encode(), err=True)
         else:
-            click.echo(printable(f"gec-lsp: {line}"), err=True)
+            # While a bar is up, `sys.stderr` prints above it, and `err=True` would not.
+            click.echo(printable(f"gec-lsp: {line}"), file=sys.stderr)
 
     def warn_once(self, problems: Iterable[str]) -> None:
         for problem in problems:
