@@ -81,6 +81,7 @@ HTML = [
     ("A. <!-- gec: off --> B. <!-- gec: on --> C. <!-- D.", "A.|C."),
 ]
 TYPST = [
+    ("As in #cite(<a>), cats purr #cite(<b>).", "As in X, cats purr."),
     (
         '#import "a.typ": b\n#set text(\n  lang: "en",\n)\n= Our plan <p>\nIt is\n*very* _big_.',
         "Our plan|It is very big.",
@@ -158,6 +159,20 @@ JAVADOC = """/**
  * @author some one
  */"""
 CODE = [
+    (
+        "go",
+        "// Open finds the file\n// and reads it\nfunc Open()",
+        "Open finds the file and reads it",
+    ),
+    ("python", "# b = a if a is None else a\n# for a in b: f(a)\n# assert a == a", ""),
+    (
+        "python",
+        '"""Note:\n\nSay:\n    this is prose.\n\nRun:\n    make it\n"""',
+        "Note:|Say:|this is prose.|Run:",
+    ),
+    ("c", "// static void f(int a)\n// New in v9.3.0.", "New in X."),
+    ("swift", "/// - Parameter a: The size.", "The size."),
+    ("erlang", "%% @doc Adds.", "Adds."),
     (
         "python",
         GOOGLE,

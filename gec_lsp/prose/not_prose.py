@@ -37,6 +37,15 @@ _QUOTED = re.compile(
     r"|\]\([^()]*\)|https?://\S+|</?\w+ [^<>]*>"
 )
 _NAME = r"[\w$@.\[\]*&:>'\"-]++"
+# These are code even among small words, which `a` and `is` are in code too.
+_SURELY_CODE = re.compile(
+    rf"""
+    (?:(?:let|var|const)\ )?{_NAME}\ [-+*/:]?=\ .*(?<!\.)$ | assert\ .*[=<>(] | return\ .{{0,20}};$
+  | (?:for|if|while)\ [^:]{{1,40}}:\ {_NAME}\(.*\)$
+  | (?:(?:static|extern|inline|public|private|void|int|char|bool)\ )+{_NAME}\(
+    """,
+    re.VERBOSE,
+)
 _CODE = re.compile(
     rf"""
     (?:\$|>>>|\.\.\.|iex>|julia>)(?:\s|$) | [)\]}}][\s)\]}};,]*+$ | [{{}}](?:\s|$)
@@ -98,6 +107,8 @@ def is_code(line: str) -> bool:
     line = _QUOTED.sub("x", line[:_ENOUGH])
     bare = _STRING.sub('""', line).rstrip()
     small_words = len(_SMALL_WORD.findall(bare))
+    if _SURELY_CODE.match(bare):
+        return True
     if small_words >= 2:
         return False
     if _CODE.match(bare) or (_CODE_END.search(bare) and not small_words):

@@ -24,10 +24,11 @@ _LEAD = re.compile(
   | [@\\](?:throws?|exception|raises?)\s++(?:{_TYPE}|\S+)[\s:-]*+
   | [@\\](?:returns?|yields?)\b\s*+(?:{_TYPE}|{_BARE_TYPE})?[\s:#-]*+
   | [@\\](?:brief|details|short|summary|desc|description|note|remarks?|warning|todo|deprecated|pre
-      |post|fileoverview|apiNote|implNote)\b[\s:-]*+
+      |post|doc|fileoverview|apiNote|implNote)\b[\s:-]*+
   | :(?:param|parameter|arg|key|keyword|[ic]?var|raises?|returns?|yields?)\b[^:]*+:(?!`)\s*+
   | \.\.\ (?:note|warning|tip|important|caution|todo|seealso)::\s*+
   | (?:TODO|FIXME|XXX|HACK|NOTE|BUG|SAFETY|NB)\b(?:\([^()]*\))?(?::|\ -|(?=\ ))\s*+
+  | -\ (?:Parameter\ \w+|Returns|Throws):\s*+ | \.[A-Z]{(4,)}(?:\ \w+)?$
   | (?:[-*+•]|\#{{1,6}}|\(?\d{{1,2}}[.)])\s++
   | (?:<(?:p|li|dd|dt|h\d|para|summary|remarks|returns|value|(?:type)?param|exception)\b
       [^<>]*>\s*+)+
@@ -72,6 +73,7 @@ _RUNS_ON = re.compile(
     |that|than|which|not|when|its|into|we|will|can|has|have))$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CONTINUES = re.compile(r"(?:and|or|but|of|than|that|which|so|because|is|are|an?|the) ")
 _CAPITALISED = re.compile(r"[A-Z][a-z]*\b")
 _CHINESE = re.compile(HAN)
 # A wrap leaves no line shorter than this.
@@ -96,7 +98,7 @@ _OPAQUE = re.compile(
 # Beside code, these are identifiers. In a document they are more often the names of products.
 _IDENTIFIER = re.compile(
     r"""
-    \b(?:[A-Z]++[a-z0-9]++[A-Z] | [A-Z]{2,}+[a-z]{2} | [A-Za-z]++\d | 0x)\w*
+    \b(?:[A-Z]++[a-z0-9]++[A-Z] | [A-Z]{2,}+[a-z]{2} | [A-Za-z]++\d | 0x)\w*(?:\.\d+)*
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -153,7 +155,9 @@ class _Reader:
         start += len(raw) - len(raw.lstrip())
         # The first line follows the opening marker, so its indent says nothing of the next one's.
         first, self.first = self.first, False
-        if self.is_skipped(text, None if first else indent):
+        if self.is_skipped(text, None if first else indent) or (
+            not stopped and self.is_example(text, indent)
+        ):
             self.draft.end()
             return
         lead = _LEAD.match(text) or self.entry(text, indent)
@@ -201,11 +205,11 @@ class _Reader:
         if _SECTION.match(text):
             self.section, self.margin = indent or 0, None
             return True
-        return not_prose.is_directive(text) or self.is_example(text, indent)
+        return not_prose.is_directive(text)
 
-    def is_example(self, text: str, indent: int | None) -> bool:
+    def is_example(self, text: str, indent: int) -> bool:
         """Whether the line opens a block that is indented to set it off from the prose."""
-        if indent is None or self.margin is None or indent < self.margin + 2:
+        if self.margin is None or indent < self.margin + 2:
             return False
         set_off = self.draft.is_empty or self.previous.endswith(":")
         # Prose is indented too, under a label or as a list.
@@ -231,7 +235,8 @@ class _Reader:
             return stopped and len(line) <= 2 * len(previous) + 4
         if _CAPITALISED.match(line):
             return stopped and len(previous) > _SHORT_LINE + 15
-        return stopped or len(previous) > _SHORT_LINE
+        begun = _CAPITALISED.match(previous) and line[0].islower() and previous.count(" ") > 1
+        return bool(stopped or begun or len(previous) > _SHORT_LINE or _CONTINUES.match(line))
 
 
 def inline(passage: Passage) -> Passage:

@@ -149,6 +149,9 @@ class _Reader:
             return end
         if name in _BLOCKS:
             self.draft.end()
+        elif name == "cite" and _BEFORE_A_NOUN.search(self.draft.tail(8)):
+            self.draft.stand_in(start, end)
+            name = "ref"
         elif name in _SILENT or (name in _STYLES and self.source.startswith(("(", "["), end)):
             pass
         elif not (self.draft.is_empty and self.source.startswith(("(", "["), end)):
