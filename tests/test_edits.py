@@ -254,6 +254,7 @@ def test_words_of_both_dialects_or_neither_are_not_respelt(dictionary):
 @pytest.mark.parametrize(
     ("wrong", "right"),
     [
+        ("teh", "the"),
         ("Beleive", "Believe"),
         ("stoped", "stopped"),
         ("unhapily", "unhappily"),

@@ -9,13 +9,17 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
 from gec_lsp import CheckError
+from gec_lsp.checker import Check, Correctors
+from gec_lsp.configuration import Configuration
 from gec_lsp.packs.manifest import MANIFEST, find_pack
+from gec_lsp.settings import Settings
 from gec_lsp.worker import client
 from gec_lsp.worker.client import SKIPPED, Worker
 from gec_lsp.worker.protocol import CPU_BATCH, VERSION
@@ -86,6 +90,14 @@ def test_a_hung_worker_is_replaced_even_if_it_reads_nothing(start, tmp_path, mon
 
 def test_a_sentence_that_keeps_killing_it_is_skipped_and_reported(start):
     assert devices(start(), "a", "crash", "b") == ["cpu", SKIPPED, "cpu"]
+
+
+def test_a_skipped_sentence_becomes_a_finding_without_a_fix(tmp_path):
+    settings = Settings(worker_command=(*FAULTY, str(tmp_path)), cache=False)
+    with closing(Correctors()) as correctors:
+        check = Check(correctors, "\ncrash\n", "plaintext", Configuration(settings))
+        [finding] = check.finish(silent).findings()
+    assert (finding.start, finding.end, finding.code, finding.replacements) == (1, 6, SKIPPED, ())
 
 
 def test_if_every_sentence_kills_it_that_is_an_error(start):

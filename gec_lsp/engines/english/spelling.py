@@ -89,8 +89,10 @@ class Dictionary:
             if edits == 1 or Indel.normalized_similarity(lower, form) >= _ALIKE
         ]
 
-        def rank(form: str) -> tuple[int, float]:
-            return distance(lower, form), JaroWinkler.distance(lower, form)
+        def rank(form: str) -> tuple[int, bool, float]:
+            # Swapped and doubled letters, the commonest slips, keep the set of letters.
+            other_letters = set(lower) != set(form)
+            return distance(lower, form), other_letters, JaroWinkler.distance(lower, form)
 
         # The British spelling instead, if the writer was nearer to that.
         nearer = (min([form, *(self.respell(form) or ())[1:]], key=rank) for form in found)

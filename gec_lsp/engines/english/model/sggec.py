@@ -64,4 +64,5 @@ class SGGEC(nn.Module):
             return generated
         attention, eta = self.copy(states, memory, source != PAD)
         tokens = source[:, None].expand_as(attention)
-        return (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.
+        mixed: Tensor = (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.
+        return mixed
