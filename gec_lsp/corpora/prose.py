@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -19,15 +19,17 @@ def split_of(document: str) -> Split:
 
 
 def read_prose(paths: Iterable[Path], split: Split) -> list[str]:
-    sentences = []
+    return [sentence for _, sentence in read_with_documents(paths, split)]
+
+
+def read_with_documents(paths: Iterable[Path], split: Split) -> Iterator[tuple[str, str]]:
     for path in paths:
         for number, line in enumerate(read(path).split("\n"), 1):
             document, _, sentence = line.partition("\t")
             if line and not sentence.strip():
                 raise CheckError(f"{path}:{number}: expected a document id, a tab and a sentence")
             if line and split_of(document) == split:
-                sentences.append(sentence)
-    return sentences
+                yield document, sentence
 
 
 def with_stand_ins(sentence: str) -> str:

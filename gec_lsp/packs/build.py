@@ -12,16 +12,21 @@ from safetensors import safe_open
 
 from gec_lsp.errors import CheckError
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
-from gec_lsp.packs.manifest import WEIGHTS, Manifest, verify
+from gec_lsp.packs.chinese_manifest import ChineseManifest
+from gec_lsp.packs.manifest import LANGUAGE_NAMES, WEIGHTS, Manifest, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 from gec_lsp.progress import Report
 
 
-def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:
+def built_pack(pack: Path, manifest: Manifest | ChineseManifest, report: Report) -> Path:
     """The folder with the pack's runnable graphs and tokenizer, built now if it is not there."""
+    assert manifest.base
+    name = LANGUAGE_NAMES[manifest.language]
     cache = Path(os.environ.get("GEC_LSP_CACHE") or user_cache_path("gec-lsp"))
-    contents = hashlib.sha256(repr((manifest.checksums, manifest.base.checksums)).encode())
+    # A CRF is read from the pack itself, so a new one needs no new build.
+    built_from = {file: x for file, x in manifest.checksums.items() if not file.endswith(".crf")}
+    contents = hashlib.sha256(repr((built_from, manifest.base.checksums)).encode())
     folder = cache / f"{manifest.language}-{contents.hexdigest()[:16]}"
     if folder.is_dir():
         return folder
@@ -30,7 +35,7 @@ def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:
     try:
         cache.mkdir(parents=True, exist_ok=True)
         if draft.exists():
-            report("Waiting for another process to build the English model", None)
+            report(f"Waiting for another process to build the {name} model", None)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
                 try:
@@ -38,7 +43,7 @@ def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:
                     base = fetch_base(manifest.base, report)
                     for file in [base / TOKENIZER, *pack.glob("*.onnx")]:
                         shutil.copyfile(file, draft / file.name)
-                    _fill(pack, base / BASE_WEIGHTS, draft / FILLED, report)
+                    _fill(pack, base / BASE_WEIGHTS, draft / FILLED, name, report)
                     draft.rename(folder)
                 finally:
                     shutil.rmtree(draft, ignore_errors=True)
@@ -50,7 +55,7 @@ def built_pack(pack: Path, manifest: Manifest, report: Report) -> Path:
     return folder
 
 
-def _fill(pack: Path, base: Path, filled: Path, report: Report) -> None:
+def _fill(pack: Path, base: Path, filled: Path, name: str, report: Report) -> None:
     own, slots = read_weights(pack / WEIGHTS), read_slots(pack)
 
     def read(key: str) -> Floats:
@@ -63,8 +68,8 @@ def _fill(pack: Path, base: Path, filled: Path, report: Report) -> None:
     with filled.open("wb") as file:
         for number, slot in enumerate(slots):
             if number % 16 == 0:
-                report("Building the English model (once)", number / len(slots))
-            tensor = np.concatenate([read(key) for key in slot.keys])
+                report(f"Building the {name} model (once)", number / len(slots))
+            tensor = np.concatenate([read(key) for key in slot.keys])[: slot.rows]
             if slot.adapter:
                 up, gain, down = (own[f"{slot.adapter}.{x}"] for x in ("up", "gain", "down"))
                 tensor += (up * gain) @ down

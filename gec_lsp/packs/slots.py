@@ -13,6 +13,7 @@ SLOTS = "slots.json"
 FILLED = "weights.bin"
 # Seven bits: with eight, the 16-bit sums of processors without VNNI overflow.
 WEIGHT_LEVELS = 63
+_SPARSE = cattrs.Converter(omit_if_default=True)
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,18 @@ class Slot:
     """The tensors `keys`, of the base or the pack, joined along their first axis, at `offset`.
 
     An int8 slot gets the matrix plus its `adapter`, transposed, and then a float32 scale for each
-    output.
+    output. If `rows` is given, only the first so many are used.
     """
 
     offset: int
     kind: Literal["float32", "float16", "int8"]
     keys: tuple[str, ...]
     adapter: str | None = None
+    rows: int | None = None
 
 
 def write_slots(pack: Path, slots: Sequence[Slot]) -> None:
-    rows = ",\n".join(json.dumps(cattrs.unstructure(slot)) for slot in slots)
+    rows = ",\n".join(json.dumps(_SPARSE.unstructure(slot)) for slot in slots)
     (pack / SLOTS).write_text(f"[\n{rows}\n]\n", encoding="utf-8", newline="\n")
 
 

@@ -32,12 +32,13 @@ class Layout:
         keys: tuple[str, ...],
         kind: Literal["float32", "float16", "int8"],
         size: int,
+        rows: int | None,
         adapter: str | None = None,
     ) -> int:
-        if keys not in self.slots:
-            self.slots[keys] = Slot(self._size, kind, keys, adapter)
+        if (name := (kind, *keys)) not in self.slots:
+            self.slots[name] = Slot(self._size, kind, keys, adapter, rows)
             self._size += -(-size // _PAGE) * _PAGE
-        return self.slots[keys].offset
+        return self.slots[name].offset
 
 
 class Graph:
@@ -91,7 +92,8 @@ class Graph:
         """A slot for one of the pack's own parameters, or for a tensor of the base."""
         keys = held.keys if isinstance(held, Pretrained) else (self._layout.names[held],)
         tensor = held.weight if isinstance(held, Pretrained) else held
-        offset = self._layout.place(keys, kind, tensor.numel() * np.dtype(kind).itemsize)
+        rows = len(tensor) if isinstance(held, Pretrained) else None
+        offset = self._layout.place(keys, kind, tensor.numel() * np.dtype(kind).itemsize, rows)
         return self._external(keys[0], kind, tensor.shape, offset)
 
     def project(self, projection: Projection, states: str) -> str:
@@ -99,8 +101,8 @@ class Graph:
         outputs, inputs = projection.weight.shape
         adapter = self._layout.names[projection] if projection.rank else None
         name, size = "+".join(projection.keys), inputs * outputs
-        offset = self._layout.place(projection.keys, "int8", size + 4 * outputs, adapter)
-        matrix = self._external(name, "int8", [inputs, outputs], offset)
+        offset = self._layout.place(projection.keys, "int8", size + 4 * outputs, outputs, adapter)
+        matrix = self._external(f"{name}/int8", "int8", [inputs, outputs], offset)
         matrix_scale = self._external(f"{name}/scale", "float32", [outputs], offset + size)
         peak = self.op("ReduceMax", self.op("Abs", states), [-1])
         scale = self.op("Max", self.op("Mul", peak, 1 / 127), 1e-30)
@@ -128,7 +130,7 @@ class Graph:
             "Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3]
         )
 
-    def attend(self, query: str, key: str, value: str, bias: str) -> str:
+    def attend(self, query: str, key: str, value: str, bias: Value) -> str:
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
         mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias)), value)
         return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])

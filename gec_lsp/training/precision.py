@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.engines.english.model.t5 import Projection
 from gec_lsp.packs.slots import WEIGHT_LEVELS
 
@@ -89,7 +88,7 @@ def fastest_precision() -> Precision:
     return min(_PRODUCTS, key=_seconds)
 
 
-def use_precision(model: SGGEC, precision: Precision) -> None:
+def use_precision(model: nn.Module, precision: Precision) -> None:
     """Only the frozen products change. What is trained stays in fp32."""
     for module in model.modules():
         if isinstance(module, Projection):

@@ -1,19 +1,17 @@
 """A recipe: the base model, the data, and the stages that training goes through."""
 
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-import cattrs
-
 from gec_lsp.errors import CheckError
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.manifest import Base, Credit
 from gec_lsp.training.mistakes import MAKERS
+from gec_lsp.training.recipe_files import find_recipe, read_toml
 
-DEFAULT_RECIPE = Path(__file__).with_name("recipes") / "english.toml"
+DEFAULT_RECIPE = find_recipe(None, "en")
 
 
 @dataclass(frozen=True)
@@ -79,13 +77,7 @@ class Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        recipe = cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
-    except cattrs.BaseValidationError as error:
-        raise CheckError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error
-    except ValueError as error:
-        raise CheckError(f"{path}: not a UTF-8 TOML file: {error}") from error
+    recipe = read_toml(path, Recipe)
     sources = [source for stage in recipe.stages for source in stage.sources]
     named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
     if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gec_lsp.edits.edit import Edit
-from gec_lsp.errors import CheckError
-from gec_lsp.packs.manifest import LANGUAGE_NAMES, read_header
+from gec_lsp.packs.manifest import read_header
 from gec_lsp.progress import Report
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
@@ -15,9 +14,10 @@ ON_A_GPU = frozenset({"en"})
 
 def load_engine(pack: Path, device: str, report: Report) -> Correct:
     """The imports are here so that a worker loads the libraries of its own language alone."""
-    language = read_header(pack).language
-    if language == "en":
+    if read_header(pack).language == "en":
         from gec_lsp.engines.english.engine import English
 
         return English(pack, report, "cuda" if device == "cuda" else None).correct_all
-    raise CheckError(f"this release has no engine for {LANGUAGE_NAMES[language]}")
+    from gec_lsp.engines.chinese.engine import Chinese
+
+    return Chinese(pack, report).correct_all

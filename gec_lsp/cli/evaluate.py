@@ -1,0 +1,92 @@
+"""`gec-lsp evaluate`. It imports what it scores with only when it runs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from gec_lsp.cli import lab, options
+from gec_lsp.cli.progress import progress
+from gec_lsp.corpora.prose import Split
+from gec_lsp.settings import Sensitivity, Settings
+from gec_lsp.text import Language
+
+
+def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[str]) -> None:
+    if unknown := [name for name in only if name not in measures]:
+        raise click.UsageError(f"--only {unknown[0]} is not a measure of this language.")
+    for name in only or measures:
+        click.echo("\n".join([*measures[name](), ""]))
+
+
+@click.command()
+@lab.data()
+@lab.language
+@options.english_pack
+@click.option(
+    "--chinese-pack",
+    metavar="PACK",
+    help=f"Implies --language zh, whose default pack is {Settings.chinese_pack}.",
+)
+@click.option(
+    "--sensitivity",
+    "sensitivities",
+    type=options.SENSITIVITY,
+    multiple=True,
+    default=["normal"],
+    show_default=True,
+    help="May be repeated, at little cost.",
+)
+@click.option(
+    "--split", type=click.Choice(["test", "development"]), default="test", show_default=True
+)
+@click.option(
+    "--only",
+    type=click.Choice(["errors", "false-alarms", "parser", "spelling"]),
+    multiple=True,
+    help="Measure just this. May be repeated.",
+)
+@click.option(
+    "--submissions",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Chinese: write each CGED task's submission file into this folder.",
+)
+@lab.sample
+def evaluate(
+    data: tuple[Path, ...],
+    language: Language,
+    english_pack: str,
+    chinese_pack: str | None,
+    sensitivities: tuple[Sensitivity, ...],
+    split: Split,
+    only: tuple[str, ...],
+    submissions: Path | None,
+    sample: int,
+) -> None:
+    """Score a pack on learners' text, and count its false alarms on clean prose."""
+    with progress() as report:
+        if language == "zh" or chinese_pack:
+            from gec_lsp.evaluation.chinese_measures import ChineseEvaluation
+
+            pack = chinese_pack or Settings.chinese_pack
+            chinese = ChineseEvaluation(pack, data, split, sensitivities, report)
+            measures = {
+                "errors": lambda: chinese.errors(submissions),
+                "spelling": chinese.spelling,
+                "false-alarms": lambda: chinese.false_alarms(sample),
+            }
+            _print(measures, only)
+            return
+        if submissions:
+            raise click.UsageError("--submissions needs --language zh.")
+        with lab.train_extra():
+            from gec_lsp.evaluation.measures import Evaluation
+
+        with closing(Evaluation(english_pack, data, split, sensitivities, report)) as english:
+            measures = {
+                "errors": english.errors,
+                "false-alarms": lambda: english.false_alarms(sample),
+                "parser": english.parser,
+            }
+            _print(measures, only)

@@ -1,0 +1,108 @@
+"""`gec-lsp train` and `calibrate`. They import the `train` extra only when they run."""
+
+import math
+import shlex
+import time
+from pathlib import Path
+
+import click
+
+from gec_lsp.cli import lab
+from gec_lsp.cli.progress import progress
+from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
+from gec_lsp.text import Language
+
+
+def _say(line: str) -> None:
+    click.echo(f"{time.strftime('%H:%M:%S')} {line}", err=True)
+
+
+@click.command()
+@lab.data(required=False)
+@lab.language
+@click.option(
+    "--corpus",
+    "corpora",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="Chinese: a file of your own in the CGED format. May be repeated.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="Where the checkpoint and the packs go. A checkpoint found there is resumed.",
+)
+@click.option(
+    "--recipe",
+    metavar="RECIPE",
+    help="A TOML file, or for Chinese “paper”. By default, the recipe of the shipped packs.",
+)
+@click.option("--minutes", type=click.FloatRange(min=0, min_open=True), help="The time budget.")
+@click.option("--seed", default=1, show_default=True)
+@click.option("--from", "pack", metavar="PACK", help="Continue from this pack's weights.")
+@click.option("--stage", help="The stage to start at; by default, the first.")
+def train(
+    data: tuple[Path, ...],
+    language: Language,
+    corpora: tuple[Path, ...],
+    out: Path,
+    recipe: str | None,
+    minutes: float | None,
+    seed: int,
+    pack: str | None,
+    stage: str | None,
+) -> None:
+    """Train packs from a recipe."""
+    if corpora and language != "zh":
+        raise click.UsageError("--corpus needs --language zh.")
+    if not data and not corpora:
+        raise click.UsageError("Missing option '--data'.")
+    # A pack may be published, so the command that it records names no folder of this machine.
+    given = [
+        ("--language", language != "en" and language),
+        ("--data", data and "DATA"),
+        *(("--corpus", path.name) for path in corpora),
+        ("--out", "OUT"),
+        ("--recipe", recipe and Path(recipe).name),
+        ("--minutes", minutes and f"{minutes:g}"),
+        ("--seed", str(seed)),
+        ("--from", pack and Path(pack).name),
+        ("--stage", stage),
+    ]
+    words = [word for flag, value in given if value for word in (flag, str(value))]
+    command = shlex.join(["gec-lsp", "train", *words])
+    rest = (out, command, _say, seed, minutes or math.inf)
+    start = find_pack(pack, language) if pack else None
+    with lab.train_extra():
+        from gec_lsp.training import run
+        from gec_lsp.training.chinese import run as chinese
+        from gec_lsp.training.chinese.recipe import read_chinese_recipe
+        from gec_lsp.training.recipe import read_recipe
+        from gec_lsp.training.recipe_files import find_recipe
+
+    path = find_recipe(recipe, language)
+    if language == "zh":
+        chinese.train(chinese.Run(read_chinese_recipe(path), data, corpora, *rest, start, stage))
+    else:
+        run.train(run.Run(read_recipe(path), data, *rest, start, stage))
+
+
+@click.command()
+@click.argument("pack", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@lab.data()
+@lab.sample
+@click.option("--no-essays", is_flag=True, help="Leave out W&I, which is not for commercial use.")
+def calibrate(pack: Path, data: tuple[Path, ...], sample: int, no_essays: bool) -> None:
+    """Fit a pack's confidences and thresholds on development data, and write them into it."""
+    with lab.train_extra():
+        from gec_lsp.training.calibration import calibrate_pack
+        from gec_lsp.training.chinese.calibration import calibrate_chinese_pack
+
+    with progress() as report:
+        if (pack / MANIFEST).is_file() and read_header(pack).language == "zh":
+            lines = calibrate_chinese_pack(pack, data, sample, report)
+        else:
+            pack = find_pack(str(pack.resolve()))
+            lines = calibrate_pack(pack, data, sample, report, use_essays=not no_essays)
+    click.echo("\n".join(lines))

@@ -1,0 +1,1 @@
+"""Chinese: a CRF tagger, with evidence from BERT."""

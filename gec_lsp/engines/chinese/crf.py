@@ -1,0 +1,56 @@
+"""The conditional random field (equation 1), and the mistakes that its marginals point to."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pycrfsuite
+
+from gec_lsp.engines.chinese.tags import SPANNING, Suspect
+
+Features = dict[str, float]
+Marginals = dict[str, float]
+# Below this, a mistake is of no interest at any sensitivity.
+FAINTEST = 0.1
+
+
+class Crf:
+    """Verify the file first: crfsuite crashes on one that was cut short."""
+
+    def __init__(self, path: Path) -> None:
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open(str(path))
+        self._tags = [tag for tag in self._tagger.labels() if tag != "O"]
+
+    def marginals(self, sequence: Sequence[Features]) -> list[Marginals]:
+        """For each item, the chance of every tag but O that it may have."""
+        self._tagger.set(sequence)
+        return [
+            {x: chance for x in self._tags if (chance := self._tagger.marginal(x, at)) >= FAINTEST}
+            for at in range(len(sequence))
+        ]
+
+
+def spans(marginals: Sequence[Marginals]) -> Iterator[Suspect]:
+    """Every span that the grammar tags may spell out. It is as likely as its least likely tag."""
+    for start, first in enumerate(marginals):
+        if "M" in first:
+            yield Suspect(start, start, "M", first["M"])
+        for kind in SPANNING:
+            if f"{kind}-U" in first:
+                yield Suspect(start, start + 1, kind, first[f"{kind}-U"])
+            chance = first.get(f"{kind}-B", 0.0)
+            for at in range(start + 1, len(marginals)):
+                if not chance:
+                    break
+                if last := marginals[at].get(f"{kind}-E"):
+                    yield Suspect(start, at + 1, kind, min(chance, last))
+                chance = min(chance, marginals[at].get(f"{kind}-I", 0.0))
+
+
+def apart(suspects: Iterable[Suspect]) -> list[Suspect]:
+    """Of those that touch, the most confident, in the order of the text."""
+    kept: list[Suspect] = []
+    for suspect in sorted(suspects, key=lambda x: -x.confidence):
+        if not any(suspect.touches(other) for other in kept):
+            kept.append(suspect)
+    return sorted(kept)

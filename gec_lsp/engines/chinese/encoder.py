@@ -1,0 +1,90 @@
+"""The tuned BERT: its opinion of each character, and what it would write in a blank."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
+from gec_lsp.engines.chinese.words import is_han
+from gec_lsp.engines.graph import Array, Graph
+from gec_lsp.packs.base import TOKENIZER
+from gec_lsp.packs.chinese_manifest import ENCODER, BertSizes
+from gec_lsp.text import Span
+
+CANDIDATES = 3
+# A candidate whose log-probability is this far below the best one's is not worth a pass.
+_FAR_BEHIND = 3.0
+
+
+class Candidate(NamedTuple):
+    text: str
+    score: float = 0.0  # A log-probability.
+
+
+class Opinion(NamedTuple):
+    """A row for each character, and one for the end."""
+
+    grammar: Array  # The log-probability of each grammar tag.
+    misspelt: Array  # Log-odds.
+    written: Array  # The log-probability that the character that stands there was meant.
+    others: list[list[Candidate]]  # The likeliest ones besides.
+
+    @property
+    def soundness(self) -> float:
+        """The log-probability that nothing is wrong."""
+        return float(self.grammar[:, 0].sum() - np.logaddexp(0, self.misspelt).sum())
+
+
+class Encoder:
+    def __init__(self, built: Path, sizes: BertSizes) -> None:
+        self._graph = Graph(built / ENCODER)
+        self._vocabulary = Vocabulary(built / TOKENIZER, sizes.characters)
+        self._is_han = np.array([is_han(x) for x in self._vocabulary.characters])
+        # Ranking a fix reads the sentence as it was, which was tagged just before.
+        self.opinion = lru_cache(maxsize=16)(self._opinion)
+
+    def _run(self, tokens: list[int], asked: range) -> dict[str, Array]:
+        inputs = {"tokens": np.array([tokens], np.int64), "asked": np.array(asked, np.int64)}
+        return {name: output[0] for name, output in self._graph(inputs).items()}
+
+    def _likeliest(self, scores: Array) -> list[Candidate]:
+        scores = np.where(self._is_han, scores, -np.inf)
+        best = sorted(np.argpartition(-scores, CANDIDATES)[:CANDIDATES], key=lambda i: -scores[i])
+        return [
+            Candidate(self._vocabulary.characters[index], float(scores[index]))
+            for index in best
+            if scores[index] >= scores[best[0]] - _FAR_BEHIND
+        ]
+
+    def _opinion(self, text: str) -> Opinion:
+        tokens = self._vocabulary.sentence(text)
+        found = self._run(tokens, range(1, len(tokens)))
+        scores, own = found["characters"], (range(len(tokens) - 1), tokens[1:])
+        written = scores[own]
+        scores[own] = -np.inf
+        others = [self._likeliest(row) for row in scores]
+        return Opinion(found["grammar"][1:], found["spelling"][1:, 0], written, others)
+
+    def fills(self, text: str, span: Span) -> list[Candidate]:
+        """Words to put in place of the span. Each likely first character gets a pass of its own."""
+
+        def blanks(begun: str) -> Array:
+            asked = range(span.start + 1 + len(begun), span.start + 1 + BLANKS)
+            return self._run(self._vocabulary.blanked(text, span, begun), asked)["characters"]
+
+        padding, fills = self._vocabulary.ids(PADDING)[0], []
+        for word, score in self._likeliest(blanks("")[0]):
+            second, *later = blanks(word)
+            fills.append(Candidate(word, score + float(second[padding])))
+            for character, step in self._likeliest(second):
+                longer = Candidate(word + character, score + step)
+                for row in later:
+                    if not self._is_han[best := row.argmax()]:
+                        break
+                    character = self._vocabulary.characters[best]
+                    longer = Candidate(longer.text + character, longer.score + float(row[best]))
+                fills.append(longer)
+        fills = sorted((x for x in fills if x.text != span.of(text)), key=lambda x: -x.score)
+        return [x for x in fills[: CANDIDATES + 1] if x.score >= fills[0].score - _FAR_BEHIND]

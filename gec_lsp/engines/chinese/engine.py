@@ -1,0 +1,90 @@
+"""A sentence in, its edits out."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from gec_lsp.edits.edit import Edit
+from gec_lsp.engines.chinese.conversion import to_traditional
+from gec_lsp.engines.chinese.fixes import fixes
+from gec_lsp.engines.chinese.messages import CODES, reasons
+from gec_lsp.engines.chinese.reading import Reading, read
+from gec_lsp.engines.chinese.tagger import Tagger
+from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
+from gec_lsp.engines.chinese.words import Word, is_han, segment
+from gec_lsp.progress import Report
+from gec_lsp.scripts import Script, script_of
+from gec_lsp.text import Span
+
+
+class Chinese:
+    def __init__(self, pack: Path, report: Report) -> None:
+        self.tagger = Tagger(pack, report)
+        # A fix costs several passes, so none is made for what no sensitivity would show.
+        self._faintest = min(self.tagger.manifest.calibration.thresholds.values())
+
+    def correct_all(self, sentences: Sequence[str]) -> list[list[Edit]]:
+        return [self.correct(sentence) for sentence in sentences]
+
+    def correct(self, sentence: str) -> list[Edit]:
+        """In order. Sensitivity is the caller's to apply."""
+        reading = read(sentence)
+        if not any(map(is_han, reading.text)):
+            return []
+        return [
+            edit
+            for suspect in self.tagger.tag(reading.text).merged()
+            if suspect.confidence >= self._faintest
+            for edit in self.edits(sentence, reading, suspect)
+        ]
+
+    def edits(self, sentence: str, reading: Reading, suspect: Suspect) -> Iterator[Edit]:
+        """Two, if the fix depends on a script that the sentence alone does not show."""
+        found = fixes(reading.text, suspect, self.tagger.encoder, self.tagger.lexicon)
+        span = reading.in_sentence(suspect.span)
+        problem, beside = self._problem(reading.text, suspect, found)
+        words = {
+            "wrong": span.of(sentence),
+            "beside": reading.in_sentence(Span(beside.start, beside.end)).of(sentence),
+        }
+        before, after = reading.text[: suspect.start], reading.text[suspect.end :]
+        written: dict[Script, tuple[str, ...]] = {
+            "simplified": tuple(found),
+            "traditional": tuple(dict.fromkeys(to_traditional(before, x, after) for x in found)),
+        }
+        if suspect.kind == "D" and found:  # The writer's own characters, whatever their forms.
+            cut = (suspect.span.of(reading.text) * 2).index(found[0])
+            written = dict.fromkeys(written, (words["wrong"][cut:] + words["wrong"][:cut],))
+        shown = script_of(sentence)
+        differ = not shown and written["simplified"] != written["traditional"]
+        for script in written if differ else [shown or "simplified"]:
+            replacements = tuple(x for x in written[script] if x != words["wrong"])
+            english, chinese = reasons(problem, bool(replacements))
+            if script == "traditional":
+                chinese = to_traditional("", chinese, "").replace("“", "「").replace("”", "」")
+            named = words | {"fix": next(iter(replacements), "")}
+            yield Edit(
+                *span,
+                replacements,
+                CODES[suspect.kind],
+                english.format_map(named),
+                suspect.confidence,
+                chinese.format_map(named),
+                script if differ else "",
+            )
+
+    def _problem(self, text: str, suspect: Suspect, found: Sequence[str]) -> tuple[str, Word]:
+        """The name of its reason, and the word that the reason points to."""
+        words, wrong = segment(text), suspect.span.of(text)
+        at = next((word for word in words if suspect.start < word.end), words[-1])
+        if suspect.kind == "M" and not is_han(text[suspect.start : suspect.start + 1]):
+            earlier = [word for word in words if word.start < suspect.start and is_han(word.text)]
+            if earlier:
+                return "M after", earlier[-1]._replace(end=min(earlier[-1].end, suspect.start))
+        if suspect.kind == "M":
+            return "M", at._replace(start=min(suspect.start, at.end - 1))
+        if found and wrong in PARTICLES and found[0] in PARTICLES:
+            return found[0], at
+        for place, noun, fitting in self.tagger.lexicon.counted(text, words):
+            if noun and found and suspect.span == (place, place + 1) and found[0] in set(fitting):
+                return "classifier", noun
+        return suspect.kind, at

@@ -1,0 +1,104 @@
+"""What the shipped CRFs weigh for each character: BERT's opinion, and the evidence of words."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+import numpy as np
+
+from gec_lsp.engines.chinese.crf import Features
+from gec_lsp.engines.chinese.encoder import Opinion
+from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES
+from gec_lsp.engines.chinese.words import Word, clauses, segment
+from gec_lsp.packs.chinese_manifest import Evidence
+
+# crfsuite drops a feature whose values add up to less than 0, so log-odds count from this floor.
+_FLOOR = 8.0
+_UNIT = 4.0
+Clues = Iterator[tuple[int, str]]
+
+
+def _level(log_odds: float) -> float:
+    return max(0.0, log_odds + _FLOOR) / _UNIT
+
+
+def _place(word: Word, at: int) -> str:
+    return ("IE", "BU")[at == word.start][at == word.end - 1]
+
+
+def _words(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
+    for word in words:
+        for at in range(word.start, word.end):
+            yield at, f"place {_place(word, at)}"
+            yield at, f"pos {word.pos[0]} {_place(word, at)}"
+
+
+def _names(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
+    """Neighbouring names are one: a surname and a given name, or a city and its station."""
+    named = {at for word in words if word.is_name for at in range(word.start, word.end)}
+    for at in named:
+        yield at, "inside a name" if at - 1 in named else "starts a name"
+
+
+def _classifiers(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
+    for at, _, fitting in lexicon.counted(text, words):
+        if fitting:
+            verdict = "fits" if text[at] in fitting else "misfits"
+            yield at, f"{'个' if text[at] == '个' else 'classifier'} {verdict}"
+
+
+def _ba_bei(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
+    """Both put the object before a verb, which then needs a complement and takes no object."""
+    for clause in clauses(text):
+        inside = [x for x in words if clause.start <= x.start < clause.end and x.pos != "x"]
+        verbs = [index for index, x in enumerate(inside) if x.pos == "v"]
+        marker = next((x for x in inside if x.text in ("把", "被")), None)
+        if not verbs:
+            continue
+        verb, rest = inside[verbs[-1]], inside[verbs[-1] + 1 :]
+        after = "object" if any(x.pos[0] in "nr" for x in rest) else "complement" if rest else "end"
+        if marker:
+            for at in (marker.start, verb.start, verb.end):
+                yield at, f"{marker.text} {after} {at == marker.start} {at == verb.end}"
+        elif after == "complement" and verbs[-1] and inside[verbs[-1] - 1].pos[0] == "n":
+            yield inside[verbs[-1] - 1].start, "may want 把"
+            yield verb.start, "may want 被"
+
+
+_CLUES: dict[Evidence, Callable[[str, Sequence[Word], Lexicon], Clues]] = {
+    "words": _words,
+    "names": _names,
+    "classifiers": _classifiers,
+    "ba-bei": _ba_bei,
+}
+
+
+def features(
+    text: str, opinion: Opinion, lexicon: Lexicon, evidence: Collection[Evidence]
+) -> tuple[list[Features], list[Features]]:
+    """Those of the grammar CRF, and those of the spelling CRF."""
+    shared: list[Features] = [{"bias": 1.0} for _ in range(len(text) + 1)]
+    words = segment(text)
+    for name in evidence:
+        for at, clue in _CLUES[name](text, words, lexicon):
+            shared[at][clue] = 1.0
+    odds = (opinion.grammar - opinion.grammar[:, :1]).tolist()
+    grammar, spelling = [], []
+    for at, clues in enumerate(shared):
+        tags = {x: _level(value) for x, value in zip(GRAMMAR_TAGS[1:], odds[at][1:], strict=True)}
+        grammar.append(clues | {tag: level for tag, level in tags.items() if level})
+        misspelt = _level(float(opinion.misspelt[at]))
+        if at == len(text) or not misspelt:
+            spelling.append({"bias": 1.0, "sound": 1.0})
+            continue
+        other, score = opinion.others[at][0]
+        spelling.append(
+            clues
+            | {
+                "misspelt": misspelt,
+                "lead": _level(min(score - float(opinion.written[at]), _FLOOR)),
+                "other": float(np.exp(score)),
+                f"sounds {lexicon.likeness(text[at], other)}": 1.0,
+                "particle": float({text[at], other} <= PARTICLES),
+            }
+        )
+    return grammar, spelling

@@ -1,0 +1,69 @@
+"""Proposing fixes for a mistake, and keeping those that make the sentence more likely."""
+
+from gec_lsp.engines.chinese.encoder import CANDIDATES, Candidate, Encoder
+from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.tags import Suspect
+from gec_lsp.engines.chinese.words import clauses, segment
+from gec_lsp.text import Span, replace
+
+# A fix is judged among the clauses within this reach, so that a long sentence costs no more.
+_REACH = 24
+_MOST_ORDERS = 8
+# What a classifier from the table scores, if the model did not think of it.
+_FROM_THE_TABLE = -3.0
+# A typo more often sounds like the character that was meant.
+_SOUNDS = {"same": 1.0, "near": 0.5, "different": 0.0}
+
+
+def _context(text: str, span: Span) -> Span:
+    wanted = Span(max(span.start - _REACH, 0), min(span.end + _REACH, len(text)))
+    near = [x for x in clauses(text) if x.overlaps(wanted)]
+    return Span(max(near[0].start, wanted.start - _REACH), min(near[-1].end, wanted.end + _REACH))
+
+
+def _orders(text: str, span: Span) -> list[str]:
+    """A phrase has moved from one end to the other. A short span may be one word, mistyped."""
+    wrong = span.of(text)
+    cuts = [x.start - span.start for x in segment(text) if span.start < x.start < span.end]
+    if len(wrong) <= 4 or not cuts:
+        cuts = list(range(1, len(wrong)))
+    cuts.sort(key=lambda cut: min(cut, len(wrong) - cut))
+    return [wrong[cut:] + wrong[:cut] for cut in cuts[:_MOST_ORDERS]]
+
+
+def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -> list[Candidate]:
+    span = suspect.span
+    if suspect.kind == "R":
+        return [Candidate("")]
+    if suspect.kind == "D":
+        return [Candidate(order) for order in _orders(text, span)]
+    if suspect.kind == "C":
+        return [
+            Candidate(other, score + _SOUNDS[lexicon.likeness(span.of(text), other)])
+            for other, score in encoder.opinion(text).others[span.start]
+        ]
+    listed = [
+        Candidate(text[span.start : x.at] + classifier, _FROM_THE_TABLE)
+        for x in lexicon.counted(text, segment(text))
+        if span.start <= x.at == span.end - 1
+        for classifier in x.classifiers[:2]
+    ]
+    return encoder.fills(text, span) + listed
+
+
+def fixes(text: str, suspect: Suspect, encoder: Encoder | None, lexicon: Lexicon) -> list[str]:
+    """The best comes first. Without an encoder, nothing can be proposed but a deletion."""
+    if not encoder:
+        return [""] if suspect.kind == "R" else []
+    start, end = _context(text, suspect.span)
+    text, suspect = (
+        text[start:end],
+        suspect._replace(start=suspect.start - start, end=suspect.end - start),
+    )
+    before, ranked = encoder.opinion(text).soundness, dict[str, float]()
+    for fix, score in _proposed(text, suspect, encoder, lexicon):
+        if fix not in ranked and (fixed := replace(text, [(suspect.span, fix)])) != text:
+            gain = encoder.opinion(fixed).soundness - before
+            ranked |= {fix: score + gain} if gain > 0 else {}
+    best = sorted(ranked, key=lambda fix: -ranked[fix])
+    return best[: 1 if suspect.kind == "D" else CANDIDATES]

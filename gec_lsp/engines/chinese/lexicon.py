@@ -1,0 +1,81 @@
+"""What a dictionary knows: how characters sound, and which classifiers a noun takes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from gec_lsp.engines.chinese.vocabulary import NUMBER
+from gec_lsp.engines.chinese.words import Word
+
+_COUNTS = f"一二两三四五六七八九十百千万几半这那哪每某{NUMBER}"
+# Pairs that many accents do not tell apart.
+_BLURS = ((r"^([zcs])h", r"\1"), ("ng$", "n"), ("^n", "l"))
+_LONGEST_PHRASE = 12
+
+
+class Counted(NamedTuple):
+    """A classifier after a numeral or a demonstrative, with those that its noun takes."""
+
+    at: int
+    noun: Word | None
+    classifiers: str
+
+
+def blurred(syllable: str) -> str:
+    for pattern, replacement in _BLURS:
+        syllable = re.sub(pattern, replacement, syllable)
+    return syllable
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    syllables: dict[str, str]  # The characters that are read so, by pinyin without the tone.
+    classifiers: dict[str, str]  # By noun.
+
+    @cached_property
+    def readings(self) -> dict[str, list[str]]:
+        readings: dict[str, list[str]] = {}
+        for syllable, characters in self.syllables.items():
+            for character in characters:
+                readings.setdefault(character, []).append(syllable)
+        return readings
+
+    @cached_property
+    def all_classifiers(self) -> frozenset[str]:
+        return frozenset("".join(self.classifiers.values()))
+
+    def likeness(self, one: str, other: str) -> str:
+        """Whether two characters sound the "same", "near" or "different"."""
+        first, second = (set(self.readings.get(character, ())) for character in (one, other))
+        if first & second:
+            return "same"
+        return "near" if set(map(blurred, first)) & set(map(blurred, second)) else "different"
+
+    def counted(self, text: str, words: Sequence[Word]) -> Iterator[Counted]:
+        for index, word in enumerate(words):
+            for at in range(max(word.start, 1), word.end):
+                # jieba can take a classifier and its noun for one word, as in 本书.
+                rest = text[at + 1 : word.end]
+                counts = text[at - 1] in _COUNTS and text[at] in self.all_classifiers
+                if not counts or (rest and rest not in self.classifiers):
+                    continue
+                joined = [Word(at + 1, word.end, rest, "n")] if rest else []
+                noun = _head([*joined, *words[index + 1 : index + _LONGEST_PHRASE]])
+                # A compound takes the classifiers of its last part.
+                name = noun.text if noun else ""
+                known = (self.classifiers.get(name[start:]) for start in range(len(name)))
+                yield Counted(at, noun, next(filter(None, known), ""))
+
+
+def _head(phrase: Sequence[Word]) -> Word | None:
+    """The first noun that neither another noun nor 的 follows."""
+    for word, following in zip(phrase, [*phrase[1:], None], strict=False):
+        if word.pos == "x":
+            break
+        if word.pos.startswith("n") and not (
+            following and (following.text == "的" or following.pos.startswith("n"))
+        ):
+            return word
+    return None

@@ -1,0 +1,38 @@
+"""A mistake's code, and its one-line reason in English and in Chinese."""
+
+from gec_lsp.engines.chinese.tags import Kind
+
+CODES: dict[Kind, str] = {
+    "R": "zh/redundant",
+    "M": "zh/missing",
+    "S": "zh/selection",
+    "D": "zh/disorder",
+    "C": "zh/spelling",
+}
+# Each is a pair of templates. A name that ends in "?" is for when there is no fix to name.
+_REASONS = {
+    "R": ("“{wrong}” is not needed here.", "“{wrong}”在这里是多余的。"),
+    "R?": ("“{wrong}” may not be needed here.", "“{wrong}”在这里可能是多余的。"),
+    "M": ("“{fix}” is missing before “{beside}”.", "“{beside}”前面缺少“{fix}”。"),
+    "M?": ("A word seems to be missing before “{beside}”.", "“{beside}”前面可能缺少词语。"),
+    "M after": ("“{fix}” is missing after “{beside}”.", "“{beside}”后面缺少“{fix}”。"),
+    "M after?": ("A word seems to be missing after “{beside}”.", "“{beside}”后面可能缺少词语。"),
+    "S": ("“{fix}” fits here better than “{wrong}”.", "“{wrong}”用词不当，宜改为“{fix}”。"),
+    "S?": ("“{wrong}” seems to be the wrong word here.", "“{wrong}”在这里可能用词不当。"),
+    "classifier": (
+        "“{beside}” takes the classifier “{fix}”, not “{wrong}”.",
+        "“{beside}”的量词应为“{fix}”，而不是“{wrong}”。",
+    ),
+    "D": ("“{wrong}” is out of order: write “{fix}”.", "“{wrong}”语序不当，宜改为“{fix}”。"),
+    "D?": ("“{wrong}” seems to be out of order.", "“{wrong}”的语序可能不当。"),
+    "C": ("“{wrong}” is the wrong character: write “{fix}”.", "“{wrong}”是别字，应为“{fix}”。"),
+    "C?": ("“{wrong}” seems to be the wrong character.", "“{wrong}”可能是别字。"),
+    "的": ("Write “的”, not “{wrong}”, to describe a noun.", "修饰名词用“的”，而不是“{wrong}”。"),
+    "地": ("Write “地”, not “{wrong}”, before a verb.", "修饰动词用“地”，而不是“{wrong}”。"),
+    "得": ("Write “得”, not “{wrong}”, before a complement.", "引出补语用“得”，而不是“{wrong}”。"),
+}
+
+
+def reasons(problem: str, fixed: bool) -> tuple[str, str]:
+    """Templates in English and in Simplified Chinese, for `wrong`, `fix` and a word `beside`."""
+    return _REASONS[problem if fixed else f"{problem}?"]

@@ -1,0 +1,39 @@
+"""Words with their parts of speech, and clauses."""
+
+import re
+from typing import NamedTuple
+
+import rjieba
+
+from gec_lsp.text import HAN, Span
+
+_CLAUSE = re.compile("[^，。；：？！]*[，。；：？！]+|[^，。；：？！]+")
+_ALL_HAN = re.compile(f"{HAN}+")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    text: str
+    pos: str  # jieba's tag.
+
+    @property
+    def is_name(self) -> bool:
+        return self.pos.startswith(("nr", "ns", "nt", "nz"))
+
+
+def segment(text: str) -> list[Word]:
+    words, start = [], 0
+    for word, pos in rjieba.tag(text):
+        words.append(Word(start, start + len(word), word, pos))
+        start += len(word)
+    return words
+
+
+def clauses(text: str) -> list[Span]:
+    """Each with its closing mark."""
+    return [Span(*match.span()) for match in _CLAUSE.finditer(text)]
+
+
+def is_han(text: str) -> bool:
+    return bool(_ALL_HAN.fullmatch(text))

@@ -1,0 +1,27 @@
+"""Running an ONNX graph on the CPU."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
+import onnxruntime
+
+Array = NDArray[Any]
+
+
+class Graph:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [x.name for x in self._session.get_inputs()]
+        self._outputs = [x.name for x in self._session.get_outputs()]
+
+    def __call__(self, tensors: Mapping[str, Array]) -> dict[str, Array]:
+        results = self._session.run(None, {name: tensors[name] for name in self._inputs})
+        return dict(zip(self._outputs, results, strict=True))
