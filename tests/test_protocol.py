@@ -203,23 +203,23 @@ def test_one_languages_failure_spares_the_other_and_passes(start, tmp_path):
     assert [x["message"] for x in editor.sent(MESSAGE)] == ["gec-lsp: no zh model"]
 
 
-@pytest.mark.parametrize("large_pause", [0.1, 600])
-def test_an_edit_goes_before_the_rest_of_a_book(start, tmp_path, large_pause):
-    """With the long pause, the edit's diagnostic can only have come from its own paragraphs."""
+@pytest.mark.parametrize("paragraphs", [600, 3000])
+def test_an_edit_goes_before_the_rest_of_a_book(start, tmp_path, paragraphs):
+    """The larger is never parsed again, so the diagnostic comes from the edit's paragraphs."""
     log = tmp_path / "log"
     editor = start(
         options={"status_notifications": True},
         BATCHES=log,
         BATCH_SECONDS=0.05,
-        LARGE_PAUSE=large_pause,
+        LARGE_PAUSE=600,
     )
-    editor.open("\n\n".join(f"This is paragraph {x} of the book." for x in range(3000)))
+    editor.open("\n\n".join(f"This is paragraph {x} of the book." for x in range(paragraphs)))
     editor.next("gec-lsp/status")
-    editor.type(2, span(4000, 0), "This text goes. ")
-    editor.type(3, span(4000, 0, 14), "The kids is here")
-    assert [x["range"] for x in editor.diagnostics(3)] == [span(4000, 9, 11)]
+    editor.type(2, span(1000, 0), "This text goes. ")
+    editor.type(3, span(1000, 0, 16), "The kids is here. ")
+    assert [x["range"] for x in editor.diagnostics(3)] == [span(1000, 9, 11)]
     asked = [sentence for batch in batches(log) for sentence in batch]
-    assert "This is paragraph 1999 of the book." not in asked[: asked.index("The kids is here.")]
+    assert "This is paragraph 499 of the book." not in asked[: asked.index("The kids is here.")]
     assert "This text goes." not in asked
 
 

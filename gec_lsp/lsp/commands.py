@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from gec_lsp.dictionary import add_word
@@ -21,7 +20,8 @@ def register(server: LanguageServer, session: Session) -> None:
     async def fix(uri: str, position: types.Position | None) -> types.WorkspaceEdit | None:
         """A client that cannot be asked to apply the edit gets it as the command's result."""
         if not (opened := session.scheduler.documents.get(uri)):
-            raise JsonRpcInvalidParams("that document is not open")
+            session.status.say("this kind of document is not checked", types.MessageType.Info)
+            return None
         document, client = opened.document, session.workspace.client
         offset = None if position is None else to_offset(document.lines, position, client.encoding)
         result = await session.scheduler.checked(uri, offset)

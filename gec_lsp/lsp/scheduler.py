@@ -95,7 +95,7 @@ class Scheduler:
         if on_save:
             self._later(opened, DEBOUNCE, lambda: self._show(opened))
         else:
-            self._start(opened, DEBOUNCE, opened.caret.offset if opened.caret else 0)
+            self._start(opened, DEBOUNCE, steps[-1][0].span.start if steps else 0)
 
     def save(self, uri: str) -> None:
         opened = self.documents[uri]
