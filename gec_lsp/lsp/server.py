@@ -1,6 +1,7 @@
 """The protocol's handlers."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -111,6 +112,10 @@ def _exit() -> NoReturn:
 
 def run() -> None:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # Even its errors quote the user's prose.
+    # While a thread parses a book, an edit must get the interpreter often, and not wait for the
+    # collector to walk the book's sentences again and again.
+    sys.setswitchinterval(0.0005)
+    gc.set_threshold(200_000)
     try:
         server.start_io(sys.stdin.buffer, take_stdout())
     finally:
