@@ -99,8 +99,8 @@ function setting(name: "path" | "python"): string | undefined {
 class NotFound extends Error {}
 
 /**
- * Logs a program's output, and fails with the end of it. No program runs in the workspace, because
- * Windows looks for commands in the current folder, and Python looks for modules there.
+ * Logs a program's output, whose last lines explain a failure. No program runs in the workspace,
+ * because Windows looks for commands in the current folder, and Python looks for modules there.
  */
 function run(
   context: ExtensionContext,
