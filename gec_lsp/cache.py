@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 import threading
 from collections import OrderedDict
@@ -12,9 +11,8 @@ from dataclasses import astuple
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from gec_lsp.edits.edit import Edit
+from gec_lsp.stored import cache_folder
 
 IN_MEMORY = 100_000  # sentences, for each pack
 ON_DISK = 200_000  # sentences, for all packs together
@@ -23,8 +21,7 @@ Answers = dict[str, tuple[Edit, ...]]
 
 
 def cache_file() -> Path:
-    folder = Path(os.environ.get("GEC_LSP_CACHE") or user_cache_path("gec-lsp"))
-    return folder / "sentences.sqlite"
+    return cache_folder() / "sentences.sqlite"
 
 
 class Cache:
@@ -107,6 +104,7 @@ def _source_version() -> bytes:
     package, digest = Path(__file__).parent, hashlib.sha256()
     for part in (
         "cache.py",
+        "scripts.py",
         "text.py",
         "edits/**/*.py",
         "engines/**/*.py",

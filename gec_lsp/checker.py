@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from gec_lsp.cache import Answers
@@ -18,9 +19,10 @@ from gec_lsp.findings import Finding, placed
 from gec_lsp.ignored import key_of
 from gec_lsp.layers import flags
 from gec_lsp.progress import CHECKING, Report, announcer
-from gec_lsp.prose.formats import FORMATS, sentences
+from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, sentences
 from gec_lsp.prose.language import language_of
 from gec_lsp.prose.passage import Passage
+from gec_lsp.scripts import script_of
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language, Span
 
@@ -61,7 +63,7 @@ class Check:
         focus: int = 0,
     ) -> None:
         if format not in FORMATS:
-            raise CheckError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+            raise CheckError(f"the format must be one of {FORMAT_NAMES}, not {format!r}")
         if len(source) > LARGEST_DOCUMENT:
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
@@ -156,12 +158,22 @@ class Check:
         found = (mark.finding for text in self._answers for mark in self._marked(text, sensitivity))
         return sorted(found, key=lambda finding: finding.start)
 
+    @cached_property
+    def _script(self) -> str:
+        return script_of(self._source) or "simplified"
+
+    def _suits(self, edit: Edit) -> bool:
+        """The document decides the script of a fix, where its sentence is the same in both."""
+        return edit.dialect in ("", self._settings.dialect) or edit.dialect == self._script
+
     def _marked(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
         (corrector, edits), wanted = self._answers[text], self._configuration
         shown = [
             replace(x, message=x.chinese_message) if wanted.in_chinese and x.chinese_message else x
             for x in edits
-            if x.confidence >= corrector.threshold(sensitivity) and _is_wanted(x, text, wanted)
+            if x.confidence >= corrector.threshold(sensitivity)
+            and self._suits(x)
+            and _is_wanted(x, text, wanted)
         ]
         for sentence in self._places[text] if shown else ():
             for edit, finding in placed(self._source, sentence, shown):
@@ -174,8 +186,7 @@ def _whole(sentence: Passage) -> Span:
 
 def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:
     return (
-        edit.dialect in ("", configuration.settings.dialect)
-        and not edit.code.startswith(configuration.settings.ignore)
+        not edit.code.startswith(configuration.settings.ignore)
         and not respells(edit, sentence, configuration.words)
         and key_of(edit, sentence) not in configuration.ignored
     )

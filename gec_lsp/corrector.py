@@ -1,7 +1,6 @@
 """Sentences in, edits out: a worker for each pack, behind a cache."""
 
 import threading
-import time
 from collections.abc import Iterable, Sequence
 
 from gec_lsp.cache import Answers, Cache
@@ -21,14 +20,12 @@ class Corrector:
         settings = settings or Settings(cache=False)
         self._pack, self._language = find_pack(pack, language), language
         self._thresholds = read_header(self._pack).calibration.thresholds
-        self._worker = Worker(settings.device, settings.worker_command)
+        self._worker = Worker(settings.device, settings.worker_command, settings.idle_minutes)
         runtime = repr((settings.device, settings.worker_command)).encode()
         self._cache = Cache(
             (self._pack / MANIFEST).read_bytes() + runtime if settings.cache else None
         )
         self._busy = threading.Lock()
-        self._last_used: float | None = None
-        self.idle_minutes = settings.idle_minutes
 
     def of(self, language: Language, settings: Settings) -> "Corrector | None":
         """On its own, it checks its pack's language and leaves the others alone."""
@@ -47,7 +44,6 @@ class Corrector:
             answers = self.recall(texts)
             if missing := [text for text in texts if text not in answers]:
                 found = self._worker.correct(self._pack, missing, report)
-                self._last_used = time.monotonic()
                 answers |= (new := dict(zip(missing, found, strict=True)))
                 self._cache.hold(new)
                 # The next run tries a skipped sentence again.
@@ -56,16 +52,6 @@ class Corrector:
 
     def threshold(self, sensitivity: Sensitivity) -> float:
         return self._thresholds[sensitivity]
-
-    def rest(self) -> None:
-        """Stop the worker if it has been idle for long enough. The next new sentence starts it."""
-        if self.idle_minutes and self._busy.acquire(blocking=False):
-            try:
-                if self._last_used and time.monotonic() - self._last_used > 60 * self.idle_minutes:
-                    self._last_used = None
-                    self._worker.close()
-            finally:
-                self._busy.release()
 
     def close(self) -> None:
         self._worker.close()
@@ -82,7 +68,6 @@ class Correctors:
         with self._making:
             if (key := _key(language, settings)) not in self._made:
                 self._made[key] = Corrector(settings.pack(language), language, settings)
-            self._made[key].idle_minutes = settings.idle_minutes
             return self._made[key]
 
     def keep_only(self, wanted: Iterable[Settings]) -> None:
@@ -92,10 +77,6 @@ class Correctors:
             for key in self._made.keys() - keys:
                 self._made.pop(key).close()
 
-    def rest(self) -> None:
-        for corrector in list(self._made.values()):
-            corrector.rest()
-
     def close(self) -> None:
         for corrector in list(self._made.values()):
             corrector.close()
@@ -103,4 +84,5 @@ class Correctors:
 
 def _key(language: Language, settings: Settings) -> object:
     pack = settings.pack(language)
-    return language, pack, settings.device, settings.worker_command, settings.cache
+    worker = settings.device, settings.worker_command, settings.idle_minutes
+    return language, pack, worker, settings.cache

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_config_path
+from platformdirs import user_cache_path, user_config_path
 
 from gec_lsp.errors import CheckError
 
@@ -20,6 +20,10 @@ Stamp = tuple[int, int, int] | None
 
 def user_folder() -> Path:
     return Path(os.environ.get("GEC_LSP_CONFIG") or user_config_path("gec-lsp", appauthor=False))
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("GEC_LSP_CACHE") or user_cache_path("gec-lsp"))
 
 
 def stamp(path: Path) -> Stamp:

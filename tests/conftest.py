@@ -2,6 +2,7 @@ import hashlib
 import string
 
 import pytest
+import support  # noqa: F401  It keeps every test away from the user's own settings.
 
 from gec_lsp import Checker
 

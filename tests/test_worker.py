@@ -38,10 +38,10 @@ def start(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "FIRST_WAIT", 0.001)
     workers = []
 
-    def start(device="auto", gpu=None, command=(*FAULTY, str(tmp_path))):
+    def start(device="auto", gpu=None, command=(*FAULTY, str(tmp_path)), idle_minutes=0):
         if gpu is not None:
             (tmp_path / "gpu").write_text(gpu)
-        workers.append(Worker(device, command))
+        workers.append(Worker(device, command, idle_minutes))
         return workers[-1]
 
     yield start
@@ -117,9 +117,8 @@ def test_restarts_back_off_across_batches(start, monkeypatch):
     assert waits == [0, 0.001, 0.002, 0.004, 0.005]
 
 
-def test_an_idle_worker_exits_and_comes_back(start, tmp_path, monkeypatch):
-    monkeypatch.setattr(client, "IDLE", 0.1)
-    worker = start()
+def test_an_idle_worker_exits_and_comes_back(start, tmp_path):
+    worker = start(idle_minutes=0.002)
     devices(worker, "a")
     eventually(lambda: not psutil.pid_exists(started(tmp_path)[0]))
     assert devices(worker, "b") == ["cpu"]

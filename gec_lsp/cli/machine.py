@@ -15,7 +15,6 @@ from pathlib import Path
 
 import click
 
-from gec_lsp.cache import cache_file
 from gec_lsp.cli import options
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.progress import progress
@@ -26,7 +25,7 @@ from gec_lsp.ignored import IGNORED
 from gec_lsp.layers import COMMANDS, PYPROJECT, SETTINGS, Layer, read_file
 from gec_lsp.packs.manifest import LANGUAGE_NAMES, find_pack
 from gec_lsp.settings import Settings
-from gec_lsp.stored import stamp, user_folder
+from gec_lsp.stored import cache_folder, stamp, user_folder
 from gec_lsp.text import Language
 from gec_lsp.worker.client import Worker
 from gec_lsp.worker.engines import ON_A_GPU
@@ -157,7 +156,7 @@ def _warnings_into(problems: list[str]) -> Iterator[None]:
 
 
 def _cache() -> Iterator[tuple[str, str]]:
-    folder = cache_file().parent
+    folder = cache_folder()
     stamps = (stamp(Path(parent, x)) for parent, _, names in os.walk(folder) for x in names)
     yield "folder", str(folder)
     yield "size", f"{sum(x[1] for x in stamps if x) / 1e6:,.0f} MB"

@@ -126,7 +126,9 @@ def read_answers(path: Path) -> dict[str, list[Answer]]:
         name, *fields = (field.strip() for field in line.split(","))
         found = answers.setdefault(name, [])
         try:
-            if fields[0].lower() not in ("correct", ""):  # 2018 has three blank answers.
+            if len(fields) == 1 and fields[0] in _NAMES_OF_2015.values():  # 2014 has no offsets.
+                found.append(Answer(0, 0, _kind(fields[0])))
+            elif fields[0].lower() not in ("correct", ""):  # 2018 has three blank answers.
                 fixes = tuple(filter(None, fields[3:]))
                 found.append(Answer(int(fields[0]), int(fields[1]), _kind(fields[2]), fixes))
         except (IndexError, KeyError, ValueError) as error:

@@ -14,4 +14,5 @@ class Edit:
     message: str
     confidence: float
     chinese_message: str = ""  # For a reader of Chinese, if the engine has one.
-    dialect: str = ""  # "american" or "british", if it is a mistake in that dialect alone.
+    # If it is for some writers alone: "american", "british", "simplified" or "traditional".
+    dialect: str = ""

@@ -16,7 +16,7 @@ from gec_lsp.evaluation.errant_scores import first_fixes, learner_sentences, sco
 from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.progress import Report, counted
+from gec_lsp.progress import CHECKING, Report, counted
 from gec_lsp.settings import Sensitivity
 
 
@@ -36,12 +36,12 @@ class Evaluation:
         self._split: Split = split
 
     def _check(self, texts: Sequence[str], format: str, label: str) -> list[Check]:
-        checks = []
-        for text in counted(texts, label, self._report):
-            checks.append(check := Check(self._corrector, text, format))
-            while check.remaining:
-                check.advance(self._report)
-        return checks
+        def report(message: str, done: float | None) -> None:
+            if message != CHECKING:  # The whole set has the bar, not each text.
+                self._report(message, done)
+
+        texts_in_turn = counted(texts, label, self._report)
+        return [Check(self._corrector, text, format).finish(report) for text in texts_in_turn]
 
     def errors(self) -> Iterator[str]:
         sentences = learner_sentences(self._folders, self._split)

@@ -20,7 +20,7 @@ from gec_lsp.lsp.session import Session
 from gec_lsp.lsp.status import Warnings
 from gec_lsp.worker.protocol import take_stdout
 
-TICK = 1.0  # seconds between looks at the editor's process, the settings files and idle workers
+TICK = 1.0  # seconds between looks at the editor's process and the settings files
 
 server = Server(SOURCE, version("gec-lsp"), protocol_cls=Protocol)
 session = Session(server)

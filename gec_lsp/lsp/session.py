@@ -89,7 +89,6 @@ class Session:
         sources = {source for x in documents for source in x.configuration.sources.items()}
         if any(stamp(path) != known for path, known in sources):
             self.refresh()
-        self.scheduler.correctors.rest()
 
     def _publish(self, result: Result) -> None:
         document, found = result.document, diagnostics(result, self.workspace.client.encoding)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
-from platformdirs import user_cache_path
 from safetensors import safe_open
 
 from gec_lsp.errors import CheckError
@@ -17,13 +16,14 @@ from gec_lsp.packs.manifest import LANGUAGE_NAMES, WEIGHTS, Manifest, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 from gec_lsp.progress import Report
+from gec_lsp.stored import cache_folder
 
 
 def built_pack(pack: Path, manifest: Manifest | ChineseManifest, report: Report) -> Path:
     """The folder with the pack's runnable graphs and tokenizer, built now if it is not there."""
     assert manifest.base
     name = LANGUAGE_NAMES[manifest.language]
-    cache = Path(os.environ.get("GEC_LSP_CACHE") or user_cache_path("gec-lsp"))
+    cache = cache_folder()
     # A CRF is read from the pack itself, so a new one needs no new build.
     built_from = {file: x for file, x in manifest.checksums.items() if not file.endswith(".crf")}
     contents = hashlib.sha256(repr((built_from, manifest.base.checksums)).encode())

@@ -21,6 +21,7 @@ class BertSizes:
     heads: int = 12
     feed_forward: int = 3072
     layers: int = 12
+    frozen_layers: int = 0  # The lowest so many have no adapters, which makes a step cheaper.
     rank: int = 64
 
 

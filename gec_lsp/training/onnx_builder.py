@@ -8,7 +8,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from gec_lsp.engines.english.model.t5 import Pretrained, Projection
+from gec_lsp.engines.adapters import Pretrained, Projection
 from gec_lsp.packs.slots import FILLED, Slot
 
 FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from gec_lsp.engines.english.model.t5 import Projection
+from gec_lsp.engines.adapters import Projection
 from gec_lsp.packs.slots import WEIGHT_LEVELS
 
 Precision = Literal["fp32", "bf16", "int8"]
@@ -85,7 +85,18 @@ def _seconds(precision: Precision) -> float:
 
 
 def fastest_precision() -> Precision:
-    return min(_PRODUCTS, key=_seconds)
+    """Timed on one thread: on a busy machine, several mostly wait for one another."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        return min(_PRODUCTS, key=_seconds)
+    finally:
+        torch.set_num_threads(threads)
+
+
+def prepare_thread(cores: int) -> None:
+    torch.set_num_threads(cores)
+    torch.set_flush_denormal(True)  # Softmax makes denormal numbers, which are very slow.
 
 
 def use_precision(model: nn.Module, precision: Precision) -> None:

@@ -25,7 +25,7 @@ from gec_lsp.training.checkpoint import CHECKPOINT, Position
 from gec_lsp.training.examples import Trees, rounds
 from gec_lsp.training.export import export_pack
 from gec_lsp.training.parser import train_parser
-from gec_lsp.training.precision import fastest_precision, use_precision
+from gec_lsp.training.precision import fastest_precision, prepare_thread, use_precision
 from gec_lsp.training.recipe import Recipe
 from gec_lsp.training.trainer import PARTS, make_optimiser, train_stage
 
@@ -73,11 +73,6 @@ def _from_base(run: Run, base: Path, subwords: Subwords) -> tuple[SGGEC, Positio
     return model, Position(sizes, data=recipe.credits(recipe.parser.corpora))
 
 
-def _prepare_thread(threads: int) -> None:
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)  # Softmax makes denormal numbers, which are very slow.
-
-
 def train(run: Run) -> None:
     recipe, saved = run.recipe, run.out / CHECKPOINT
     deadline = time.monotonic() + 60 * run.minutes
@@ -110,7 +105,7 @@ def train(run: Run) -> None:
     run.report(f"frozen weights multiply in {precision}")
 
     trees, cores = Trees(model), max(1, torch.get_num_threads() // PARTS)
-    with ThreadPoolExecutor(PARTS, initializer=_prepare_thread, initargs=(cores,)) as threads:
+    with ThreadPoolExecutor(PARTS, initializer=prepare_thread, initargs=(cores,)) as threads:
         while stages := recipe.stages[position.stage :]:
             stage = stages[0]
             make_round = rounds(recipe, stage, run.data, run.seed, subwords, trees, threads)

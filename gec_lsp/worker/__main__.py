@@ -49,7 +49,7 @@ def main() -> None:
             send(replies, Reply(error=str(error)))
         else:
             host.answer(request)
-            idle = request.idle
+            idle = min(request.idle, threading.TIMEOUT_MAX) or None
 
 
 if __name__ == "__main__":

@@ -20,8 +20,6 @@ SKIPPED = "skipped"
 # Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
 # mean waiting for another process's download.
 PATIENCE, LOADING_PATIENCE = 60.0, 600.0
-# Seconds without a request after which the worker exits, to give its memory back.
-IDLE = 600.0
 # Seconds before a restart. They double with each failure in a row.
 FIRST_WAIT, LONGEST_WAIT = 0.1, 10.0
 # So many failures in a row condemn a GPU, a sentence or a command. After two sentences in a
@@ -36,12 +34,14 @@ class Worker:
     """The process starts with the first batch. One batch at a time; any thread may `close`.
 
     `command` starts a worker elsewhere. A GPU that cannot be used gets one warning on the `gec_lsp`
-    logger.
+    logger. After `idle_minutes` without a request, if not 0, it exits to give its memory back.
     """
 
-    def __init__(self, device: str = "auto", command: Sequence[str] = ()) -> None:
+    def __init__(
+        self, device: str = "auto", command: Sequence[str] = (), idle_minutes: float = 0
+    ) -> None:
         self.batch = CPU_BATCH  # How many sentences it likes at once. It changes with the device.
-        self._device = device
+        self._device, self._idle = device, 60 * idle_minutes
         # -P: a folder that is being checked must not be able to supply modules.
         self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
         self._name = f"the worker `{shlex.join(command)}`" if command else "the worker"
@@ -95,7 +95,7 @@ class Worker:
         folder = pack.resolve()
         name = folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
         language, digest = read_header(pack).language, checksum(pack / MANIFEST)
-        return Request(name, language, digest, self._device, IDLE, sentences)
+        return Request(name, language, digest, self._device, self._idle, sentences)
 
     def _collect(
         self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report

@@ -23,7 +23,7 @@ class Request:
     language: Language
     checksum: str  # Of the pack's manifest, since the two ends may be on different machines.
     device: str
-    idle: float  # If no request follows for this many seconds, the worker exits.
+    idle: float  # If no request follows for this many seconds, the worker exits. 0 means never.
     sentences: list[str]
     version: int = VERSION
 

@@ -1,5 +1,6 @@
 """The paper's tagger: words and their parts of speech, its 25 templates, and O, R, M, S and D."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from gec_lsp.engines.chinese.crf import Features, Marginals
@@ -24,13 +25,43 @@ TEMPLATES = (
         )
     ),
 )
-# A neighbour belongs to a word's span if its tag is nearly as likely.
-_NEARLY = 0.7
+# Table 1's tags, by the first letter of jieba's.
+_CKIP = {
+    letter: tag
+    for tag, letters in {
+        "A": "b",
+        "ADV": "dz",
+        "C": "c",
+        "DET": "m",
+        "M": "q",
+        "N": "nrst",
+        "P": "p",
+        "POST": "f",
+        "T": "euy",
+        "Vi": "ail",
+        "Vt": "v",
+    }.items()
+    for letter in letters
+}
+# CKIP, which the paper used, cuts off function words that jieba leaves attached.
+_ATTACHED = re.compile(
+    "(.+)([了的])|([很太不没我你他她也都就])(.+)|([一这那两三每几])([个张件本次种家位条些].*)"
+)
+_WHOLE = frozenset(
+    "为了 除了 目的 真的 别的 不了 我们 你们 他们 她们 太太 太阳 没有 不过 不但 不错 不同 不要 不管"
+    " 很多".split()
+)
 
 
 def terms(text: str) -> list[Word]:
     """With one more for the end, where a word can be missing too."""
-    return [*segment(text), Word(len(text), len(text) + 1, "", "end")]
+    words, at = [], 0
+    for word in segment(text):
+        attached = not word.is_name and word.text not in _WHOLE and _ATTACHED.fullmatch(word.text)
+        for part in [y for x in attached.groups("") for y in segment(x)] if attached else [word]:
+            words.append(Word(at, at + len(part.text), part.text, _CKIP.get(part.pos[0], part.pos)))
+            at += len(part.text)
+    return [*words, Word(at, at + 1, "", "end")]
 
 
 def features(words: Sequence[Word]) -> list[Features]:
@@ -58,15 +89,14 @@ def tags(words: Sequence[Word], mistakes: Iterable[Mistake]) -> list[str]:
 
 
 def suspects(words: Sequence[Word], marginals: Sequence[Marginals]) -> Iterator[Suspect]:
-    for index, (word, chances) in enumerate(zip(words, marginals, strict=True)):
+    """A run of words is a span as far as its tag is likelier inside it than on either side."""
+    for first, (word, chances) in enumerate(zip(words, marginals, strict=True)):
         if "M" in chances:
             yield Suspect(word.start, word.start, "M", chances["M"])
-        for kind in (kind for kind in SPANNING if kind in chances and word.text):
-            first = last = index
-            while first and marginals[first - 1].get(kind, 0.0) >= _NEARLY * chances[kind]:
-                first -= 1
-            while words[last + 1].text and (
-                marginals[last + 1].get(kind, 0.0) >= _NEARLY * chances[kind]
-            ):
-                last += 1
-            yield Suspect(words[first].start, words[last].end, kind, chances[kind])
+        for kind in SPANNING:
+            inside, before = 1.0, marginals[first - 1].get(kind, 0.0) if first else 0.0
+            for last in range(first, len(words) - 1):
+                if (inside := min(inside, marginals[last].get(kind, 0.0))) <= before:
+                    break
+                if (lead := inside - max(before, marginals[last + 1].get(kind, 0.0))) > 0:
+                    yield Suspect(word.start, words[last].end, kind, lead)

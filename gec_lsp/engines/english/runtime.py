@@ -1,13 +1,11 @@
 """Running a built pack's three graphs on onnxruntime."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Prefix
 
 from gec_lsp.edits.words import Parse
@@ -15,12 +13,9 @@ from gec_lsp.engines.english.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.positions import arc_distances, buckets
 from gec_lsp.engines.english.subwords import PAD, Reading
 from gec_lsp.engines.english.tree import best_tree
+from gec_lsp.engines.graph import Array, Graph
 from gec_lsp.packs.architecture import Architecture
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
-import onnxruntime
-
-Array = NDArray[Any]
 # Gives the distribution after each of the tokens, from that position on.
 Decode = Callable[[Sequence[int], int], Array]
 
@@ -33,27 +28,13 @@ class Analysis(NamedTuple):
     tensors: dict[str, Array]
 
 
-class _Graph:
-    def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        self._inputs = [x.name for x in self._session.get_inputs()]
-        self._outputs = [x.name for x in self._session.get_outputs()]
-
-    def __call__(self, tensors: Mapping[str, Array]) -> dict[str, Array]:
-        results = self._session.run(None, {name: tensors[name] for name in self._inputs})
-        return dict(zip(self._outputs, results, strict=True))
-
-
 class Runtime:
     """It takes a batch's sentences one by one, so a result never depends on its batch mates."""
 
     def __init__(self, built: Path, sizes: Architecture) -> None:
         self._sizes = sizes
         self._lower, self._upper, self._decoder = (
-            _Graph(built / f"{name}.onnx") for name in ("lower", "upper", "decoder")
+            Graph(built / f"{name}.onnx") for name in ("lower", "upper", "decoder")
         )
 
     def read(self, readings: Sequence[Reading]) -> Batch:

@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from gec_lsp.edits.words import Parse
+from gec_lsp.engines.adapters import Projection
 from gec_lsp.engines.english.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.model.sggec import SGGEC
-from gec_lsp.engines.english.model.t5 import Projection
 from gec_lsp.engines.english.subwords import PAD, Reading
 from gec_lsp.engines.english.tree import best_tree
 from gec_lsp.packs.architecture import Architecture

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gec_lsp.engines.adapters import Pretrained, Projection
 from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS
-from gec_lsp.engines.english.model.t5 import Pretrained, Projection
 from gec_lsp.packs.chinese_manifest import BertSizes
 
-DROPOUT = 0.1
 NORM_EPSILON = 1e-12
 _CHARACTERS = "bert.embeddings.word_embeddings"
 
@@ -32,7 +31,8 @@ class Dense(nn.Module):
 
 def _loaded(projection: Projection, read: Read) -> Projection:
     projection.load(read)
-    projection.gain.fill_(1.0)  # Unlike T5's, BERT's matrices are all of a size.
+    if projection.rank:
+        projection.gain.fill_(1.0)  # Unlike T5's, BERT's matrices are all of a size.
     return projection
 
 
@@ -49,9 +49,9 @@ def _norm(key: str, width: int, read: Read) -> nn.LayerNorm:
 
 
 class Layer(nn.Module):
-    def __init__(self, key: str, sizes: BertSizes, read: Read) -> None:
+    def __init__(self, key: str, sizes: BertSizes, rank: int, dropout: float, read: Read) -> None:
         super().__init__()
-        width, inner, rank, self.heads = sizes.width, sizes.feed_forward, sizes.rank, sizes.heads
+        width, inner, self.heads = sizes.width, sizes.feed_forward, sizes.heads
         inputs = [f"{key}.attention.self.{name}" for name in ("query", "key", "value")]
         self.qkv = Dense(inputs, width, width, rank, read)
         self.out = Dense([f"{key}.attention.output.dense"], width, width, rank, read)
@@ -59,20 +59,21 @@ class Layer(nn.Module):
         self.expand = Dense([f"{key}.intermediate.dense"], width, inner, rank, read)
         self.shrink = Dense([f"{key}.output.dense"], inner, width, rank, read)
         self.norm = _norm(f"{key}.output.LayerNorm", width, read)
+        self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, visible: Tensor) -> Tensor:
         parts = self.qkv(states).unflatten(-1, (3, self.heads, -1))
         query, key, value = parts.permute(2, 0, 3, 1, 4)
         mixed = functional.scaled_dot_product_attention(query, key, value, visible)
         update = self.out(mixed.transpose(1, 2).flatten(2))
-        states = self.attention_norm(states + functional.dropout(update, DROPOUT, self.training))
+        states = self.attention_norm(states + self.dropout(update))
         update = self.shrink(functional.gelu(self.expand(states)))
-        result: Tensor = self.norm(states + functional.dropout(update, DROPOUT, self.training))
+        result: Tensor = self.norm(states + self.dropout(update))
         return result
 
 
 class Bert(nn.Module):
-    def __init__(self, sizes: BertSizes, read: Read) -> None:
+    def __init__(self, sizes: BertSizes, read: Read, dropout: float = 0.0) -> None:
         super().__init__()
         self.sizes, width, key = sizes, sizes.width, "bert.embeddings"
         self.characters = _table(_CHARACTERS, sizes.characters, width, read)
@@ -80,8 +81,18 @@ class Bert(nn.Module):
         self.segment = nn.Parameter(read(f"{key}.token_type_embeddings.weight")[0].clone())
         self.norm = _norm(f"{key}.LayerNorm", width, read)
         self.layers = nn.ModuleList(
-            Layer(f"bert.encoder.layer.{index}", sizes, read) for index in range(sizes.layers)
+            Layer(
+                f"bert.encoder.layer.{i}",
+                sizes,
+                sizes.rank * (i >= sizes.frozen_layers),
+                dropout,
+                read,
+            )
+            for i in range(sizes.layers)
         )
+        if sizes.frozen_layers:
+            for frozen in (self.segment, self.norm, self.layers[: sizes.frozen_layers]):
+                frozen.requires_grad_(False)
         self.grammar, self.spelling = nn.Linear(width, len(GRAMMAR_TAGS)), nn.Linear(width, 1)
         key = "cls.predictions"
         self.transform = Dense([f"{key}.transform.dense"], width, width, sizes.rank, read)
@@ -93,7 +104,6 @@ class Bert(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         places = self.positions.weight[: tokens.shape[1]] + self.segment
         states: Tensor = self.norm(self.characters.weight[tokens] + places)
-        states = functional.dropout(states, DROPOUT, self.training)
         for layer in self.layers:
             states = layer(states, (tokens != 0)[:, None, None])
         return states

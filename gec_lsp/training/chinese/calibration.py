@@ -25,6 +25,10 @@ class Goal(NamedTuple):
 
 
 GOALS = {"low": Goal(0.25, 1.0, 3.0), "normal": Goal(0.5, 2.5, 6.0), "high": Goal(1.0, 10.0, 100.0)}
+# The paper's tagger is for comparison, so it aims at the false-positive rates of the paper's runs.
+PAPERS_GOALS = {
+    name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
+}
 
 
 class Outcome(NamedTuple):
@@ -87,7 +91,7 @@ def calibrate_chinese_pack(
         options.append(Outcome(threshold, score, alarms, _rate(of_clauses, threshold)))
     chosen = {
         name: max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
-        for name, goal in GOALS.items()
+        for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items()
     }
     calibration = Calibration({}, {name: outcome.threshold for name, outcome in chosen.items()})
     write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))

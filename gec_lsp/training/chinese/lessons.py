@@ -20,8 +20,8 @@ from gec_lsp.training.chinese.samples import LONGEST, Sample, heading, one_claus
 
 UNTAUGHT = -100
 _TAG_IDS = {tag: index for index, tag in enumerate(GRAMMAR_TAGS)}
-# So many batches are drawn at once, to be sorted by length.
-_ROUND = 12
+# So many are drawn at once, to be sorted by length.
+_ROUND_TOKENS = 150_000
 
 
 class Row(NamedTuple):
@@ -54,10 +54,12 @@ class Lessons(IterableDataset[Batch]):
         worker = get_worker_info()
         rng = random.Random(f"{self.seed} {worker and worker.id}")
         size = self.tuning.batch_tokens
+        decks = {x: _dealt(self.pools[x], rng) for x in self.stage.pools if self.pools[x]}
         while True:
             rows, tokens = list[Row](), 0
-            while tokens < _ROUND * size:
-                for row in self._rows(rng):
+            while tokens < min(_ROUND_TOKENS, 200 * size):
+                pool = rng.choices(list(decks), [self.stage.pools[x] for x in decks])[0]
+                for row in self._rows(self._varied(next(decks[pool]), pool, rng), pool, rng):
                     rows.append(row)
                     tokens += len(row.tokens)
             groups = [list[Row]()]
@@ -67,13 +69,13 @@ class Lessons(IterableDataset[Batch]):
                 groups[-1].append(row)
             yield from map(_batch, rng.sample(groups, len(groups)))
 
-    def draw(self, pool: Pool, rng: random.Random) -> Sample:
-        sample, chance = rng.choice(self.pools[pool]), rng.random()
+    def _varied(self, sample: Sample, pool: Pool, rng: random.Random) -> Sample:
+        chance = rng.random()
         if chance < 0.12:
             sample = one_clause(sample, rng)
         elif chance < 0.16 and pool == "prose":
             sample = heading(sample, rng)
-        elif chance > 0.97:
+        elif chance > 0.99:
             longer = sample
             for other in rng.choices(self.pools[pool], k=rng.randint(1, 8)):
                 longer = longer.joined(other)
@@ -85,10 +87,7 @@ class Lessons(IterableDataset[Batch]):
         count = 1 + sum(rng.random() < 0.25 for _ in range(len(sample.text) // 14))
         return plant(sample.text, count, self.tuning.errors, self.habits, rng)
 
-    def _rows(self, rng: random.Random) -> Iterator[Row]:
-        weights = {pool: weight for pool, weight in self.stage.pools.items() if self.pools[pool]}
-        pool = rng.choices(list(weights), list(weights.values()))[0]
-        sample = self.draw(pool, rng)
+    def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
         yield self._tagged(sample, pool, rng)
         if pool != "spelling" and rng.random() < self.stage.fills:
             blanks = [x for x in sample.mistakes if x.kind in "MS" and x.fix and is_han(x.fix)]
@@ -135,6 +134,12 @@ class Lessons(IterableDataset[Batch]):
         return Row(tokens, untaught, untaught, characters)
 
 
+def _dealt(samples: Sequence[Sample], rng: random.Random) -> Iterator[Sample]:
+    """None comes twice before all have come once."""
+    while True:
+        yield from rng.sample(samples, len(samples))
+
+
 def _batch(rows: Sequence[Row]) -> Batch:
     """Token 0 is BERT's padding."""
     table = np.full((4, len(rows), max(len(row.tokens) for row in rows)), UNTAUGHT, np.int64)
@@ -142,5 +147,7 @@ def _batch(rows: Sequence[Row]) -> Batch:
     for index, row in enumerate(rows):
         table[:, index, : len(row.tokens)] = row
     tokens, grammar, spelling, characters = torch.from_numpy(table)
-    asked = (characters.flatten() != UNTAUGHT).nonzero()[:, 0]
+    taught = characters.flatten() != UNTAUGHT
+    taught[0] = True  # It adds no loss, but keeps the head's input from being empty.
+    asked = taught.nonzero()[:, 0]
     return Batch(tokens, grammar, spelling, asked, characters.flatten()[asked])

@@ -53,6 +53,7 @@ class Tuning:
     held_out: float
     architecture: BertSizes = field(default_factory=BertSizes)
     batch_tokens: int = 12_000
+    dropout: float = 0.0  # For runs that see a sentence more than once.
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ def _tune(
     deadline = time.monotonic() + 60 * run.minutes
     base = fetch_base(tuning.base, announcer(run.report))
     torch.manual_seed(run.seed)
-    model = Bert(tuning.architecture, load_file(base / BASE_WEIGHTS).__getitem__)
+    model = Bert(tuning.architecture, load_file(base / BASE_WEIGHTS).__getitem__, tuning.dropout)
     names = [*(stage.name for stage in tuning.stages), CRF]
     position = stages.Position(names.index(run.first_stage or names[0]))
     if (run.out / CHECKPOINT).exists():
@@ -188,9 +188,10 @@ def train(run: Run) -> None:
         fit_on_opinions(pack, opinions, read_pack_lexicon(pack), recipe)
         sentences[CRF] = len(rows)
     else:
-        sentences[CRF] = len(material.fitting["grammar"])
+        samples = material.fitting["grammar"] + material.fitting["corrected"]
+        sentences[CRF] = len(samples)
         run.report(f"fitting the CRF on {sentences[CRF]} sentences")
-        fit_paper(pack, material.fitting["grammar"], recipe.crf)
+        fit_paper(pack, samples, recipe.crf)
     manifest.checksums.update(_checksums(pack, [GRAMMAR_CRF, *[SPELLING_CRF] * bool(tuning)]))
     write_manifest(pack, manifest)
     run.report(f"wrote the pack {pack}")

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 from torch import Tensor
@@ -11,9 +12,11 @@ from torch.utils.data import DataLoader
 
 from gec_lsp.training.chinese.bert import Bert
 from gec_lsp.training.chinese.lessons import UNTAUGHT, Batch, Lessons
-from gec_lsp.training.precision import fastest_precision, use_precision
+from gec_lsp.training.precision import fastest_precision, prepare_thread, use_precision
 
-WARM_UP_STEPS = 80
+WARM_UP_STEPS = 50
+# On a CPU, so many batches make a step, each on a thread of its own: small products scale badly.
+PARTS = 2
 # A character is one of thousands, so its loss would swamp the tags'.
 CHARACTER_WEIGHT = 0.4
 REPORT_SECONDS = 30
@@ -55,28 +58,37 @@ def tune(
     """
     stage, device = lessons.stage, model.segment.device
     gpu = device.type == "cuda"
-    optimiser = torch.optim.AdamW(
-        model.parameters(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
-    )
+    trained = [x for x in model.parameters() if x.requires_grad]
+    optimiser = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     # Only a GPU outruns one process at making batches.
     workers = max(1, min(12, (os.cpu_count() or 1) - 2)) if gpu else 0
-    loader = DataLoader(lessons, batch_size=None, num_workers=workers, pin_memory=gpu)
+    batches = iter(DataLoader(lessons, batch_size=None, num_workers=workers, pin_memory=gpu))
+    parts = 1 if gpu else PARTS
+    cores = max(1, torch.get_num_threads() // parts)
+    threads = ThreadPoolExecutor(parts, initializer=prepare_thread, initargs=(cores,))
+
+    def gradients(batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
+        with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
+            found = losses(model, Batch(*(x.to(device, non_blocking=True) for x in batch)))
+        mean = found.sum() / (parts * lessons.tuning.batch_tokens)
+        return found.detach(), torch.autograd.grad(mean, trained)
+
     model.train()
     started = reported = time.monotonic()
     done, seen, sentences, tokens = done_before, 0, 0, 0
     totals = torch.zeros(3, device=device)
-    for step, batch in enumerate(loader, 1):
+    for step, group in enumerate(zip(*[batches] * parts, strict=False), 1):
+        summed, found = zip(*threads.map(gradients, group), strict=True)
+        for parameter, *pieces in zip(trained, *found, strict=True):
+            parameter.grad = sum(pieces[1:], pieces[0])
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
         rate = stage.rate[0] + (stage.rate[1] - stage.rate[0]) * done
         optimiser.param_groups[0]["lr"] = rate * min(1.0, step / WARM_UP_STEPS)
-        with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
-            parts = losses(model, Batch(*(x.to(device, non_blocking=True) for x in batch)))
-        (parts.sum() / lessons.tuning.batch_tokens).backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
-        optimiser.zero_grad()
 
-        totals += parts.detach()
-        sentences, tokens = sentences + len(batch.tokens), tokens + batch.tokens.numel()
+        totals += sum(summed)
+        sentences += sum(len(batch.tokens) for batch in group)
+        tokens += sum(batch.tokens.numel() for batch in group)
         now = time.monotonic()
         by_clock = (1 - done_before) * (now - started) / seconds
         done = min(1.0, done_before + max(by_clock, (seen + sentences) / stage.sentences))
