@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import fields
 from typing import Literal, get_args, get_origin
@@ -102,6 +103,10 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(text).to_contain_text("files are")
         expect(text).to_contain_text("pages were")
 
+        vscode.write_settings(tmp_path / "home", {"gec-lsp.worker_command": ["./missing"]})
+        expect(vscode.status(page)).to_have_attribute("aria-label", re.compile("^error.*missing"))
+        vscode.write_settings(tmp_path / "home", {})
+
         vscode.run_command(page, "gec-lsp: Restart Server")
         vscode.run_command(page, "File: New Untitled Text File")
         expect(page.locator(".monaco-editor.focused[data-uri^=untitled]")).to_be_visible()
@@ -118,25 +123,26 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(message).to_contain_text("tests were")
 
 
-def test_an_untrusted_workspace_chooses_no_program_and_no_pack(checker, vsix, tmp_path):
-    """Obeying any of these paths would lose a squiggle."""
+def test_an_untrusted_workspace_chooses_no_program_and_no_path(checker, vsix, tmp_path):
     missing = str(tmp_path / "missing")
-    settings = {
+    settings = {  # Obeying any of the first three would lose a squiggle.
         "gec-lsp.server.path": missing,
         "gec-lsp.worker_command": [missing],
-        "gec-lsp.english_pack": missing,
+        "gec-lsp.dictionaries": ["words.txt"],
         "gec-lsp.severity": "error",
     }
     files = {
         "report.md": f"{WRONG}\nYou will recieve a letter tomorrow.\n",
         ".vscode/settings.json": json.dumps(settings),
-        "gec-lsp.toml": "dictionaries = ['words.txt']\n",
+        "gec-lsp.toml": "english_pack = 'models/ours'\n",
         "words.txt": "recieve\n",
     }
     project = write(tmp_path / "project", files)
     with vscode.window(vsix, tmp_path / "home", project, trusted=False) as page:
         vscode.open_file(page, "report.md")
         expect(page.locator(".cdr.squiggly-error")).to_have_count(2)
+        vscode.run_command(page, "Notifications: Show Notifications")
+        expect(page.locator(".notifications-center")).to_contain_text("an untrusted workspace")
 
 
 def test_a_failed_install_says_why(vsix, tmp_path, monkeypatch):

@@ -11,8 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from editors import PATIENCE, environment, until
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
+ATTEMPT = 15_000  # Milliseconds.
 SQUIGGLE = ".cdr[class*=squiggly-]"
 QUIET = {
     "chat.disableAIFeatures": True,
@@ -96,10 +98,25 @@ def open_file(page, name):
     ).to_be_visible()
 
 
+def retry(step):
+    """For menus, which VS Code closes when something else takes the focus or has news."""
+
+    def succeeded():
+        with suppress(AssertionError, BrowserTimeout):
+            step()
+            return True
+
+    until(succeeded)
+
+
 def run_command(page, title):
-    page.keyboard.press("F1")
-    page.locator(".quick-input-box input").fill(f">{title}")
-    page.locator(".quick-input-list .label-name").get_by_text(title, exact=True).first.click()
+    def choose():
+        page.keyboard.press("F1")
+        page.locator(".quick-input-box input").fill(f">{title}", timeout=ATTEMPT)
+        rows = page.locator(".quick-input-list .label-name")
+        rows.get_by_text(title, exact=True).first.click(timeout=ATTEMPT)
+
+    retry(choose)
     expect(page.locator(".quick-input-widget")).to_be_hidden()
 
 
@@ -112,13 +129,11 @@ def quick_fixes(page, replacement):
     """Opens the menu at the cursor, and checks that its first choice has this replacement."""
     first = page.locator(".action-widget .monaco-list-row.focused")
 
-    def opened():  # VS Code drops the request if diagnostics arrive before the answer.
+    def ask():
         page.keyboard.press("ControlOrMeta+.")
-        with suppress(AssertionError):
-            expect(first).to_be_visible(timeout=10_000)
-        return first.is_visible()
+        expect(first).to_be_visible(timeout=ATTEMPT)
 
-    until(opened)
+    retry(ask)
     expect(first).to_contain_text(replacement)
 
 
