@@ -1,7 +1,6 @@
 """The files that users keep: reading them as saved, and changing them without losing anything."""
 
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path, user_config_path
 
 from gec_lsp.errors import CheckError
+from gec_lsp.saving import save
 
 LARGEST = 20_000_000  # bytes
 _BOM = "\ufeff"
@@ -40,19 +40,22 @@ def read(path: Path) -> str:
 
 
 def rewrite(path: Path, change: Callable[[str], str]) -> None:
-    """Atomically, and from what the file holds now. `change` sees and makes plain line feeds.
+    """Atomically, and from what the file holds now. `change` makes plain line feeds.
 
-    The encoding, the byte-order mark, CRLF line ends, permissions and a symbolic link all stay.
+    The encoding, the byte-order mark and the line ends all stay.
     """
     try:
         user_folder().mkdir(parents=True, exist_ok=True)
         # One lock for all of a user's files, so that none is left lying in a project.
         with FileLock(user_folder() / "write.lock", timeout=10):
             text, encoding = _decoded(path)
-            changed = change(text.removeprefix(_BOM).replace("\r\n", "\n"))
-            if "\r\n" in text:
-                changed = changed.replace("\n", "\r\n")
-            _write(path.resolve(), (_BOM * text.startswith(_BOM) + changed).encode(encoding))
+            old = text.encode(encoding) if path.exists() else None
+            end = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
+            changed = change(text.removeprefix(_BOM).replace(end, "\n")).replace("\n", end)
+            try:
+                save(path, old, (_BOM * text.startswith(_BOM) + changed).encode(encoding))
+            except CheckError as error:
+                raise CheckError(f"cannot change {path}: {error}") from error
     except Timeout as error:
         raise CheckError(f"cannot change {path}: another gec-lsp is writing. Try again") from error
     except OSError as error:
@@ -74,18 +77,3 @@ def _decoded(path: Path) -> tuple[str, str]:
     except UnicodeDecodeError:
         pass
     raise CheckError(f"{path} is not UTF-8, or UTF-16 with a byte-order mark: save it as UTF-8")
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

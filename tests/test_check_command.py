@@ -15,14 +15,14 @@ import pytest
 from rich.cells import cell_len
 
 from gec_lsp import CheckError, Finding, corrector
-from gec_lsp.cli import progress
+from gec_lsp.cli import inputs, progress
 from gec_lsp.cli.main import main
 from gec_lsp.cli.reports import Checked, as_github
 from gec_lsp.cli.sarif import as_sarif
 from gec_lsp.edits.edit import Edit
 from gec_lsp.packs.manifest import find_pack
 from gec_lsp.text import LineIndex
-from gec_lsp.worker.client import Worker
+from gec_lsp.worker.client import SKIPPED, Worker
 
 WRONG, RIGHT = "Two dogs barks.\n", "Two dogs bark.\n"
 MISTAKES = {
@@ -447,7 +447,7 @@ def test_fix_spares_a_file_that_changed_meanwhile(gec, monkeypatch):
         return corrections(*arguments)
 
     monkeypatch.setattr(Worker, "correct", slow)
-    assert refusal(gec, write("a.md"), content="Newer words.") == "it changed during the check"
+    assert refusal(gec, write("a.md"), content="Newer words.") == "it changed meanwhile"
 
 
 def test_fix_spares_a_file_when_the_disk_is_full(gec, monkeypatch):
@@ -469,3 +469,26 @@ def test_fix_spares_bytes_that_would_not_come_back(gec):
     content = WRONG + "\n\xa2\xcc"  # One of Big5's two codes for 十.
     path = write("a.md", content.encode("latin-1"))
     assert "would change other text" in refusal(gec, path, "--encoding", "cp950", content=content)
+
+
+def test_a_skipped_sentence_means_that_something_was_not_checked(gec, monkeypatch):
+    edit = Edit(0, 3, (), SKIPPED, "Not checked.", 1.0)
+    monkeypatch.setattr(Worker, "correct", lambda *_: [(edit,)])
+    status, output, errors = gec("check", write("a.md"))
+    assert (status, errors) == (2, "gec-lsp: a.md:1:1: a sentence could not be checked\n")
+    assert "[skipped]" in output
+
+
+@pytest.mark.parametrize("data", ["一个书".encode("gbk"), b"Too long. " * 20])
+def test_a_filter_gives_back_the_text_that_it_cannot_check(gec, monkeypatch, data):
+    monkeypatch.setattr(inputs, "LARGEST", 100)
+    assert gec("check", "--fix", "-", stdin=data, raw=True)[:2] == (2, data)
+
+
+def test_a_file_of_an_unknown_kind_is_fixed_only_when_its_format_is_named(gec):
+    data, notes = write("a.csv"), write("NOTES")
+    status, _, errors = gec("check", "--fix", data, notes)
+    assert (status, data.read_text(), notes.read_text()) == (2, WRONG, RIGHT)
+    assert "a.csv: not fixed: its format is unknown" in errors
+    assert gec("check", "--fix", "--input-format", "plaintext", data)[0] == 0
+    assert data.read_text() == RIGHT

@@ -92,7 +92,7 @@ def test_a_file_that_cannot_be_checked_gets_one_line_and_the_rest_are_checked(tm
 )
 def test_files_as_people_save_them(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    assert inputs.read(str(tmp_path / "a.txt")).text == text
+    assert inputs.decode("a.txt", inputs.read(str(tmp_path / "a.txt"))).text == text
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_files_as_people_save_them(tmp_path, text, encoding):
 def test_other_encodings_are_named_not_guessed(tmp_path, text, encoding, message):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     with pytest.raises(CheckError, match=message):
-        inputs.read(str(tmp_path / "a.txt"))
+        inputs.decode("a.txt", inputs.read(str(tmp_path / "a.txt")))
 
 
 @pytest.fixture

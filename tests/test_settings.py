@@ -15,6 +15,7 @@ from gec_lsp.errors import CheckError
 from gec_lsp.ignored import ignore_finding, key_of, read_ignored
 from gec_lsp.layers import flags, read_layer, switch_off
 from gec_lsp.settings import DESCRIPTIONS, Settings
+from gec_lsp.stored import rewrite
 
 SAVED_AS = [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff")]
 
@@ -199,3 +200,29 @@ def test_the_readers_language(monkeypatch, locale, environment, chinese):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     assert configure(None, locale=locale).in_chinese == chinese
+
+
+def test_a_write_keeps_mixed_line_ends(write):
+    path = write("words.txt", "one\r\ntwo\n")
+    add_word(path, "three")
+    assert path.read_bytes() == b"one\r\ntwo\nthree\n"
+
+
+def test_a_write_does_not_part_a_file_from_its_hard_links(write, tmp_path):
+    path = write("words.txt", "one\n")
+    (tmp_path / "other.txt").hardlink_to(path)
+    with pytest.raises(CheckError, match=r"cannot change .*words\.txt: its other hard links"):
+        add_word(path, "two")
+    assert path.samefile(tmp_path / "other.txt")
+
+
+def test_a_write_does_not_undo_a_save_that_took_no_lock(write):
+    path = write("words.txt", "one\n")
+
+    def slow(text):
+        path.write_text("one\ntwo\n")
+        return text + "three\n"
+
+    with pytest.raises(CheckError, match="changed meanwhile"):
+        rewrite(path, slow)
+    assert read_words(path) == {"one", "two"}

@@ -243,3 +243,9 @@ def test_the_worker_refuses_another_protocol_and_goes_on(tmp_path):
             print(line, file=worker.stdin, flush=True)
             assert message in json.loads(worker.stdout.readline())["error"]
     assert worker.returncode == 0
+
+
+def test_it_knows_the_device_even_when_the_batch_has_shrunk(start):
+    worker = start(gpu="2")
+    devices(worker, *"abcd")
+    assert (worker.device, worker.batch) == ("cuda", 2)

@@ -1,6 +1,7 @@
 """`gec-lsp check`."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -19,6 +20,7 @@ from gec_lsp.cli.walking import walk
 from gec_lsp.errors import CheckError
 from gec_lsp.prose.code_names import LANGUAGES
 from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, format_of
+from gec_lsp.saving import save
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -68,12 +70,17 @@ def check(
         files = _once_each(x for argument in paths for x in _expand(argument, examiner, output))
         progress = FileProgress(len(files))
         for index, path in enumerate(files):
-            format = input_format or format_of(path) or "plaintext"
+            known = input_format or format_of(path)
+            format, data, saved = known or "plaintext", b"", None
             try:
-                source = inputs.read(path, encoding)
+                data = inputs.read(path)
+                source = inputs.decode(path, data, encoding)
                 with progress.of_file(index) as report:
                     checked = examiner.examine(source, format, report)
-                if diff:
+                if (diff or fix) and not known and Path(path).suffix and checked.findings:
+                    # It may be data, or hold markup that would be taken for prose.
+                    output.fail(f"{path}: not fixed: its format is unknown: give --input-format")
+                elif diff:
                     _print_patch(source, checked, output)
                 elif fix and (saved := _fix(source, checked, output)):
                     with progress.of_file(index) as report:
@@ -84,6 +91,10 @@ def check(
                 is_stray = isinstance(error, BinaryFileError) and format in LANGUAGES
                 if path in paths or not is_stray:
                     output.fail(f"{path}: {error}")
+            if piped:  # Even after a failure: a filter that prints nothing erases a text.
+                click.echo(saved.data if saved else data, nl=False)
+                if len(data) > inputs.LARGEST:
+                    shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
     sys.exit(output.finish())
 
 
@@ -143,12 +154,10 @@ def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
     try:
         new = fixes.fixed(source, findings)
         if findings and source.path != STDIN:
-            fixes.save(source, new)
+            save(Path(source.path), source.data, new.data)
     except CheckError as error:
         output.fail(f"{source.path}: not fixed: {error}")
-        new, findings = source, []
-    if source.path == STDIN:  # Even if it is unchanged: a filter that prints nothing erases a text.
-        click.echo(new.data, nl=False)
+        return None
     for finding in findings:  # They are a model's guesses, so the writer should see each.
         change = f"‘{source.text[finding.start : finding.end]}’ to ‘{finding.replacements[0]}’"
         output.note(f"{checked.where(finding)}: changed {change}")

@@ -12,6 +12,7 @@ from gec_lsp.errors import CheckError
 
 STDIN = "-"
 _BOM = "\ufeff"
+LARGEST = 4 * LARGEST_DOCUMENT  # No encoding takes more than four bytes for a character.
 
 
 class BinaryFileError(CheckError):
@@ -30,14 +31,19 @@ class Source:
         return (_BOM * self.bom + text).encode(self.codec)
 
 
-def read(path: str, encoding: str | None = None) -> Source:
-    limit = 4 * LARGEST_DOCUMENT  # No encoding takes more than four bytes for a character.
+def read(path: str) -> bytes:
+    """No more than it takes to tell that the file is too large."""
     try:
-        with sys.stdin.buffer if path == STDIN else Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+        if path == STDIN:
+            return sys.stdin.buffer.read(LARGEST + 1)
+        with Path(path).open("rb") as file:
+            return file.read(LARGEST + 1)
     except OSError as error:
         raise CheckError(error.strerror) from error
-    if len(data) > limit:
+
+
+def decode(path: str, data: bytes, encoding: str | None = None) -> Source:
+    if len(data) > LARGEST:
         raise CheckError(TOO_LARGE)
     codec = _exact(encoding or _unicode_encoding(data), data)
     try:

@@ -27,10 +27,9 @@ from gec_lsp.packs.manifest import LANGUAGE_NAMES, find_pack
 from gec_lsp.settings import Settings
 from gec_lsp.stored import cache_folder, stamp, user_folder
 from gec_lsp.text import Language
-from gec_lsp.worker.client import Worker
+from gec_lsp.worker.client import NotDownloadedError, Worker
 from gec_lsp.worker.engines import ON_A_GPU
 from gec_lsp.worker.gpu import why_no_gpu
-from gec_lsp.worker.protocol import CPU_BATCH
 
 _SAMPLES: dict[Language, str] = {"en": "This is a short sentence.", "zh": "这是一个短句子。"}
 
@@ -40,7 +39,7 @@ def _try_out(language: Language, settings: Settings) -> str:
     pack = find_pack(settings.pack(language), language)
     with closing(Worker(settings.device, settings.worker_command)) as worker, progress() as report:
         worker.correct(pack, [_SAMPLES[language]], report)
-        return "cuda" if worker.batch > CPU_BATCH else "cpu"
+        return worker.device or "unknown"
 
 
 @click.command()
@@ -127,7 +126,7 @@ def _model(
         with _warnings_into(problems):  # A GPU that fails is only a warning, since the CPU works.
             device = _try_out(language, settings)
     except CheckError as error:
-        if str(error).startswith("cannot fetch") and not settings.worker_command:
+        if isinstance(error, NotDownloadedError) and not settings.worker_command:
             yield "state", "not downloaded: the first check will do that, or run gec-lsp download"
         else:
             yield "state", "not working"

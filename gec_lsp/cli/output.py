@@ -9,6 +9,7 @@ import click
 
 from gec_lsp.cli.reports import Checked, as_github, as_json, as_text, printable, workflow_command
 from gec_lsp.cli.sarif import as_sarif
+from gec_lsp.worker.client import SKIPPED
 
 FINDINGS, COULD_NOT_CHECK = 1, 2
 STYLES = ("text", "json", "github", "sarif")
@@ -43,6 +44,9 @@ class Output:
         if not checked.findings:
             return
         self._files.append(checked)
+        for finding in checked.findings:
+            if finding.code == SKIPPED:
+                self.fail(f"{checked.where(finding)}: a sentence could not be checked")
         if self.style == "text":
             width = shutil.get_terminal_size((120, 24)).columns
             click.echo("\n".join(as_text(checked, width)), err=self.aside)

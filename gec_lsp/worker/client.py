@@ -13,7 +13,7 @@ from gec_lsp.errors import CheckError
 from gec_lsp.packs.manifest import MANIFEST, checksum, read_header
 from gec_lsp.progress import Report
 from gec_lsp.worker.child import Child
-from gec_lsp.worker.protocol import CPU_BATCH, Request
+from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 # The code of the finding on a sentence that could not be checked.
 SKIPPED = "skipped"
@@ -28,6 +28,10 @@ TRIES = 3
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _log = logging.getLogger("gec_lsp")
+
+
+class NotDownloadedError(CheckError):
+    """The base model is not on the worker's machine, and the hub is out of reach."""
 
 
 class Worker:
@@ -57,7 +61,7 @@ class Worker:
             child = self._running()
             try:
                 child.ask(self._request(pack, sentences[len(found) :]))
-                error = self._collect(child, found, len(sentences), report)
+                last = self._collect(child, found, len(sentences), report)
             except (EOFError, TimeoutError) as failure:
                 child.stop()
                 if self._should_skip(child, str(failure)):
@@ -66,9 +70,14 @@ class Worker:
                 child.stop()  # Otherwise this request's replies would be taken for the next one's.
                 raise
             else:
-                if error:
-                    raise CheckError(error)
+                if last and last.error:
+                    raise (NotDownloadedError if last.not_downloaded else CheckError)(last.error)
         return found
+
+    @property
+    def device(self) -> str | None:
+        """Where the model last ran, as the worker has said."""
+        return self._process.device if self._process else None
 
     def close(self) -> None:
         with self._starting:
@@ -99,8 +108,8 @@ class Worker:
 
     def _collect(
         self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report
-    ) -> str | None:
-        """Adds to `found` until it has `total` or the GPU fails. Returns the worker's error."""
+    ) -> Reply | None:
+        """Adds to `found` until it has `total`. Returns a reply that tells of an error."""
         while len(found) < total:
             reply = child.reply(PATIENCE if child.loaded else LOADING_PATIENCE)
             self.batch = reply.batch or self.batch
@@ -113,7 +122,7 @@ class Worker:
                 child.stop()  # Only a new process is rid of torch, and of the GPU's memory.
                 self._leave_gpu(reply.gpu_error)
             if reply.error or reply.gpu_error:
-                return reply.error
+                return reply
         return None
 
     def _should_skip(self, child: Child, failure: str) -> bool:

@@ -26,7 +26,7 @@ class Host:
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
                 self._reply(Reply(gpu_error=cause))
             elif isinstance(error, CheckError):
-                self._reply(Reply(error=str(error)))
+                self._reply(Reply(error=str(error), not_downloaded=_is_not_downloaded(error)))
             else:
                 raise
 
@@ -63,6 +63,12 @@ class Host:
             else:
                 self._reply(Reply(edits=[tuple(found) for found in edits]))
                 waiting = waiting[len(piece) :]
+
+
+def _is_not_downloaded(error: CheckError) -> bool:
+    from huggingface_hub.errors import LocalEntryNotFoundError  # A built pack never needs the hub.
+
+    return isinstance(error.__cause__, LocalEntryNotFoundError)
 
 
 def _find(request: Request) -> Path:

@@ -37,6 +37,7 @@ class Reply:
     batch: int | None = None  # The pack is loaded, and this many sentences at once would suit it.
     edits: list[tuple[Edit, ...]] | None = None  # For the next few sentences.
     error: str | None = None
+    not_downloaded: bool = False  # The error is only that the base model has yet to be fetched.
     gpu_error: str | None = None  # The CPU may still work.
     version: int = VERSION
 
