@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import STAND_IN, Span
+from gec_lsp.text import STAND_IN, Span, columns
 
 _WORD = r"\w+(?:['’]\w+)*"
 _WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
@@ -20,7 +21,7 @@ class Finding:
     """A likely mistake. Each of `replacements`, best first, can replace `text[start:end]`.
 
     The range is never empty. There is no replacement if none is known, or if making it would
-    swallow markup or a line break. `confidence` is the estimated chance, from 0 to 1, that
+    harm markup or a line break. `confidence` is the estimated chance, from 0 to 1, that
     the first one is right.
     """
 
@@ -42,7 +43,7 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
     edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
     edits = [edit for edit in edits if not _completes_a_fragment(sentence, edit)]
     taken = [Span(edit.start, edit.end) for edit in edits]
-    findings = []
+    findings, room = [], sentence.room
     for index, edit in enumerate(edits):
         # Each finding stays between its neighbours, so that their fixes keep their order.
         left = taken[index - 1].end if index else 0
@@ -59,6 +60,10 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         taken[index], replacements = (safe or free)[0]
         span = sentence.source_span(taken[index])
         fixes = replacements if safe else ()
+        if _is_enclosed(source, sentence, taken[index]):
+            fixes = tuple(takewhile(bool, fixes))
+        if room is not None:
+            fixes, room = _fitting(fixes, span.of(source), room)
         findings.append((edit, Finding(*span, edit.code, edit.message, fixes, edit.confidence)))
     return sorted(findings, key=lambda pair: pair[1].start)
 
@@ -112,3 +117,32 @@ def _is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
     return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(
         sentence.text
     )
+
+
+def _is_enclosed(source: str, sentence: Passage, span: Span) -> bool:
+    """Whether removing it would bring markup together, as in `****`, or empty its line."""
+    start, end = sentence.source_span(span)
+
+    def is_prose(index: int, offset: int) -> bool:
+        if not 0 <= index < len(sentence.text):
+            return False
+        here = Span(index, index + 1)
+        beside = sentence.starts[index] <= offset < sentence.ends[index]
+        return beside and _is_verbatim(source, sentence, here)
+
+    return (
+        not is_prose(span.start - 1, start - 1)
+        and not is_prose(span.end, end)
+        and (_is_plain(source[start - 1 : start]) == _is_plain(source[end : end + 1]))
+    )
+
+
+def _is_plain(character: str) -> bool:
+    """A space or a line's end, which makes no new markup with what comes against it."""
+    return not character.strip()
+
+
+def _fitting(fixes: tuple[str, ...], old: str, room: int) -> tuple[tuple[str, ...], int]:
+    """The fixes before the first that is too wide, and the room that the widest of them leaves."""
+    fixes = tuple(takewhile(lambda fix: columns(fix) - columns(old) <= room, fixes))
+    return fixes, room - max([0, *(columns(fix) - columns(old) for fix in fixes)])

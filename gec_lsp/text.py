@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 # Stands in a sentence for what is not prose, such as inline code or a URL.
 STAND_IN = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -34,6 +35,11 @@ def replace(text: str, changes: Iterable[tuple[Span, str]]) -> str:
         pieces += [text[done : span.start], replacement]
         done = span.end
     return "".join([*pieces, text[done:]])
+
+
+def columns(text: str) -> int:
+    """Its width, in which a Chinese character counts twice."""
+    return len(text) + sum(east_asian_width(character) in "WF" for character in text)
 
 
 class LineIndex:

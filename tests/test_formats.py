@@ -75,6 +75,7 @@ HTML = [
         "Cats purr a lot.|Most do.",
     ),
     ("<ul><li>one<li>two</ul><table><tr><td>a<td>b</table>", "one|two|a|b"),
+    ("A <del>old</del> <ins>new</ins> car.", "A new car."),
     ("<a href=a>Home</a> <a href=b>About</a>", "Home|About"),
     ("We sang<br>and ran<br>The End", "We sang and ran|The End"),
     ("{% if a %}Hello, {{ b|c }}.{% endif %}{# no #}", "Hello, X."),
@@ -259,6 +260,25 @@ CODE = [
     ),
     ("elixir", '@doc """\nAdds.\n"""\ndef f, do: "not this"', "Adds."),
     ("julia", '"""\n    f(a)\n\nAdds.\n"""\nf(a) = "no" #= Done. =#', "Adds.|Done."),
+    (
+        "python",
+        'def f(verify, rows, path):\n    """If verify is set, rows is read from path."""',
+        "If X is set, X is read from X.",
+    ),
+    (
+        "python",
+        "def f(verify, path):\n    # Open and verify a path, to verify it if time is short.",
+        "Open and verify a path, to verify it if time is short.",
+    ),
+    (
+        "go",
+        "// Set force to skip it when retry fails.\nfunc f(force, retry bool)",
+        "Set X to skip it when X fails.",
+    ),
+    ("python", "force = 1\n" + "a = b\n" * 50 + "# If force is used.", "If force is used."),
+    ("powershell", "<#\n.SYNOPSIS\nGets it.\n.PARAMETER Id\nThe key.\n#>", "Gets it.|The key."),
+    ("rust", "/// See [the book][].", "See X."),
+    ("c", "// TODO：" + "先读取配置" * 7 + "\n// 文件", "先读取配置" * 7 + "文件"),
     ("sql", "-- The users.\n-- SELECT a FROM b\nSELECT '-- no'", "The users."),
     ("yaml", "a: not this # But this.", "But this."),
 ]

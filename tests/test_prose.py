@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import fixed
 
@@ -21,9 +23,9 @@ def texts(source, format):
         ("\ufeff---\ntitle: a b\n---\n# Head {#id}\nBody.", ["Head", "Body."]),
         ("+++\ntitle = 'a b'\n+++\n\nBody.", ["Body."]),
         ("Call `f(x)` on the `Tree`s, or $n^2$.", ["Call X on the X, or X."]),
-        ("A **very** [good](http://a.b 'tip') ~~pre~~view.", ["A very good preview."]),
+        ("A **very** [good](http://a.b 'tip') ~~pre~~view.", ["A very good view."]),
         ("See <https://a.b>, ![alt text](a.png) or [[Page]].", ["See X, X or X."]),
-        ("```\ncode here\n```\n\n    more code\n\n<div>\nraw text\n</div>", []),
+        ("```\ncode here\n```\n\n    more code\n\n<Demo>\nraw text\n</Demo>", []),
         ("| a b | c |\n|-|-|\n| d | e f |", ["a b", "c", "d", "e f"]),
         ("- [x] one\n  - two\n- three", ["one", "two", "three"]),
         ("Fish &amp; chips \\*cost\\* less.", ["Fish & chips *cost* less."]),
@@ -39,6 +41,38 @@ def texts(source, format):
         ("A.\n\n<!-- gec: off -->\n\nB.\n\n<!-- gec: on -->\n\nC.", ["A.", "C."]),
         ("Yes <!-- gec: off --> no <!-- gec: on --> again", ["Yes", "again"]),
         ("Write `<!-- gec: off -->` there.\n\nNext.", ["Write X there.", "Next."]),
+        (
+            '<p align="center">\n  A <b>small</b> tool.\n</p>\nIt runs.',
+            ["A small tool.", "It runs."],
+        ),
+        ("<details>\n<summary>Why</summary>\n\nIt is so.\n</details>", ["Why", "It is so."]),
+        ("<div><pre>\nno words\n\n<div>\n```\nnor these\n```\n</div>", []),
+        ("Put <name> in H<sub>2</sub>O<sup>1</sup> by <img src=a>.", ["Put X in X by X."]),
+        ("| a |\n|-|\n| One<br>Two<ul><li>x</li></ul> |", ["a", "One", "Two", "x"]),
+        ('!!! tip "Hi"\n\n    Mind\n    it.\n\n        code\n\nDone.', ["Mind it.", "Done."]),
+        ('=== "Mac"\n    Use it.\n\n    ??? note\n        Or not.', ["Use it.", "Or not."]),
+        ("> [!idea]- Our plan\n> We wait.", ["Our plan", "We wait."]),
+        ("[![CI](a.svg)](b) ![v][c]\nA tool.\n\n[c]: d", ["A tool."]),
+        ("**Hint**\nWe wait.", ["Hint", "We wait."]),
+        ("Name: Ann  \nWe went to  \nRome.", ["Name: Ann", "We went to Rome."]),
+        ("Term\n: its sense", ["Term", "its sense"]),
+        ("See [our site], [our site][] or [it][our site].\n\n[our site]: a", ["See X, X or it."]),
+        ("Read [the rest][gone].", ["Read the rest."]),
+        ("A ~~old~~ ==new== car :tada:.", ["A new car."]),
+        ("So\n$$\na\n=\n\n+ b\n$$\nholds.", ["So X holds."]),
+        ("\\[\na = b\n\\]\n\n\\begin{align}\na &= b\n\\end{align}", []),
+        (r"Add \(n\) to \(f(a) + b\) \(if you can\).", ["Add X to X (if you can)."]),
+        ("```sql\nAS $$\n```\nWe wait.\n```\n$$\n```", ["We wait."]),
+        ("One.\n\n---\nTwo.\n\nThree.\n\n---\nFour.", ["One.", "Two.", "Three.", "Four."]),
+        ("---\na: b c\n\n---\nBody.", ["Body."]),
+        ("It holds [@ann, p. 3] in {ref}`a` %%check%% here. ^b1", ["It holds X in X here."]),
+        (
+            "[TOC]\n\nimport A from './a'\n\nSee ![a](b){ width=5 } at 10:30:15.",
+            ["See X at 10:30:15."],
+        ),
+        ("Call send(req, [options]) on the file(s) of #todo.", ["Call X on the file(s) of X."]),
+        ("A.\n\n[//]: # (gec: off)\n\nB.\n\n{/* gec: on */}\n\nC.", ["A.", "C."]),
+        ("请**先关门。**再看[说明](安装 指南.md)。", ["请先关门。", "再看X。"]),
         ("Pears, plums etc. are here. It ends.", ["Pears, plums etc. are here.", "It ends."]),
     ],
 )
@@ -58,6 +92,11 @@ def test_markdown(source, expected):
         ("Open https://a.b/c?d=e, ~/x/y or C:\\z.", ["Open X, X or C:X."]),
         ("Mail a.b@c.org about --force in lib/io.py.", ["Mail X about X in X."]),
         ("Set max_size, getName() and $HOME in `a b`.", ["Set X, X and X in X."]),
+        ("Use *.py, mode=fast, ann/tool#12 or 3fa9c21.", ["Use X, X, X or X."]),
+        (
+            "天黑了，我们很快\n就回到家里，大家一起坐下来吃了一顿热热的晚饭。",
+            ["天黑了，我们很快就回到家里，大家一起坐下来吃了一顿热热的晚饭。"],
+        ),
         ("Read and/or write, e.g. a well-known U.S. law.", None),
     ],
 )
@@ -88,6 +127,7 @@ def test_plain_text(source, expected):
         ("打开src/说明v2.md文件或 文档/目录.txt 吧。", "打开X文件或 X 吧。"),
         ("它在~/下载/照片，或/home/小王/a.txt里。", "它在X，或X里。"),
         ("见https://a.org/wiki/长城，或https://a.org了解。", "见X，或X了解。"),
+        ("打开“会议记录.docx”，存为.txt文件。", "打开“X”，存为X文件。"),
         ("请看[[读书 笔记]]吧。", "请看X吧。"),
     ],
 )
@@ -176,3 +216,44 @@ def test_a_fragment_is_not_told_to_become_a_sentence(source, flagged):
 
 def test_a_heading_keeps_its_title_case():
     assert findings("# Known Limits", ("Known ", "Limits", "limits", "R:ORTH")) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "result"),
+    [
+        ("天**太**很冷。", None),
+        ("天[太](a)很冷。", None),
+        ("`a`太`b`很冷。", None),
+        ("天气\n太\n很冷。", None),
+        ("天**太很**冷。", "天**很**冷。"),
+        ("太**很**冷。", "**很**冷。"),
+        ("天气\n太很冷。", "天气\n很冷。"),
+    ],
+)
+def test_a_removal_leaves_no_empty_markup_or_line(source, result):
+    before = texts(source, "markdown")[0].partition("太")[0]
+    (finding,) = findings(source, (before, "太", "", "zh/redundant"))
+    assert (fixed(source, [finding]) if finding.replacements else None) == result
+
+
+@pytest.mark.parametrize(
+    ("format", "source", "fixes"),
+    [
+        ("restructuredtext", "Use a egg\n=========", [0]),
+        ("restructuredtext", "Use a egg\n==========", [1]),
+        ("restructuredtext", "==========\n Use a egg\n==========", [0]),
+        ("restructuredtext", "Use a egg or a owl\n===================", [1, 0]),
+        ("restructuredtext", "Use a egg? Or a owl\n====================", [1, 0]),
+        ("restructuredtext", "鸡蛋 a egg\n==========", [0]),
+        ("python", 'def f():\n    """\n    Use a egg\n    ---------\n    """', [0]),
+        ("markdown", "Use a egg\n=========", [1]),
+    ],
+)
+def test_a_title_does_not_outgrow_its_underline(format, source, fixes):
+    found = []
+    for sentence in sentences(source, format):
+        articles = re.finditer(r"\ba\b", sentence.text)
+        found += place(
+            source, sentence, [Edit(*x.span(), ("an",), "R:DET", "", 1) for x in articles]
+        )
+    assert [len(finding.replacements) for finding in found] == fixes

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, Name, String
 
 from gec_lsp.errors import CheckError
 from gec_lsp.prose import remarks
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.identifiers import without_identifiers
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import lines
 from gec_lsp.text import Span
@@ -50,7 +51,7 @@ _BEFORE_DOCSTRING = {
 }
 _IF_0 = re.compile(r"#\s*if\s+0\s*\Z")
 
-_Kind = Literal["comment", "string", "code"]
+_Kind = Literal["comment", "string", "name", "code"]
 
 
 class _Run(NamedTuple):
@@ -76,6 +77,8 @@ def _tokens(source: str, language: str) -> Iterator[_Run]:
             yield _Run("code", start, end)
         elif token in Comment or (token in String.Doc and language not in _BEFORE_DOCSTRING):
             yield _Run("comment", start, end)
+        elif token in Name and token not in Name.Builtin:
+            yield _Run("name", start, end)
         else:
             yield _Run("string" if token in String else "code", start, end)
 
@@ -135,12 +138,12 @@ def _docstring(source: str, start: int, end: int, before: str, language: str) ->
     return list(lines(source, opening.end(), end - len(opening[1])))
 
 
-def _remarks(source: str, language: str) -> Iterator[list[Span]]:
+def _remarks(source: str, language: str, runs: list[_Run]) -> Iterator[list[Span]]:
     """The lines of each docstring, block comment, and run of line comments."""
     group: list[Span] = []
     before = last_marker = ""  # `before` is the end of the code so far.
     last_column = last_end = line_start = scanned = 0
-    for run in _runs(source, language):
+    for run in runs:
         start, end = _trimmed(source, run.start, run.end)
         if run.kind == "string" and (found := _docstring(source, start, end, before, language)):
             yield from (group, found)
@@ -174,11 +177,11 @@ def _remarks(source: str, language: str) -> Iterator[list[Span]]:
 def passages(source: str, language: str) -> list[Passage]:
     draft = Draft(source)
     try:
-        for remark in _remarks(source, language):
-            remarks.read(draft, remark)
+        runs = list(_runs(source, language))
     except RecursionError:
         raise CheckError(f"this is nested too deeply to read as {language}") from None
-    return [
-        remarks.inline(passage.cut(0, len(passage.text), fragment=True))
-        for passage in draft.finish()
-    ]
+    for remark in _remarks(source, language, runs):
+        remarks.read(draft, remark)
+    found = [remarks.inline(x.cut(0, len(x.text), fragment=True)) for x in draft.finish()]
+    names = ((start, source[start:end]) for kind, start, end in runs if kind == "name")
+    return without_identifiers(found, names)

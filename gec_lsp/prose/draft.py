@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import STAND_IN
+from gec_lsp.text import STAND_IN, columns
 
 SWITCH = re.compile(r"\bgec: *(on|off)\b")
 
@@ -15,6 +15,7 @@ class _Open:
     characters: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
+    room: int | None = None
 
 
 class Draft:
@@ -68,12 +69,18 @@ class Draft:
     def mark_fragment(self) -> None:
         self._open[-1].fragment = True
 
+    def underline(self, title: str, rule: str) -> None:
+        """End a title. Each argument is a whole line."""
+        self.mark_fragment()
+        self._open[-1].room = max(0, len(rule.rstrip()) - columns(title.rstrip()))
+        self.end()
+
     def end(self, *, fragment: bool = False) -> None:
         """End the passage. `fragment` tells of the next one."""
         last, self._open[-1] = self._open[-1], _Open(fragment)
         if last.characters:
             text = "".join(last.characters)
-            self._done.append(Passage(last.fragment, text, last.starts, last.ends))
+            self._done.append(Passage(last.fragment, text, last.starts, last.ends, last.room))
 
     def open_aside(self, *, fragment: bool = False) -> None:
         """Start a passage, such as a footnote, after which the present one goes on."""

@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import Lookahead
+from gec_lsp.text import Span
 
-_INLINE = set(
-    """a abbr acronym b bdi bdo big cite data del dfn em font i ins mark nobr q ruby s small span
-    strike strong time u wbr""".split()
+INLINE = set(
+    """a abbr acronym b bdi bdo big cite data dfn em font i ins mark nobr q ruby small span strong
+    time u wbr""".split()
 )
-_STAND_INS = set("code img input kbd math samp sub svg tt var".split())
-_LEFT_OUT = {"rp", "rt", "sup"}
+STAND_INS = set("code img input kbd math samp sub svg tt var".split())
+LEFT_OUT = {"del", "rp", "rt", "s", "strike", "sup"}
 _RAW = {"script", "style", "textarea"}
 _NOT_PROSE = _RAW | {"pre"}
 _FRAGMENTS = set(
@@ -89,7 +90,14 @@ def _element_ends(tokens: list[_Token]) -> dict[int, int]:
 
 
 def passages(source: str) -> list[Passage]:
-    draft, tokens, done = Draft(source), list(_tokens(source)), 0
+    draft = Draft(source)
+    read(draft, Span(0, len(source)))
+    return draft.finish()
+
+
+def read(draft: Draft, part: Span) -> None:
+    source, done = draft.source, part.start
+    tokens = [x._replace(start=x.start + done, end=x.end + done) for x in _tokens(part.of(source))]
     ends, note_ends, items = _element_ends(tokens), set(), 0
     for kind, start, end, name in tokens:
         if start < done:
@@ -107,24 +115,23 @@ def passages(source: str) -> list[Passage]:
             draft.end(fragment=True)
         elif end in note_ends:
             draft.close_aside()
-        elif name in _LEFT_OUT:
+        elif name in LEFT_OUT:
             done = ends.get(start, end)
             draft.omit(done)
-        elif name in _STAND_INS or (name in _INLINE and _OPTED_OUT.search(markup)):
+        elif name in STAND_INS or (name in INLINE and _OPTED_OUT.search(markup)):
             done = ends.get(start, end)
             if name != "img" or not draft.is_empty:
                 draft.stand_in(start, done)
-        elif name in _INLINE and start in ends and _NOTE.search(markup):
+        elif name in INLINE and start in ends and _NOTE.search(markup):
             draft.open_aside()
             note_ends.add(ends[start])
         elif name == "br" and not _CAPITAL_NEXT.match(source, end):
             draft.add("\n", start, end)
         # Links with only space between them are a menu.
-        elif name not in _INLINE or (name == "a" and _LINK_NEXT.match(source, end)):
+        elif name not in INLINE or (name == "a" and _LINK_NEXT.match(source, end)):
             if name in _NOT_PROSE or (name not in ("html", "body") and _OPTED_OUT.search(markup)):
                 done = ends.get(start, end)
             elif name in ("ul", "ol", "dl", "table"):
                 items = items + 1 if kind == "open" else max(items - 1, 0)
             draft.end(fragment=items > 0 or (name in _FRAGMENTS and kind == "open"))
-    draft.copy(done, len(source))
-    return draft.finish()
+    draft.copy(done, part.end)

@@ -14,6 +14,7 @@ class Passage:
     text: str = ""
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
+    room: int | None = None  # How many columns it may grow by, if an underline must cover it.
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])
@@ -21,12 +22,16 @@ class Passage:
     def cut(self, start: int, end: int, *, fragment: bool = False) -> "Passage":
         part = slice(start, end)
         return Passage(
-            self.fragment or fragment, self.text[part], self.starts[part], self.ends[part]
+            self.fragment or fragment,
+            self.text[part],
+            self.starts[part],
+            self.ends[part],
+            self.room,
         )
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
         """With each match made one character, or none."""
-        return self._replace([x.span() for x in pattern.finditer(self.text)], replacement)
+        return self.replace([x.span() for x in pattern.finditer(self.text)], replacement)
 
     def unwrap(self, pattern: re.Pattern[str]) -> "Passage":
         """With only the last group left of each match: the text inside a pair of marks."""
@@ -34,9 +39,9 @@ class Passage:
         for match in pattern.finditer(self.text):
             start, end = match.span(match.lastindex or 0)
             marks += [(match.start(), start), (end, match.end())]
-        return self._replace(marks, "")
+        return self.replace(marks, "")
 
-    def _replace(self, spans: list[tuple[int, int]], replacement: str) -> "Passage":
+    def replace(self, spans: list[tuple[int, int]], replacement: str) -> "Passage":
         if not spans:
             return self
         pieces, starts, ends, done = [], [], [], 0
@@ -49,4 +54,5 @@ class Passage:
                 ends.append(self.ends[end - 1])
             done = end
         text = "".join([*pieces, self.text[done:]])
-        return Passage(self.fragment, text, starts + self.starts[done:], ends + self.ends[done:])
+        starts, ends = starts + self.starts[done:], ends + self.ends[done:]
+        return Passage(self.fragment, text, starts, ends, self.room)

@@ -4,7 +4,7 @@ import re
 
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import lines
+from gec_lsp.prose.scanning import lines, runs_on
 from gec_lsp.text import HAN
 
 _NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})"
@@ -40,11 +40,12 @@ def passages(source: str) -> list[Passage]:
 def _is_title(line: str, following: str) -> bool:
     if _CHINESE.match(line[-1:]):
         # Chinese has no capitals, but a wrap would have filled this line from the next.
-        return len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
-    return len(line) < _SHORT_LINE and following[:1].isupper() and not _runs_on(line)
+        short = len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
+        return short and not runs_on(line) and not {*"，。；"} & {*line}
+    return len(line) < _SHORT_LINE and following[:1].isupper() and not _ends_small(line)
 
 
-def _runs_on(line: str) -> bool:
+def _ends_small(line: str) -> bool:
     """Whether the line ends in a small word, as no title does."""
     last = line.rstrip().rpartition(" ")[2]
     return last.isalpha() and last.islower() and len(last) <= 4

@@ -8,9 +8,9 @@ from gec_lsp.prose import not_prose
 from gec_lsp.prose.draft import SWITCH, Draft
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.rst import EMPHASIS
-from gec_lsp.prose.scanning import indent_of
+from gec_lsp.prose.scanning import indent_of, runs_on
 from gec_lsp.prose.sentences import without_technical_text
-from gec_lsp.text import HAN, STAND_IN, Span
+from gec_lsp.text import HAN, STAND_IN, Span, columns
 
 _TYPE = r"(?:\{(?:[^{}]|\{[^{}]*\})*+\}+|\[[^][]*\]+)"
 _BARE_TYPE = r"""(?:(?=\S{0,80}(?:[|<\[\\?]|\w\.\w|[a-z][A-Z]))\S++(?<![.,])
@@ -27,8 +27,8 @@ _LEAD = re.compile(
       |post|doc|fileoverview|apiNote|implNote)\b[\s:-]*+
   | :(?:param|parameter|arg|key|keyword|[ic]?var|raises?|returns?|yields?)\b[^:]*+:(?!`)\s*+
   | \.\.\ (?:note|warning|tip|important|caution|todo|seealso)::\s*+
-  | (?:TODO|FIXME|XXX|HACK|NOTE|BUG|SAFETY|NB)\b(?:\([^()]*\))?(?::|\ -|(?=\ ))\s*+
-  | -\ (?:Parameter\ \w+|Returns|Throws):\s*+ | \.[A-Z]{(4,)}(?:\ \w+)?$
+  | (?:TODO|FIXME|XXX|HACK|NOTE|BUG|SAFETY|NB)\b(?:\([^()]*\))?(?:[:：]|\ -|(?=\ ))\s*+
+  | -\ (?:Parameter\ \w+|Returns|Throws):\s*+ | \.[A-Z]{{4,}}(?:\ \w+)?$
   | (?:[-*+•]|\#{{1,6}}|\(?\d{{1,2}}[.)])\s++
   | (?:<(?:p|li|dd|dt|h\d|para|summary|remarks|returns|value|(?:type)?param|exception)\b
       [^<>]*>\s*+)+
@@ -53,6 +53,7 @@ _OTHER_TAG = re.compile(r"[@\\][A-Za-z][\w-]*+(?!\{)|:[\w -]+:(?:\s|$)|\.\. |\[[
 _LAYOUT = re.compile(
     r"[\w*, ]{1,80} : \S|.*?(?:[^.:!?\s] {3,}\S|\t|[-=+|*#~_/]{4}|[\u2500-\u257f])"
 )
+_UNDERLINE = re.compile(r"([-=~^])\1{3,}")
 _FRAME = re.compile(r"(?:[-=*#~/]{2,}\s++)?(.*?)(?:\s[-=#~/]{3,}|\s\*+|\s\\)?$")
 # Openers of literal blocks, with their closers.
 _LITERALS = [
@@ -68,11 +69,6 @@ _LITERALS = [
     }.items()
 ]
 _STOP = re.compile(r"[.!?。！？][)\"'”’*]{0,3}$|\. [A-Z]")
-_RUNS_ON = re.compile(
-    r"""(?:[,(，、]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
-    |that|than|which|not|when|its|into|we|will|can|has|have))$""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _CONTINUES = re.compile(r"(?:and|or|but|of|than|that|which|so|because|is|are|an?|the) ")
 _CAPITALISED = re.compile(r"[A-Z][a-z]*\b")
 _CHINESE = re.compile(HAN)
@@ -85,7 +81,7 @@ _OPAQUE = re.compile(
   | \b[a-z]{2,12}://[!#-;=?-~]*[\w/] | (?<!\S)\|[^|\s]{1,80}\|
   | <(code|c|tt|var|kbd|see)\b[^<>]*(?<!/)>.{0,200}?</\1> | <\w++\s[^<>]*/>
   | \b[A-Z]<[^<>]*> | &\#?\w+;
-  | (?<![\w\]])\[[!-Z^-~]+\](?![(\[])
+  | (?<![\w\]])\[[!-Z^-~]+\](?![(\[]) | (?<![\w\]])\[[^][]+\]\[\]
   | (?<!\w)(["'])[!\#-&(-~]{1,80}\2(?!\w)
   | (?<![\w.$])[A-Za-z_$][\w.$]{0,80}+
     (?:\((?!e?s\))(?:[\n -'*-~]|\([^()]*\))*+\)|\[[^][]*\]|<[\w, ]*>)+
@@ -102,7 +98,7 @@ _IDENTIFIER = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_LINK = re.compile(r"\[([^][]++)\](?:\([^()\s]*\)|\[[^][]*\])")
+_LINK = re.compile(r"\[([^][]++)\](?:\([^()\s]*\)|\[[^][]+\])")
 _HTML_TAG = re.compile(
     r"""</?(?:a|b|br|dd|dl|dt|em|h\d|i|li|ol|p|strong|ul|para|summary|remarks|returns|value
     |(?:type)?param|exception)\b[^<>]*>""",
@@ -134,7 +130,7 @@ def _reach_a_stop(lines: list[str]) -> list[bool]:
     found, following = [False], ""
     for line in reversed(lines):
         fresh = _CAPITALISED.match(following) and len(line) < _SHORT_LINE
-        goes_on = _RUNS_ON.search(line[-12:]) or not (fresh or _LEAD.match(following))
+        goes_on = runs_on(line) or not (fresh or _LEAD.match(following))
         found.append(bool(_STOP.search(line) or (goes_on and found[-1])))
         following = line
     return found[:0:-1]
@@ -166,10 +162,13 @@ class _Reader:
         assert framed  # Every part of the pattern is optional.
         prose = framed[1].rstrip()
         # A wrap may leave a formula or a quoted call alone on a line.
-        wrapped = not lead and not self.draft.is_empty and _RUNS_ON.search(self.previous[-12:])
+        wrapped = not lead and not self.draft.is_empty and runs_on(self.previous)
         if not lead and _OTHER_TAG.match(text) and not wrapped:
             self.draft.end()
             self.skip_over = None if "version" in text or "deprecated" in text else indent
+        elif _UNDERLINE.fullmatch(text) and len(text) >= columns(self.previous):
+            self.draft.underline(self.previous, text)
+            self.margin = None
         elif _LAYOUT.match(prose) or not any(map(str.isalnum, prose)):
             self.draft.end()
             self.margin = None
@@ -219,7 +218,7 @@ class _Reader:
         return True
 
     def entry(self, text: str, indent: int) -> re.Match[str] | None:
-        if not self.draft.is_empty and _RUNS_ON.search(self.previous[-12:]):
+        if not self.draft.is_empty and runs_on(self.previous):
             return None
         in_section = self.section is not None and indent > self.section
         return (_ENTRY if in_section else _NAMED).match(text)
@@ -227,12 +226,13 @@ class _Reader:
     def goes_on(self, line: str, indent: int, stopped: bool) -> bool:
         """Whether the line continues the one before. Comments often have no stop to say so."""
         previous = self.previous
-        if _RUNS_ON.search(previous[-12:]) or previous.endswith(tuple(".!?。！？")):
+        if runs_on(previous) or previous.endswith(tuple(".!?。！？")):
             return True
         if self.margin is not None and indent != self.margin:
             return indent > self.margin and " " in previous and not _CAPITALISED.match(line)
         if _CHINESE.match(previous[-1:]):
-            return stopped and len(line) <= 2 * len(previous) + 4
+            full = columns(previous) > _SHORT_LINE + 15
+            return full or (stopped and ("，" in previous or len(line) <= 2 * len(previous) + 4))
         if _CAPITALISED.match(line):
             return stopped and len(previous) > _SHORT_LINE + 15
         begun = _CAPITALISED.match(previous) and line[0].islower() and previous.count(" ") > 1

@@ -93,8 +93,7 @@ class _Reader:
             draft.end()
             return number + 1
         if text.strip() not in ("..", "::") and _ADORNMENT.fullmatch(text):
-            draft.mark_fragment()
-            draft.end()
+            draft.underline(self.texts[number - 1], text)
             return number + 1
         if draft.is_empty and (border := _SIMPLE_TABLE.fullmatch(text)):
             return self.simple_table(number, border.start("last"))

@@ -11,6 +11,13 @@ from gec_lsp.text import Span
 
 BLANK_LINE = r"\n[ \t]*+\n"
 
+_RUNS_ON = re.compile(
+    r"""(?:[,(，、的很和与與及或在把被对對从從是]
+    |\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
+    |that|than|which|not|when|its|into|we|will|can|has|have))$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
 
 class Lookahead:
     """Searches that only move forward, so that none reads the same stretch twice."""
@@ -40,3 +47,8 @@ def lines(source: str, start: int = 0, end: int | None = None) -> Iterator[Span]
 
 def indent_of(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs())
+
+
+def runs_on(line: str) -> bool:
+    """Whether it ends in a comma or a small word, so that its sentence must go on."""
+    return bool(_RUNS_ON.search(line.rstrip()[-12:]))

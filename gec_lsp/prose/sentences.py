@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sentencex import get_sentence_boundaries
 
@@ -31,12 +32,14 @@ _QUOTED_CODE = re.compile(
   | \{\{[^{}]{0,400}\}\} | \{%[^{}]{0,400}%\}          # a shortcode, or a template's tag
   | \[\^[^][ ]{1,40}\] | \[\[[^][]{1,200}\]\]          # a footnote's mark, or a wiki link
   | \[[^][]{0,200}\]\([^() ]{1,400}\)                  # a link, where the format has none
+  | \[[^][]{0,200}\]\([^()]{1,200}\.[a-z]{2,4}\)       # or where a space has broken it
     """,
     re.VERBOSE,
 )
 # No space ends an address in a Chinese sentence. A name is part of it only if a Chinese character
 # touches a separator or the extension, which tells `docs/安装.md` from `TCP/IP协议`.
 _NAME = rf"(?:[\w.-]|{HAN})"
+_SUFFIX = "(?:md|txt|pdf|docx?|xlsx?|pptx?|csv|html?|json|png|jpe?g|gif|svg|mp[34]|zip|py)"
 _CHINESE_ADDRESS = re.compile(
     rf"""
     (?<![\w./\\~-])(?:
@@ -47,6 +50,7 @@ _CHINESE_ADDRESS = re.compile(
       | (?:[\w.-]{{1,40}}|(?<!{HAN}){HAN}{{1,4}}(?=/{_NAME}{{0,30}}{HAN}[./]))[/\\]
         (?:[\w.-]{{1,40}}[/\\]){{0,12}} (?={HAN}|[\w-]{{1,30}}{HAN}{{1,12}}[./\\])
         (?:{_NAME}{{1,30}}[/\\]){{0,12}} {_NAME}{{1,30}}\.[a-z]\w*
+      | (?<=[\s"'“‘「《(（：]) [\w-]{{0,30}} {HAN} {_NAME}{{0,12}} \.{_SUFFIX}(?!\w)
     )
     """,
     re.VERBOSE | re.ASCII,
@@ -61,7 +65,10 @@ _TECHNICAL = re.compile(
       | (?<![\w.])[~.]{0,2}[/\\][\w./\\-]*[\w/]        # a path from the root, or from here
       | [\w.-]{1,40}(?:\\|/[\w.-]{1,40}/|::|/(?=[\w-]+\.\w))[\w./\\:-]*[\w/]  # a longer path
       | (?:\w{2,40}|[a-z](?=\.\w\w))(?:\.[a-z]\w*)+(?:\(\))?  # a file, a host or a member
-      | (?<![\w.])\.[a-z]\w+                           # an extension
+      | (?<![\w.])\*?\.[a-z]\w+                        # an extension
+      | [A-Za-z][\w.-]{0,40}=[\w./:-]*\w               # a key and its value
+      | [\w-]{1,40}/[\w.-]{1,60}\#\d+                  # another repository's issue
+      | (?=\d*+[a-f]++\d)[0-9a-f]{7,}+(?!\w)            # a short hash
       | \w+\(\) | [A-Za-z0-9]*_\w* | [a-z]+[A-Z]\w*    # an identifier
       | [$\\][A-Za-z]\w*                               # a variable or a macro
     )
@@ -89,6 +96,8 @@ def split(passage: Passage) -> Iterator[Passage]:
     for end in _ends(passage.text):
         yield from _pieces(passage, start, end)
         start = end
+        if passage.room:  # Its sentences cannot all take it.
+            passage = replace(passage, room=0)
 
 
 def without_technical_text(passage: Passage) -> Passage:
