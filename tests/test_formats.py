@@ -279,6 +279,11 @@ CODE = [
     ("powershell", "<#\n.SYNOPSIS\nGets it.\n.PARAMETER Id\nThe key.\n#>", "Gets it.|The key."),
     ("rust", "/// See [the book][].", "See X."),
     ("c", "// TODO：" + "先读取配置" * 7 + "\n// 文件", "先读取配置" * 7 + "文件"),
+    (
+        "python",
+        "# 目的\n# 这个脚本把旧的记录搬到新的表里。",
+        "目的|这个脚本把旧的记录搬到新的表里。",
+    ),
     ("sql", "-- The users.\n-- SELECT a FROM b\nSELECT '-- no'", "The users."),
     ("yaml", "a: not this # But this.", "But this."),
 ]

@@ -55,6 +55,8 @@ def texts(source, format):
         ("[![CI](a.svg)](b) ![v][c]\nA tool.\n\n[c]: d", ["A tool."]),
         ("**Hint**\nWe wait.", ["Hint", "We wait."]),
         ("Name: Ann  \nWe went to  \nRome.", ["Name: Ann", "We went to Rome."]),
+        (":warning: Mind it.\n:+1: Good.", ["Mind it.", "Good."]),
+        ("见[使用手册.md](a)。", ["见X。"]),
         ("Term\n: its sense", ["Term", "its sense"]),
         ("See [our site], [our site][] or [it][our site].\n\n[our site]: a", ["See X, X or it."]),
         ("Read [the rest][gone].", ["Read the rest."]),

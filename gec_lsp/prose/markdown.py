@@ -42,6 +42,7 @@ _PROSE_BLOCK = re.compile(
 _MARKDOWN_INSIDE = re.compile(r"```|~~~|\]\(|^ *[#|]", re.MULTILINE)
 # A link by one of these stops working if its text changes.
 _NAMING_LINKS = ("Autolink", "Email", "Shortcut", "Collapsed")
+_FILE_LINK = re.compile(r"\[[^][\s]+\.[a-z]{2,4}\]")
 # Lines that stand alone with no blank line after them: badges, bold text, and a callout's title.
 _OWN_LINE = re.compile(
     r"""[>\s]*+(?:
@@ -61,10 +62,11 @@ def _events(text: str) -> Iterator[tuple[str, Any, Span]]:
         yield kind, value, Span(offsets[where["start"]], offsets[where["end"]])
 
 
-def _is_opaque(tag: str, details: Any) -> bool:
+def _is_opaque(tag: str, details: Any, markup: str) -> bool:
     """Whether an inline element's text is an address, a label or a description."""
     link = details[tag]["link_type"] if tag == "Link" else ""
-    return tag == "Image" or link in _NAMING_LINKS or "WikiLink" in link
+    names = link in _NAMING_LINKS or "WikiLink" in link or bool(link and _FILE_LINK.match(markup))
+    return tag == "Image" or names
 
 
 def _holds_prose(block: str) -> bool:
@@ -138,7 +140,7 @@ def passages(source: str) -> list[Passage]:
         elif (kind, tag) == ("Start", "Strikethrough") and text.startswith("~~", span.start):
             draft.omit(skip_until := span.end)
         elif kind in ("Code", "InlineMath", "DisplayMath") or (
-            kind == "Start" and _is_opaque(tag, value)
+            kind == "Start" and _is_opaque(tag, value, span.of(text))
         ):
             draft.stand_in(*span)
             skip_until = span.end

@@ -22,6 +22,9 @@ _NO_PROSE_LINE = re.compile(
 # MkDocs indents the body of an admonition or a tab, as if that were an item of a list.
 _ADMONITION = re.compile(r'^( *)(?:(?:!!!|\?\?\?\+?) \w|===\+? ").*', re.MULTILINE)
 _ITEM = "-   #"
+_EMOJI = r":(?:[a-z][a-z0-9_-]{0,40}|[+-]1):"
+# The parser would take its colon for the mark of a definition.
+_OPENING_EMOJI = re.compile(rf"^([> ]*+)({_EMOJI})", re.MULTILINE)
 _COMMENT_LINE = re.compile(r"^ {0,3}(?:\[[^][\n]+\]: (?:#|<>)|\{/\*|%).*", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\s*---\n.*?\n(?:---|\.\.\.)", re.DOTALL)
 # The parser would take all from such a rule to the next one for metadata.
@@ -40,7 +43,7 @@ _MATHS = re.compile(
 _INLINE_FOOTNOTE = re.compile(r"\^\[((?:[^][]|\[[^][]*\])+)\]")
 _SILENT = re.compile(
     rf"""
-    \ ?(?<![\w:]):(?:[a-z][a-z0-9_-]{{0,40}}|[+-]1):(?![\w:])     # an emoji
+    \ ?(?<![\w:]){_EMOJI}(?![\w:])
   | \ ?\{{:?\ ?(?:[\#.][A-Za-z]|[\w-]{{1,20}}=)[^{{}}]{{0,200}}\}}  # attributes
   | \{{[\w:-]{{1,30}}\}}(?={STAND_IN})                            # a role, before its target
   | \ ?%%[^%]{{1,400}}%% | \ \^[A-Za-z0-9-]+\s*$                  # a comment, or a block's name
@@ -71,6 +74,7 @@ def masked(source: str) -> str:
     text = _COMMENT_LINE.sub(_as_html_comment, _without_code(source))
     text = _NO_PROSE_LINE.sub(lambda line: _blank(line[0]), text)
     text = _ADMONITION.sub(lambda line: (line[1] + _ITEM).ljust(len(line[0])), text)
+    text = _OPENING_EMOJI.sub(lambda x: x[1] + "\N{WORD JOINER}" * len(x[2]), text)
     text = _MATHS.sub(_as_one_word, text)
     body = front.end() if (front := _FRONT_MATTER.match(text)) else 0
     return text[:body] + _RULE.sub(r"\1***", text[body:])
