@@ -12,7 +12,7 @@ from gec_lsp.text import Span
 BLANK_LINE = r"\n[ \t]*+\n"
 
 _RUNS_ON = re.compile(
-    r"""(?:[,(，、很] | (?<=.{4})[的和与與及或在把被对對从從是]  # But not a short title, such as 目的.
+    r"""(?:[,(，、很] | (?<=.{4})[的和与與及或在把被对對从從是]  # Not a title like 目的.
     |\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
     |that|than|which|not|when|its|into|we|will|can|has|have))$""",
     re.VERBOSE | re.IGNORECASE,
