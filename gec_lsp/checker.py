@@ -171,7 +171,7 @@ class Check:
         shown = [
             replace(x, message=x.chinese_message) if wanted.in_chinese and x.chinese_message else x
             for x in edits
-            if x.confidence >= corrector.threshold(sensitivity)
+            if x.confidence >= corrector.threshold(sensitivity, x.code)
             and self._suits(x)
             and _is_wanted(x, text, wanted)
         ]

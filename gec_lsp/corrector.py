@@ -19,7 +19,7 @@ class Corrector:
     ) -> None:
         settings = settings or Settings(cache=False)
         self._pack, self._language = find_pack(pack, language), language
-        self._thresholds = read_header(self._pack).calibration.thresholds
+        self._calibration = read_header(self._pack).calibration
         self._worker = Worker(settings.device, settings.worker_command, settings.idle_minutes)
         runtime = repr((settings.device, settings.worker_command)).encode()
         self._cache = Cache(
@@ -50,8 +50,8 @@ class Corrector:
                 self._cache.save({x: new[x] for x in new if all(e.code != SKIPPED for e in new[x])})
             return answers
 
-    def threshold(self, sensitivity: Sensitivity) -> float:
-        return self._thresholds[sensitivity]
+    def threshold(self, sensitivity: Sensitivity, code: str = "") -> float:
+        return self._calibration.threshold(sensitivity, code)
 
     def close(self) -> None:
         self._worker.close()

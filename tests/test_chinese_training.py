@@ -176,7 +176,7 @@ def test_the_built_graph_agrees_with_the_tuned_model(lab, tiny_pack):
     assert np.abs(weights["layers.0.qkv.projection.up"]).max() > 0
     model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
     built = built_pack(tiny_pack, read_chinese_manifest(tiny_pack), lambda *_: None)
-    opinion = Encoder(built, sizes).opinion(CORRECT[0])
+    opinion = Encoder(built, sizes, Lexicon({}, {})).opinion(CORRECT[0])
     tokens = torch.tensor(
         Vocabulary(built / "tokenizer.json", sizes.characters).sentence(CORRECT[0])
     )

@@ -49,20 +49,18 @@ class ChineseEvaluation:
         report: Report,
     ) -> None:
         self._engine = Chinese(find_pack(pack, "zh"), report)
-        thresholds = self._engine.tagger.manifest.calibration.thresholds
-        self._thresholds = {name: thresholds[name] for name in sensitivities}
+        self._sensitivities = sensitivities
         self._folders, self._report = folders, report
         self._split: Split = split
 
     def _found(
         self, texts: Mapping[str, str], label: str, *, grammar_only: bool = False
     ) -> dict[str, list[Found]]:
-        faintest = min(self._thresholds.values())
         return {
             name: [
                 x
                 for x in found_in(self._engine, texts[name], grammar_only=grammar_only)
-                if x.suspect.confidence >= faintest
+                if self._engine.shows(x.suspect, *self._sensitivities)
             ]
             for name in counted(list(texts), label, self._report)
         }
@@ -90,14 +88,13 @@ class ChineseEvaluation:
                 own._replace(end=own.start + len(own.fixes[0]) - 1) if sized and own.fixes else own
             )
 
-        for sensitivity, threshold in self._thresholds.items():
+        for sensitivity in self._sensitivities:
             answers = {}
             for name, all_found in found.items():
-                chances = dict(enumerate(x.suspect.confidence for x in all_found))
-                shown = [index for index, chance in chances.items() if chance >= threshold]
+                shown = [x for x in all_found if self._engine.shows(x.suspect, sensitivity)]
                 if task.of_2015:  # One error at most.
-                    shown = sorted(shown, key=chances.__getitem__)[-1:]
-                answers[name] = [answer(name, index) for index in shown]
+                    shown = sorted(shown, key=lambda x: x.suspect.confidence)[-1:]
+                answers[name] = [answer(name, all_found.index(x)) for x in shown]
             yield f"{task.name}, {len(units)} units, {sensitivity} sensitivity"
             yield from _grammar_report(truth, answers, of_2015=task.of_2015)
             if submissions:
@@ -112,7 +109,7 @@ class ChineseEvaluation:
         fixed = {
             name: [
                 (
-                    x.suspect.confidence,
+                    x.suspect,
                     x.span.start,
                     next(iter(x.fixes(self._engine, texts[name])), ""),
                 )
@@ -121,7 +118,7 @@ class ChineseEvaluation:
             ]
             for name, found in self._found(texts, f"Checking SIGHAN-{task}").items()
         }
-        for sensitivity, threshold in self._thresholds.items():
+        for sensitivity in self._sensitivities:
             yield f"SIGHAN-{task}, {len(units)} passages, {sensitivity} sensitivity"
             yield _HEADING
             for level, size in (("detection", 1), ("correction", 2)):
@@ -130,7 +127,9 @@ class ChineseEvaluation:
                     for unit in units
                 }
                 own: dict[str, frozenset[Hashable]] = {
-                    name: frozenset(x[1 : 1 + size] for x in found if x[0] >= threshold)
+                    name: frozenset(
+                        x[1 : 1 + size] for x in found if self._engine.shows(x[0], sensitivity)
+                    )
                     for name, found in fixed.items()
                 }
                 yield _row(level, score := by_unit(truth, own))
@@ -144,8 +143,11 @@ class ChineseEvaluation:
         for script, texts in clean_sentences(self._folders, self._split, sample).items():
             numbered = {str(number): text for number, text in enumerate(texts)}
             found = self._found(numbered, f"Checking {script} prose").values()
-            for sensitivity, threshold in self._thresholds.items():
-                shown = [[x for x in each if x.suspect.confidence >= threshold] for each in found]
+            for sensitivity in self._sensitivities:
+                shown = [
+                    [x for x in each if self._engine.shows(x.suspect, sensitivity)]
+                    for each in found
+                ]
                 codes = Counter(CODES[x.suspect.kind] for each in shown for x in each)
                 rate = 100 * sum(map(bool, shown)) / max(1, len(texts))
                 yield (

@@ -51,6 +51,10 @@ class Calibration:
         default_factory=lambda: {"low": 0.95, "normal": 0.8, "high": 0.6}
     )
 
+    def threshold(self, sensitivity: str, code: str = "") -> float:
+        """A code may have thresholds of its own, under keys such as "normal zh/spelling"."""
+        return self.thresholds.get(f"{sensitivity} {code}", self.thresholds[sensitivity])
+
 
 @dataclass(frozen=True)
 class Header:

@@ -16,7 +16,9 @@ def language_of(sentence: str) -> Language | None:
     """English stands for any language in Latin letters: its engine has the words to tell."""
     if _KANA_OR_HANGUL.search(sentence):
         return None
-    han, latin, other = (len(x.findall(sentence)) for x in (_HAN, _LATIN_WORD, _OTHER_WORD))
+    han, other = (len(x.findall(sentence)) for x in (_HAN, _OTHER_WORD))
+    # A name, such as a product's, says little about the language around it.
+    latin = sum(1.0 if word.islower() else 0.4 for word in _LATIN_WORD.findall(sentence))
     # Chinese borrows Latin words far more freely than English quotes Chinese, and keeps its marks.
     chinese = han * 3 if _CHINESE_MARK.search(sentence) else han / 1.5
     if other >= max(chinese, latin):

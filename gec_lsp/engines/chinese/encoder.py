@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.engines.graph import Array, Graph
@@ -16,6 +17,10 @@ from gec_lsp.text import Span
 CANDIDATES = 3
 # A candidate whose log-probability is this far below the best one's is not worth a pass.
 _FAR_BEHIND = 3.0
+# What a character's log-probability loses if it sounds only near to the one written, or unlike it.
+_NEAR, _UNLIKE = 2.0, 6.0
+# Below these log-odds of being wrong, a character is beyond suspicion.
+_BEYOND_SUSPICION = -8.0
 
 
 class Candidate(NamedTuple):
@@ -29,7 +34,7 @@ class Opinion(NamedTuple):
     grammar: Array  # The log-probability of each grammar tag.
     misspelt: Array  # Log-odds.
     written: Array  # The log-probability that the character that stands there was meant.
-    others: list[list[Candidate]]  # The likeliest ones besides.
+    others: list[list[Candidate]]  # The likeliest ones besides, if it is under suspicion.
 
     @property
     def soundness(self) -> float:
@@ -38,12 +43,12 @@ class Opinion(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, built: Path, sizes: BertSizes) -> None:
-        self._graph = Graph(built / ENCODER)
+    def __init__(self, built: Path, sizes: BertSizes, lexicon: Lexicon) -> None:
+        self._graph, self._lexicon = Graph(built / ENCODER), lexicon
         self._vocabulary = Vocabulary(built / TOKENIZER, sizes.characters)
         self._is_han = np.array([is_han(x) for x in self._vocabulary.characters])
         # Ranking a fix reads the sentence as it was, which was tagged just before.
-        self.opinion = lru_cache(maxsize=16)(self._opinion)
+        self.opinion = lru_cache(maxsize=64)(self._opinion)
 
     def _run(self, tokens: list[int], asked: range) -> dict[str, Array]:
         inputs = {"tokens": np.array([tokens], np.int64), "asked": np.array(asked, np.int64)}
@@ -64,8 +69,19 @@ class Encoder:
         scores, own = found["characters"], (range(len(tokens) - 1), tokens[1:])
         written = scores[own]
         scores[own] = -np.inf
-        others = [self._likeliest(row) for row in scores]
-        return Opinion(found["grammar"][1:], found["spelling"][1:, 0], written, others)
+        misspelt = found["spelling"][1:, 0]
+        others = [
+            self._likeliest(row - self._unlikeness(character)) if odds > _BEYOND_SUSPICION else []
+            for character, row, odds in zip(text, scores, misspelt, strict=False)
+        ]
+        return Opinion(found["grammar"][1:], misspelt, written, [*others, []])
+
+    def _unlikeness(self, character: str) -> Array:
+        costs = np.full(len(self._is_han), _UNLIKE, np.float32)
+        same, near = self._lexicon.sound_alikes(character)
+        costs[self._vocabulary.ids(near)] = _NEAR
+        costs[self._vocabulary.ids(same)] = 0.0
+        return costs
 
     def fills(self, text: str, span: Span) -> list[Candidate]:
         """Words to put in place of the span. Each likely first character gets a pass of its own."""

@@ -13,14 +13,17 @@ from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 from gec_lsp.progress import Report
 from gec_lsp.scripts import Script, script_of
+from gec_lsp.settings import SENSITIVITIES
 from gec_lsp.text import Span
 
 
 class Chinese:
     def __init__(self, pack: Path, report: Report) -> None:
         self.tagger = Tagger(pack, report)
-        # A fix costs several passes, so none is made for what no sensitivity would show.
-        self._faintest = min(self.tagger.manifest.calibration.thresholds.values())
+
+    def shows(self, suspect: Suspect, *sensitivities: str) -> bool:
+        calibration, code = self.tagger.manifest.calibration, CODES[suspect.kind]
+        return any(suspect.confidence >= calibration.threshold(x, code) for x in sensitivities)
 
     def correct_all(self, sentences: Sequence[str]) -> list[list[Edit]]:
         return [self.correct(sentence) for sentence in sentences]
@@ -33,7 +36,8 @@ class Chinese:
         return [
             edit
             for suspect in self.tagger.tag(reading.text).merged()
-            if suspect.confidence >= self._faintest
+            # A fix costs several passes, so none is made for what no sensitivity would show.
+            if self.shows(suspect, *SENSITIVITIES)
             for edit in self.edits(sentence, reading, suspect)
         ]
 

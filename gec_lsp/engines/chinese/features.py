@@ -86,15 +86,14 @@ def features(
     for at, clues in enumerate(shared):
         tags = {x: _level(value) for x, value in zip(GRAMMAR_TAGS[1:], odds[at][1:], strict=True)}
         grammar.append(clues | {tag: level for tag, level in tags.items() if level})
-        misspelt = _level(float(opinion.misspelt[at]))
-        if at == len(text) or not misspelt:
+        if not opinion.others[at]:
             spelling.append({"bias": 1.0, "sound": 1.0})
             continue
         other, score = opinion.others[at][0]
         spelling.append(
             clues
             | {
-                "misspelt": misspelt,
+                "misspelt": _level(float(opinion.misspelt[at])),
                 "lead": _level(min(score - float(opinion.written[at]), _FLOOR)),
                 "other": float(np.exp(score)),
                 f"sounds {lexicon.likeness(text[at], other)}": 1.0,

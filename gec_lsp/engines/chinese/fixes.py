@@ -11,8 +11,6 @@ _REACH = 24
 _MOST_ORDERS = 8
 # What a classifier from the table scores, if the model did not think of it.
 _FROM_THE_TABLE = -3.0
-# A typo more often sounds like the character that was meant.
-_SOUNDS = {"same": 1.0, "near": 0.5, "different": 0.0}
 
 
 def _context(text: str, span: Span) -> Span:
@@ -37,11 +35,6 @@ def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -
         return [Candidate("")]
     if suspect.kind == "D":
         return [Candidate(order) for order in _orders(text, span)]
-    if suspect.kind == "C":
-        return [
-            Candidate(other, score + _SOUNDS[lexicon.likeness(span.of(text), other)])
-            for other, score in encoder.opinion(text).others[span.start]
-        ]
     listed = [
         Candidate(text[span.start : x.at] + classifier, _FROM_THE_TABLE)
         for x in lexicon.counted(text, segment(text))
@@ -55,13 +48,16 @@ def fixes(text: str, suspect: Suspect, encoder: Encoder | None, lexicon: Lexicon
     """The best comes first. Without an encoder, nothing can be proposed but a deletion."""
     if not encoder:
         return [""] if suspect.kind == "R" else []
+    # The tagging pass has already proposed characters.
+    characters = encoder.opinion(text).others[suspect.start] if suspect.kind == "C" else None
     start, end = _context(text, suspect.span)
     text, suspect = (
         text[start:end],
         suspect._replace(start=suspect.start - start, end=suspect.end - start),
     )
     before, ranked = encoder.opinion(text).soundness, dict[str, float]()
-    for fix, score in _proposed(text, suspect, encoder, lexicon):
+    proposed = _proposed(text, suspect, encoder, lexicon) if characters is None else characters
+    for fix, score in proposed:
         if fix not in ranked and (fixed := replace(text, [(suspect.span, fix)])) != text:
             gain = encoder.opinion(fixed).soundness - before
             ranked |= {fix: score + gain} if gain > 0 else {}

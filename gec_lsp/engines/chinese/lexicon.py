@@ -46,12 +46,22 @@ class Lexicon:
     def all_classifiers(self) -> frozenset[str]:
         return frozenset("".join(self.classifiers.values()))
 
+    @cached_property
+    def _by_blurred(self) -> dict[str, str]:
+        table: dict[str, str] = {}
+        for syllable, characters in self.syllables.items():
+            table[blurred(syllable)] = table.get(blurred(syllable), "") + characters
+        return table
+
+    def sound_alikes(self, character: str) -> tuple[str, str]:
+        """The characters that sound the same, and those that sound at least near."""
+        readings = self.readings.get(character, ())
+        same = "".join(self.syllables[syllable] for syllable in readings)
+        return same, "".join(self._by_blurred[blurred(syllable)] for syllable in readings)
+
     def likeness(self, one: str, other: str) -> str:
-        """Whether two characters sound the "same", "near" or "different"."""
-        first, second = (set(self.readings.get(character, ())) for character in (one, other))
-        if first & second:
-            return "same"
-        return "near" if set(map(blurred, first)) & set(map(blurred, second)) else "different"
+        same, near = self.sound_alikes(one)
+        return "same" if other in same else "near" if other in near else "different"
 
     def counted(self, text: str, words: Sequence[Word]) -> Iterator[Counted]:
         for index, word in enumerate(words):

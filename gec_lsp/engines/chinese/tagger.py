@@ -65,8 +65,8 @@ class Tagger:
         self.encoder, self.lexicon = None, Lexicon({}, {})
         if manifest.base and manifest.architecture:
             built = built_pack(pack, manifest, report)
-            self.encoder = Encoder(built, manifest.architecture)
             self.lexicon, self._spelling = read_pack_lexicon(pack), Crf(pack / SPELLING_CRF)
+            self.encoder = Encoder(built, manifest.architecture, self.lexicon)
 
     def tag(self, text: str) -> Tagged:
         tagging, spelling = self.manifest.tagging, []

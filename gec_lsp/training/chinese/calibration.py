@@ -3,19 +3,25 @@
 import dataclasses
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gec_lsp.corpora.cged import Answer
 from gec_lsp.corpora.units import Unit
 from gec_lsp.engines.chinese.engine import Chinese
+from gec_lsp.engines.chinese.messages import CODES
+from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.evaluation.cged_scores import Score, by_error, claims
 from gec_lsp.evaluation.chinese_tests import GRAMMAR_TASKS, clean_sentences, found_in
 from gec_lsp.packs.manifest import Calibration, write_manifest
 from gec_lsp.progress import Report, counted
 
 _CLAUSE = re.compile("[^，。；：？！]{4,}")
+_STEPS = [step / 100 for step in range(12, 101)]
+SPELLING_SHARE, LOWEST_FOR_SPELLING = 0.5, 0.4
+
+Suspects = list[list[Suspect]]  # For each text.
 
 
 class Goal(NamedTuple):
@@ -37,6 +43,13 @@ class Outcome(NamedTuple):
     alarms: dict[str, float]  # By script.
     clause_alarms: float
 
+    def __str__(self) -> str:
+        rates = self.alarms | {"learners' clauses": self.clause_alarms}
+        return (
+            f"P {self.score.precision:.3f}, R {self.score.recall:.3f}, F1 {self.score.f():.3f};"
+            f" false alarms in 100: {', '.join(f'{kind} {x:.1f}' for kind, x in rates.items())}"
+        )
+
     def meets(self, goal: Goal) -> bool:
         return max(self.alarms.values()) <= goal.alarms and self.clause_alarms <= goal.clause_alarms
 
@@ -48,8 +61,20 @@ def _correct_clauses(unit: Unit, gold: Sequence[Answer]) -> Iterator[str]:
             yield match[0]
 
 
-def _rate(peaks: Sequence[float], threshold: float) -> float:
-    return 100 * sum(peak >= threshold for peak in peaks) / max(1, len(peaks))
+def _rate(texts: Suspects, grammar: float, spelling: float) -> float:
+    """How many texts in 100 get a finding at these thresholds."""
+    flagged = sum(
+        any(x.confidence >= (spelling if x.kind == "C" else grammar) for x in found)
+        for found in texts
+    )
+    return 100 * flagged / max(1, len(texts))
+
+
+def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
+    """The lowest that keeps to spelling's share of the false alarms."""
+    lowest, most = LOWEST_FOR_SPELLING, SPELLING_SHARE * goal.alarms
+    quiet = (x for x in _STEPS if x >= lowest and all(_rate(y, 2.0, x) <= most for y in clean))
+    return next(quiet, 1.0)
 
 
 def calibrate_chinese_pack(
@@ -64,18 +89,18 @@ def calibrate_chinese_pack(
             texts[unit.id], truth[unit.id] = unit.text, answers.get(unit.id, [])
             clauses += _correct_clauses(unit, truth[unit.id])
 
-    def peaks(texts: Sequence[str], label: str, *, grammar_only: bool = False) -> list[float]:
-        each = (
-            found_in(engine, x, grammar_only=grammar_only) for x in counted(texts, label, report)
-        )
-        return [max((x.suspect.confidence for x in found), default=0.0) for found in each]
+    def suspects(texts: Sequence[str], label: str, *, grammar_only: bool = False) -> Suspects:
+        return [
+            [x.suspect for x in found_in(engine, text, grammar_only=grammar_only)]
+            for text in counted(texts, label, report)
+        ]
 
     clean = {
-        script: peaks(sentences, f"Checking {script} prose")
+        script: suspects(sentences, f"Checking {script} prose")
         for script, sentences in clean_sentences(folders, "development", sample).items()
     }
-    clauses = rng.sample(clauses, min(2 * sample, len(clauses)))
-    of_clauses = peaks(clauses, "Checking clauses", grammar_only=True)
+    clauses = rng.sample(clauses, min(sample, len(clauses)))
+    of_clauses = suspects(clauses, "Checking clauses", grammar_only=True)
     found = {
         name: [
             (x.answer, x.suspect.confidence)
@@ -83,21 +108,25 @@ def calibrate_chinese_pack(
         ]
         for name in counted(list(texts), "Checking essays", report)
     }
-    options = []
-    for threshold in (step / 100 for step in range(15, 101)):
+    scores = {}
+    for threshold in _STEPS:
         shown = {name: [x for x, chance in found[name] if chance >= threshold] for name in found}
-        score = by_error(claims(truth, "position"), claims(shown, "position"))
-        alarms = {script: _rate(clean[script], threshold) for script in clean}
-        options.append(Outcome(threshold, score, alarms, _rate(of_clauses, threshold)))
-    chosen = {
-        name: max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
-        for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items()
-    }
-    calibration = Calibration({}, {name: outcome.threshold for name, outcome in chosen.items()})
+        scores[threshold] = by_error(claims(truth, "position"), claims(shown, "position"))
+    thresholds, lines = {}, []
+    for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items():
+        spelling = _spelling_threshold(clean.values(), goal)
+        options = (
+            Outcome(
+                threshold,
+                score,
+                {script: _rate(clean[script], threshold, spelling) for script in clean},
+                _rate(of_clauses, threshold, spelling),
+            )
+            for threshold, score in scores.items()
+        )
+        best = max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
+        thresholds |= {name: best.threshold, f"{name} {CODES['C']}": spelling}
+        lines.append(f"{name}: threshold {best.threshold:.2f}, for spelling {spelling:.2f}; {best}")
+    calibration = Calibration({}, thresholds)
     write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))
-    return [
-        f"{name}: threshold {threshold:.2f}, P {score.precision:.3f}, R {score.recall:.3f},"
-        f" F1 {score.f():.3f}; false alarms in 100: "
-        + ", ".join(f"{kind} {x:.1f}" for kind, x in (rates | {"learners' clauses": rate}).items())
-        for name, (threshold, score, rates, rate) in chosen.items()
-    ]
+    return lines

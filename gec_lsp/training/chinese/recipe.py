@@ -74,6 +74,9 @@ class ChineseRecipe:
     tuning: Tuning | None = None  # Without it, the CRF has the paper's templates.
     crf: Fitting = field(default_factory=Fitting)
     tagging: Tagging = field(default_factory=Tagging)
+    thresholds: dict[Literal["low", "normal", "high"], float] = field(
+        default_factory=dict
+    )  # Until it is calibrated.
 
 
 def read_chinese_recipe(path: Path) -> ChineseRecipe:

@@ -56,7 +56,7 @@ from gec_lsp.training.chinese.recipe import ChineseRecipe, Stage, Tuning
 
 # The last stage of every recipe. Starting at it leaves BERT as it is.
 CRF = "crf"
-UNCALIBRATED = Calibration({}, {"low": 0.7, "normal": 0.5, "high": 0.3})
+_THRESHOLDS = {"low": 0.7, "normal": 0.5, "high": 0.3}
 _ENCODER_FILES = (WEIGHTS, SLOTS, ENCODER, LEXICON)
 
 
@@ -170,7 +170,7 @@ def train(run: Run) -> None:
         tuning.architecture if tuning else None,
         recipe.tagging,
         Training(run.command, sentences, tuple(dict.fromkeys(data))),
-        UNCALIBRATED,
+        Calibration({}, {**_THRESHOLDS, **{str(x): y for x, y in recipe.thresholds.items()}}),
         {},
     )
     if tuning:
@@ -181,11 +181,12 @@ def train(run: Run) -> None:
             for name in [SPELLING_CRF, *(() if tunes else _ENCODER_FILES)]:
                 shutil.copyfile(run.pack / name, pack / name)
         manifest.checksums.update(_checksums(pack, _ENCODER_FILES))
-        encoder = Encoder(built_pack(pack, manifest, announcer(run.report)), tuning.architecture)
+        built, lexicon = built_pack(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
+        encoder = Encoder(built, tuning.architecture, lexicon)
         rows = list(rows_to_fit(material.fitting, recipe, habits, random.Random(run.seed)))
         run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
         opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]
-        fit_on_opinions(pack, opinions, read_pack_lexicon(pack), recipe)
+        fit_on_opinions(pack, opinions, lexicon, recipe)
         sentences[CRF] = len(rows)
     else:
         samples = material.fitting["grammar"] + material.fitting["corrected"]

@@ -5,12 +5,11 @@ from pathlib import Path
 from safetensors import safe_open
 from torch import Tensor, nn
 
+from gec_lsp.engines.adapters import Pretrained, Projection
 from gec_lsp.engines.english.model.heads import Copy, Detection, TreeCorrection
 from gec_lsp.engines.english.model.parser import Parser
 from gec_lsp.engines.english.model.syntax import SyntaxEncoder
 from gec_lsp.engines.english.model.t5 import (
-    Pretrained,
-    Projection,
     SentenceDecoder,
     SentenceEncoder,
 )
