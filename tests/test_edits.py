@@ -180,6 +180,8 @@ def test_guards(dictionary, wrong, right, allowed):
     [
         ("We met Oluwaseun Adebayo in Ouagadougou.", True),
         ("Teh cat sat", True),
+        ("Renée's résumé look naïve.", True),
+        ("André's fiancée like jalapeño soup.", True),
         ("Nous avons mangé une pomme hier.", False),
         ("Ich habe keine Zeit für dich.", False),
         ("No me gusta la casa.", False),

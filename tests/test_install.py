@@ -14,7 +14,7 @@ def call(*command, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_checks_a_file_without_torch(source, tmp_path):
+def test_an_install_checks_both_languages_without_torch(source, tmp_path):
     requirement = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT, check=True)
@@ -25,10 +25,10 @@ def test_an_install_checks_a_file_without_torch(source, tmp_path):
     assert installed.returncode == 0, installed.stderr
     assert "No module named 'torch'" in call(programs / "python", "-c", "import torch").stderr
 
-    (tmp_path / "a.md").write_text("The results was surprising.\n")
+    (tmp_path / "a.md").write_text("The results was surprising.\n\n谢谢你的帮住。\n", "utf-8")
     environment = os.environ | {"GEC_LSP_CACHE": str(tmp_path / "cache")}
     done = call(
         programs / "gec-lsp", "check", "--format", "json", "a.md", cwd=tmp_path, env=environment
     )
     assert done.returncode == 1, done.stderr
-    assert [row["replacements"] for row in json.loads(done.stdout)] == [["were"]]
+    assert [row["replacements"][0] for row in json.loads(done.stdout)] == ["were", "助"]

@@ -28,3 +28,10 @@ def accept_fixes(folder, text, mistakes):
 def test_a_fix_after_wide_characters(checker, tmp_path):
     text = "# Résumé\n\n🎉 The results was surprising.\n"
     assert accept_fixes(tmp_path, text, 1) == (["was"], text.replace("was", "were"))
+
+
+def test_one_fix_in_each_language(checker, tmp_path):
+    text = "# Notes\n\nThe results was surprising. 我们明天要去图书馆学习，请你不要迟道。\n"
+    checker.check(text)  # Downloading the Chinese model may take longer than Neovim waits.
+    fixed = text.replace("was", "were").replace("迟道", "迟到")
+    assert accept_fixes(tmp_path, text, 2) == (["was", "道"], fixed)

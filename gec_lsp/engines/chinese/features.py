@@ -1,6 +1,7 @@
 """What the shipped CRFs weigh for each character: BERT's opinion, and the evidence of words."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,6 +31,12 @@ def _words(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
         for at in range(word.start, word.end):
             yield at, f"place {_place(word, at)}"
             yield at, f"pos {word.pos[0]} {_place(word, at)}"
+    for word, following in pairwise(words):
+        pair = f"{word.pos[0]} {following.pos[0]}"
+        yield word.start, f"opens {pair} {len(word.text) == 1}"
+        yield following.start, f"joins {pair}"
+        if word.text == following.text:
+            yield word.start, f"doubled {word.pos[0] in 'vaqm'}"
 
 
 def _names(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:

@@ -62,4 +62,6 @@ def fixes(text: str, suspect: Suspect, encoder: Encoder | None, lexicon: Lexicon
             gain = encoder.opinion(fixed).soundness - before
             ranked |= {fix: score + gain} if gain > 0 else {}
     best = sorted(ranked, key=lambda fix: -ranked[fix])
+    # A better fix with more words added is no alternative to it.
+    best = [x for index, x in enumerate(best) if not x.startswith(tuple(best[:index]))]
     return best[: 1 if suspect.kind == "D" else CANDIDATES]

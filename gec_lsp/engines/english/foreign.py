@@ -1,6 +1,7 @@
 """Telling English from other languages in Latin letters, in as little as two or three words."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from gec_lsp.edits.words import Word
@@ -31,12 +32,17 @@ _FOREIGN = frozenset(
 _HAN = re.compile(HAN)
 
 
+def _without_accents(word: str) -> str:
+    """The dictionary has borrowings such as "naïve" and "résumé" only in this form."""
+    return "".join(x for x in unicodedata.normalize("NFD", word) if not unicodedata.combining(x))
+
+
 def is_english(words: Sequence[Word], dictionary: Dictionary) -> bool:
     """Capitalised words do not vote, since most unknown ones are names, nor does quoted Chinese."""
     voters = [word.text for word in words if word.text.isalpha() and not _HAN.search(word.text)]
     voters[1:] = [word for word in voters[1:] if not word[0].isupper()]
     english = sum(word.lower() in _ENGLISH for word in voters)
-    unknown = [word for word in voters if not dictionary.knows(word)]
+    unknown = [word for word in voters if not dictionary.knows(_without_accents(word))]
     foreign = sum(
         word.lower() in _FOREIGN and not word[1:].isupper() and (len(word) > 1 or bool(unknown))
         for word in voters
