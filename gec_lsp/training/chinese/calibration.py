@@ -112,7 +112,7 @@ def calibrate_chinese_pack(
     for threshold in _STEPS:
         shown = {name: [x for x, chance in found[name] if chance >= threshold] for name in found}
         scores[threshold] = by_error(claims(truth, "position"), claims(shown, "position"))
-    thresholds, lines = {}, []
+    thresholds, lines = dict[str, float](), []
     for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items():
         spelling = _spelling_threshold(clean.values(), goal)
         options = (
