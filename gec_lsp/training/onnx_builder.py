@@ -118,7 +118,11 @@ class Graph:
 
     def layer_norm(self, layer: nn.LayerNorm, states: str) -> str:
         return self.op(
-            "LayerNormalization", states, self.weight(layer.weight), self.weight(layer.bias)
+            "LayerNormalization",
+            states,
+            self.weight(layer.weight),
+            self.weight(layer.bias),
+            epsilon=layer.eps,
         )
 
     def transposed(self, batch_of_matrices: str) -> str:

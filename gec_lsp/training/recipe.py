@@ -10,6 +10,7 @@ from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.manifest import Base, Credit
 from gec_lsp.training.mistakes import MAKERS
 from gec_lsp.training.recipe_files import find_recipe, read_toml
+from gec_lsp.training.schedule import Schedule
 
 DEFAULT_RECIPE = find_recipe(None, "en")
 
@@ -33,11 +34,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Stage:
-    name: str
-    sentences: int
-    share: float  # Of the time budget.
-    rate: tuple[float, float]  # At the start and at the end.
+class Stage(Schedule):
     sources: tuple[Source, ...]
     pack: str | None = None  # The name of the pack to write when the stage ends.
 

@@ -27,6 +27,7 @@ from gec_lsp.training.export import export_pack
 from gec_lsp.training.parser import train_parser
 from gec_lsp.training.precision import fastest_precision, prepare_thread, use_precision
 from gec_lsp.training.recipe import Recipe
+from gec_lsp.training.schedule import seconds_left
 from gec_lsp.training.trainer import PARTS, make_optimiser, train_stage
 
 
@@ -111,9 +112,7 @@ def train(run: Run) -> None:
             make_round = rounds(recipe, stage, run.data, run.seed, subwords, trees, threads)
             used = recipe.credits(source.corpus for source in stage.sources)
             position.data = tuple(dict.fromkeys(position.data + used))
-            left = stage.share * (1 - position.progress)
-            share = left / max(left + sum(later.share for later in stages[1:]), 1e-9)
-            seconds = max(share * (deadline - time.monotonic()), 1e-3)
+            seconds = seconds_left(stages, position.progress, deadline)
             for line in train_stage(
                 model, optimiser, recipe, stage, position, make_round, trees, threads, seconds
             ):

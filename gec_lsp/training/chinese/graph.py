@@ -1,8 +1,6 @@
 """The tuned BERT as an ONNX graph. It mirrors `bert.py`, and a test holds the two together."""
 
-from torch import nn
-
-from gec_lsp.training.chinese.bert import NORM_EPSILON, Bert, Dense, Layer
+from gec_lsp.training.chinese.bert import Bert, Dense, Layer
 from gec_lsp.training.onnx_builder import FLOAT, INT64, Graph
 
 
@@ -10,19 +8,14 @@ def _dense(graph: Graph, dense: Dense, states: str) -> str:
     return graph.op("Add", graph.project(dense.projection, states), graph.weight(dense.bias))
 
 
-def _norm(graph: Graph, norm: nn.LayerNorm, states: str) -> str:
-    scale, bias = graph.weight(norm.weight), graph.weight(norm.bias)
-    return graph.op("LayerNormalization", states, scale, bias, epsilon=NORM_EPSILON)
-
-
 def _layer(graph: Graph, layer: Layer, states: str, head_width: int) -> str:
     parts = graph.split(_dense(graph, layer.qkv, states), 3)
     query, key, value = (graph.heads(part, layer.heads) for part in parts)
     mixed = graph.attend(graph.op("Mul", query, head_width**-0.5), key, value, 0.0)
     update = _dense(graph, layer.out, mixed)
-    states = _norm(graph, layer.attention_norm, graph.op("Add", states, update))
+    states = graph.layer_norm(layer.attention_norm, graph.op("Add", states, update))
     update = _dense(graph, layer.shrink, graph.op("Gelu", _dense(graph, layer.expand, states)))
-    return _norm(graph, layer.norm, graph.op("Add", states, update))
+    return graph.layer_norm(layer.norm, graph.op("Add", states, update))
 
 
 def encoder_graph(graph: Graph, model: Bert) -> None:
@@ -33,13 +26,13 @@ def encoder_graph(graph: Graph, model: Bert) -> None:
     length = graph.op("Shape", tokens, start=1)
     places = graph.op("Slice", graph.weight(model.positions), [0], length)
     places = graph.op("Add", places, graph.weight(model.segment))
-    states = _norm(graph, model.norm, graph.op("Add", states, places))
+    states = graph.layer_norm(model.norm, graph.op("Add", states, places))
     for layer in model.layers:
         assert isinstance(layer, Layer)
         states = _layer(graph, layer, states, model.sizes.width // model.sizes.heads)
     graph.output("grammar", graph.op("LogSoftmax", graph.linear(model.grammar, states)))
     graph.output("spelling", graph.linear(model.spelling, states))
     states = _dense(graph, model.transform, graph.op("Gather", states, asked, axis=1))
-    states = _norm(graph, model.transform_norm, graph.op("Gelu", states))
+    states = graph.layer_norm(model.transform_norm, graph.op("Gelu", states))
     scores = graph.op("Add", graph.project(model.output, states), graph.weight(model.output_bias))
     graph.output("characters", graph.op("LogSoftmax", scores))

@@ -8,6 +8,7 @@ from gec_lsp.errors import CheckError
 from gec_lsp.packs.chinese_manifest import BertSizes, Tagging
 from gec_lsp.packs.manifest import Base
 from gec_lsp.training.recipe_files import read_toml
+from gec_lsp.training.schedule import Schedule
 
 # Where tuning draws sentences from. "corrected" is the learners' text without its mistakes.
 Pool = Literal["grammar", "spelling", "corrected", "prose"]
@@ -34,11 +35,7 @@ class Leaks:
 
 
 @dataclass(frozen=True)
-class Stage:
-    name: str
-    sentences: int
-    share: float  # Of the time budget.
-    rate: tuple[float, float]  # At the start and at the end.
+class Stage(Schedule):
     pools: dict[Pool, float]  # How often each is drawn from.
     planted: float  # The share of the correct sentences that get synthetic mistakes.
     fills: float  # For each sentence that is tagged, the chance of a blank to fill in it.

@@ -1,7 +1,6 @@
 """Taking BERT through a recipe's stages, with a checkpoint to resume from."""
 
 import json
-import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from gec_lsp.training.chinese.bert import Bert
 from gec_lsp.training.chinese.lessons import Lessons
 from gec_lsp.training.chinese.recipe import Stage, Tuning
 from gec_lsp.training.chinese.tuning import prepare, tune
+from gec_lsp.training.schedule import seconds_left
 
 
 @dataclass
@@ -48,9 +48,7 @@ def go_through(
         report(f"tuning {prepare(model)}")
     while stages := tuning.stages[position.stage :]:
         stage = stages[0]
-        left = stage.share * (1 - position.progress)
-        share = left / max(left + sum(later.share for later in stages[1:]), 1e-9)
-        seconds = max(share * (deadline - time.monotonic()), 1e-3)
+        seconds = seconds_left(stages, position.progress, deadline)
         for done, sentences, line in tune(model, lessons(stage), position.progress, seconds):
             position.progress = done
             position.sentences[stage.name] = position.sentences.get(stage.name, 0) + sentences
