@@ -5,10 +5,10 @@ from pathlib import Path
 
 from gec_lsp.edits.alignment import Parsed
 from gec_lsp.edits.edit import Edit
-from gec_lsp.edits.reasons import dialect_reason, reason
+from gec_lsp.edits.reasons import dialect_reason
 from gec_lsp.edits.words import split_words
 from gec_lsp.engines.english.decoding import greedy, together
-from gec_lsp.engines.english.evidence import Evidence, confidence
+from gec_lsp.engines.english.evidence import Evidence
 from gec_lsp.engines.english.foreign import is_english
 from gec_lsp.engines.english.interface import Batch, Model
 from gec_lsp.engines.english.runtime import Runtime
@@ -60,7 +60,8 @@ class English:
     def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
         """For calibration: the sentence's suspicion, and its edits without the gate or dialects."""
         for sentence, found in self._check([text], 0.0).values():
-            return sentence.suspicion, [(self._edit(text, x), x.evidence) for x in found]
+            weights = self._calibration.weights
+            return sentence.suspicion, [(sentence.edit(x, weights), x.evidence) for x in found]
         return 0.0, []
 
     def parse(self, text: str) -> Parsed:
@@ -106,17 +107,9 @@ class English:
         }
         return dict(zip(texts, self._parse([*texts.values()]), strict=True))
 
-    def _edit(self, text: str, weighed: Weighed) -> Edit:
-        span, replacements, code, found = weighed
-        if "’" in text:
-            replacements = [replacement.replace("'", "’") for replacement in replacements]
-        message = reason(code, span.of(text), replacements[0])
-        chance = confidence(found, self._calibration.weights)
-        return Edit(*span, tuple(replacements), code, message, chance)
-
     def _with_dialects(self, sentence: Sentence, found: Sequence[Weighed]) -> list[Edit]:
         """Edits never overlap. Another edit of the word wins, if any sensitivity shows it."""
-        edits = [self._edit(sentence.text, weighed) for weighed in found]
+        edits = [sentence.edit(weighed, self._calibration.weights) for weighed in found]
         for span, dialect, right in sentence.in_one_dialect():
             rivals = [edit for edit in edits if span.overlaps(Span(edit.start, edit.end))]
             if all(edit.confidence < self._calibration.thresholds["high"] for edit in rivals):

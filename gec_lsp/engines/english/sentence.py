@@ -1,17 +1,20 @@
 """One sentence while it is being checked: which edits are proposed, and what speaks for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gec_lsp.edits.alignment import Parsed, align
 from gec_lsp.edits.classifier import classify, classify_unknown
+from gec_lsp.edits.edit import Edit
 from gec_lsp.edits.merger import merge
+from gec_lsp.edits.reasons import reason
 from gec_lsp.edits.words import Word, space_before
 from gec_lsp.engines.english import guards
 from gec_lsp.engines.english.articles import other_article
 from gec_lsp.engines.english.decoding import Decoder, Decoding, compare
 from gec_lsp.engines.english.evidence import (
     Evidence,
+    confidence,
     evidence,
     logistic,
     sound_evidence,
@@ -83,6 +86,13 @@ class Sentence:
         for word in reversed(self._unknown):
             found += yield from self._spell(word, proposals)
         return sorted(found, key=lambda weighed: weighed.span)
+
+    def edit(self, weighed: Weighed, weights: Mapping[str, float]) -> Edit:
+        span, replacements, code, found = weighed
+        if "’" in self.text:
+            replacements = [replacement.replace("'", "’") for replacement in replacements]
+        message = reason(code, span.of(self.text), replacements[0])
+        return Edit(*span, tuple(replacements), code, message, confidence(found, weights))
 
     def in_one_dialect(self) -> Iterator[tuple[Span, str, str]]:
         """Each word that a dialect spells otherwise: its span, that dialect, and that spelling."""
