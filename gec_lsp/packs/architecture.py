@@ -17,6 +17,8 @@ class Architecture:
     # The lower encoder layers have no adapters: the parser and the detection head read them.
     frozen_layers: int = 6
     rank: int = 16
+    # The decoder writes a sentence's tokens last to first. Such a model only re-ranks.
+    right_to_left: bool = False
 
     syntax_encoder: bool = True
     graph_layers: int = 3

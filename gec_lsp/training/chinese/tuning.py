@@ -26,6 +26,8 @@ def prepare(model: Bert) -> str:
     """Move it to where it trains fastest, and say where that is."""
     if torch.cuda.is_available():
         model.cuda()
+        # cuDNN's attention would compile a kernel for each new shape of batch.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         return f"on {torch.cuda.get_device_name()}, in bf16"
     precision = fastest_precision()
     use_precision(model, precision)
