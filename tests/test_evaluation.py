@@ -26,6 +26,19 @@ def test_the_benchmarks_tokens_are_kept_where_the_text_is(tokens, changes, expec
     assert retokenise(tokens.split(), changes) == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("tokens", "changes", "expected"),
+    [
+        ("We met face to face", [(Span(7, 19), "face-to-face")], "We met face-to-face"),
+        ("Two check-up help", [(Span(10, 12), "ups")], "Two check-ups help"),
+        ("A self - made men", [(Span(12, 15), "man")], "A self - made man"),
+        ("If he go", [(Span(3, 8), "he/she goes,")], "If he/she goes ,"),
+    ],
+)
+def test_some_benchmarks_keep_a_compound_whole(tokens, changes, expected):
+    assert retokenise(tokens.split(), changes, compounds=True) == expected.split()
+
+
 def test_the_score_is_errant_compares(tmp_path):
     gold = [
         Annotation(1, 2, "R:VERB:SVA", "likes"),

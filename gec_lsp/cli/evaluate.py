@@ -12,6 +12,9 @@ from gec_lsp.corpora.prose import Split
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language
 
+# The other English measures each need a corpus or a pass of their own, so they wait to be named.
+_USUAL = ("errors", "false-alarms", "parser")
+
 
 def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[str]) -> None:
     if unknown := [name for name in only if name not in measures]:
@@ -43,9 +46,14 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 )
 @click.option(
     "--only",
-    type=click.Choice(["errors", "false-alarms", "parser", "spelling"]),
+    type=click.Choice([*_USUAL, "conll14", "spelling"]),
     multiple=True,
     help="Measure just this. May be repeated.",
+)
+@click.option(
+    "--corrected",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="With --only conll14: score this file of tokenised corrections, not a pack.",
 )
 @click.option(
     "--submissions",
@@ -61,10 +69,13 @@ def evaluate(
     sensitivities: tuple[Sensitivity, ...],
     split: Split,
     only: tuple[str, ...],
+    corrected: Path | None,
     submissions: Path | None,
     sample: int,
 ) -> None:
     """Score a pack on learners' text, and count its false alarms on clean prose."""
+    if corrected and only != ("conll14",):
+        raise click.UsageError("--corrected needs --only conll14, and no other measure.")
     with progress() as report:
         if language == "zh" or chinese_pack:
             from gec_lsp.evaluation.chinese_measures import ChineseEvaluation
@@ -88,5 +99,6 @@ def evaluate(
                 "errors": english.errors,
                 "false-alarms": lambda: english.false_alarms(sample),
                 "parser": english.parser,
+                "conll14": lambda: english.conll14(corrected),
             }
-            _print(measures, only)
+            _print(measures, only or _USUAL)

@@ -32,23 +32,36 @@ class Annotated(NamedTuple):
         return tokens
 
 
+class Judgements(NamedTuple):
+    """A sentence, and the edits of each of its annotators. One with none counts as correct."""
+
+    tokens: list[str]
+    annotators: list[list[Annotation]]
+
+
 def read_m2(path: Path) -> Iterator[Annotated]:
     """Each sentence, with the edits of the first annotator who appears for it."""
+    return (Annotated(tokens, annotators[0]) for tokens, annotators in read_judgements(path))
+
+
+def read_judgements(path: Path) -> Iterator[Judgements]:
     blocks = (block.strip() for block in read(path).split("\n\n"))
     for number, block in enumerate(filter(None, blocks), 1):
         source, *lines = block.split("\n")
         rows = [line.removeprefix("A ").split("|||") for line in lines]
+        edits: dict[str, list[Annotation]] = {}
         try:
             if source.partition(" ")[0] != "S":
                 raise ValueError(source)
-            annotations = []
             for span, code, correction, _, _, annotator in rows:
-                if annotator == rows[0][-1] and code != "noop":
+                annotations = edits.setdefault(annotator, [])
+                if code != "noop":
                     start, end = map(int, span.split())
                     annotations.append(Annotation(start, end, code, correction))
         except ValueError as error:
             raise CheckError(f"{path}: sentence {number} is not valid M2") from error
-        yield Annotated(source[2:].split(" "), sorted(annotations, key=lambda x: x[:2]))
+        annotators = [sorted(found, key=lambda x: x[:2]) for found in edits.values()]
+        yield Judgements(source[2:].split(" "), annotators or [[]])
 
 
 def detokenise(tokens: Sequence[str]) -> tuple[str, list[Word]]:

@@ -1,5 +1,6 @@
 """Scoring corrected text against M2 with ERRANT (Bryant et al. 2017)."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,12 +22,17 @@ from gec_lsp.text import Span, replace
 
 Changes = Sequence[tuple[Span, str]]
 
+_JOINT = re.compile(r"(?<=\w)[-/](?=\w)")
+
 
 @dataclass(frozen=True)
 class Score:
     right: int = 0
     wrong: int = 0
     missed: int = 0
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(self.right + other.right, self.wrong + other.wrong, self.missed + other.missed)
 
     @property
     def precision(self) -> float:
@@ -51,13 +57,20 @@ def first_fixes(findings: Iterable[Finding]) -> Changes:
     return [(Span(x.start, x.end), x.replacements[0]) for x in findings if x.replacements]
 
 
-def retokenise(tokens: Sequence[str], changes: Changes) -> list[str]:
-    """The tokens after changes to their detokenised text. Untouched tokens stay as they are."""
+def _edges(text: str, compounds: bool) -> set[int]:
+    joints = {edge for joint in _JOINT.finditer(text) for edge in joint.span() if compounds}
+    return {edge for word in split_words(text) for edge in word.span} - joints
+
+
+def retokenise(tokens: Sequence[str], changes: Changes, *, compounds: bool = False) -> list[str]:
+    """The tokens after changes to their detokenised text. Untouched tokens stay as they are.
+
+    With `compounds`, "well-known" and "he/she" are one token, as in CoNLL-2014 and JFLEG.
+    """
     text, words = detokenise(tokens)
     corrected = replace(text, changes)
     # The benchmark sometimes cuts differently from us. Its way holds wherever the text survives.
-    cuts = {edge for word in split_words(corrected) for edge in word.span}
-    ours = {edge for word in split_words(text) for edge in word.span}
+    cuts, ours = _edges(corrected, compounds), _edges(text, compounds)
     for block in Indel.opcodes(text, corrected).as_matching_blocks():
         shift = block.b - block.a
         for _, start, end in words:

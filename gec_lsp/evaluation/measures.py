@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gec_lsp.checker import Check, Corrector
+from gec_lsp.corpora.benchmarks import read_conll14, read_tokenised
 from gec_lsp.corpora.files import find
 from gec_lsp.corpora.m2 import detokenise
 from gec_lsp.corpora.prose import Split
@@ -12,12 +13,27 @@ from gec_lsp.corpora.treebank import attachment_scores, read_treebank
 from gec_lsp.engines.english.runtime import Runtime
 from gec_lsp.engines.english.subwords import Subwords
 from gec_lsp.evaluation import clean_prose
-from gec_lsp.evaluation.errant_scores import first_fixes, learner_sentences, score
+from gec_lsp.evaluation.errant_scores import (
+    Score,
+    first_fixes,
+    learner_sentences,
+    retokenise,
+    score,
+)
+from gec_lsp.evaluation.maxmatch import max_match
 from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import find_pack, read_manifest
 from gec_lsp.progress import CHECKING, Report, counted
 from gec_lsp.settings import Sensitivity
+
+
+def _figures(counts: Sequence[Score]) -> str:
+    x = sum(counts, Score())
+    return (
+        f"P {x.precision:.2f}, R {x.recall:.2f}, F0.5 {x.f():.2f}"
+        f" ({x.right} right, {x.wrong} wrong, {x.missed} missed)"
+    )
 
 
 class Evaluation:
@@ -60,6 +76,22 @@ class Evaluation:
             for code, x in sorted(scores.items()):
                 counts = f"{x.right:>7}{x.wrong:>7}{x.missed:>7}"
                 yield f"{code:<14}{counts}{x.precision:>7.1f}{x.recall:>7.1f}{x.f():>7.1f}"
+
+    def conll14(self, corrected: Path | None = None) -> Iterator[str]:
+        sentences = read_conll14(self._folders)
+        title = f"MaxMatch, {len(sentences)} sentences of CoNLL-2014"
+        if corrected:
+            outputs = read_tokenised(corrected, len(sentences))
+            yield f"{title}, {corrected.name}: {_figures(max_match(sentences, outputs))}"
+            return
+        texts = [detokenise(x.tokens)[0] for x in sentences]
+        checks = self._check(texts, "plaintext", "Checking CoNLL-2014")
+        for sensitivity in self._sensitivities:
+            outputs = [
+                retokenise(x.tokens, first_fixes(check.findings(sensitivity)), compounds=True)
+                for x, check in zip(sentences, checks, strict=True)
+            ]
+            yield f"{title}, {sensitivity} sensitivity: {_figures(max_match(sentences, outputs))}"
 
     def false_alarms(self, sample: int) -> Iterator[str]:
         for kind, texts in clean_prose.clean_sentences(self._folders, self._split, sample).items():
