@@ -56,6 +56,8 @@ from gec_lsp.training.chinese.recipe import ChineseRecipe, Stage, Tuning
 
 # The last stage of every recipe. Starting at it leaves BERT as it is.
 CRF = "crf"
+# In tokens. A CPU gains no speed from a larger batch, and would take too few steps.
+_CPU_BATCH = 480
 _THRESHOLDS = {"low": 0.7, "normal": 0.5, "high": 0.3}
 _ENCODER_FILES = (WEIGHTS, SLOTS, ENCODER, LEXICON)
 
@@ -102,6 +104,8 @@ def _tune(
     """Write the encoder's files, and tell how many sentences each stage went through."""
     deadline = time.monotonic() + 60 * run.minutes
     base = fetch_base(tuning.base, announcer(run.report))
+    if not torch.cuda.is_available():
+        tuning = dataclasses.replace(tuning, batch_tokens=min(tuning.batch_tokens, _CPU_BATCH))
     torch.manual_seed(run.seed)
     model = Bert(tuning.architecture, load_file(base / BASE_WEIGHTS).__getitem__, tuning.dropout)
     names = [*(stage.name for stage in tuning.stages), CRF]
