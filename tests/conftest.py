@@ -57,6 +57,7 @@ def tiny_base(tmp_path_factory):
         "graph_width": 16,
         "task_width": 12,
         "parser_width": 16,
+        "detection_width": 16,
     }
     return folder, Base("tests/tiny", "main", 1, checksums), architecture
 

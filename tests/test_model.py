@@ -96,7 +96,7 @@ def test_position_buckets_are_t5s(causal):
 
 @pytest.mark.parametrize("off", [None, "syntax_encoder", "copy", "tree_correction", "detection"])
 def test_the_graphs_agree_with_torch_whichever_part_is_off(tiny, tmp_path, off):
-    model = random_model(tiny, **({off: False} if off else {}))
+    model = random_model(tiny, **({off: False} if off else {"detection_layers": 2}))
     export_pack(model, tmp_path / "pack", tiny[1], Training("", {}, ()))
     model, runtime, subwords = load(tmp_path / "pack")
     reading = subwords.read("A cat isn't on the mat.")

@@ -11,7 +11,7 @@ from gec_lsp.packs.manifest import find_pack
 
 @pytest.mark.parametrize("off", [None, "syntax_encoder", "copy", "detection"])
 def test_torch_agrees_with_onnxruntime_whichever_part_is_off(tiny, tmp_path, off):
-    pack = TinyPack(tiny, tmp_path / "pack", **({off: False} if off else {}))
+    pack = TinyPack(tiny, tmp_path / "pack", **({off: False} if off else {"detection_layers": 2}))
     assert_agree(pack.on_onnx(), pack.on_torch("cpu"), pack.readings, 0.06)
 
 

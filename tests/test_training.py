@@ -186,6 +186,22 @@ def test_a_run_continues_from_a_pack_and_keeps_to_its_budget(recipe_file, data, 
     assert {name for name in before if name.startswith("parser.")} <= same != set(before)
 
 
+def test_a_detection_head_with_layers_learns_in_its_own_stages_alone(recipe_file, data, tmp_path):
+    recipe = read_recipe(recipe_file)
+    first = recipe.stages[0]
+    stages = [
+        dataclasses.replace(first, name=name, pack=name, detection_only=name == "b")
+        for name in "abc"
+    ]
+    sizes = dataclasses.replace(recipe.architecture, detection_layers=1)
+    recipe = dataclasses.replace(recipe, stages=stages, architecture=sizes)
+    train(Run(recipe, [data], tmp_path, "", print))
+    a, b, c = (weights(tmp_path / name) for name in "abc")
+    head = {name for name in a if name.startswith("detection.")}
+    assert {name for name in a if not np.array_equal(a[name], b[name])} == head
+    assert head.isdisjoint(name for name in b if not np.array_equal(b[name], c[name]))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -31,6 +31,9 @@ class Architecture:
     detection: bool = True
     # The hidden width of the copy attention, the tree-correction heads and the detection head.
     task_width: int = 96
+    # With transformer layers, the detection head has its own width, and stages of its own.
+    detection_layers: int = 0
+    detection_width: int = 256
 
     parser_width: int = 192
     # What the parser can say, as found in its treebanks. A tag is "UPOS XPOS".

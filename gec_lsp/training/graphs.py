@@ -4,7 +4,7 @@ import numpy as np
 from onnx import TensorProto
 
 from gec_lsp.engines.english.model import t5
-from gec_lsp.engines.english.model.heads import Detection
+from gec_lsp.engines.english.model.detection import HEADS, Detection
 from gec_lsp.engines.english.model.parser import Parser
 from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.engines.english.model.syntax import SyntaxEncoder
@@ -59,7 +59,7 @@ def _encoder(
     return states
 
 
-def _parser(g: Graph, parser: Parser, words: str, present: str) -> None:
+def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) -> None:
     def lstm_tensor(name: str) -> str:
         """Both directions, with torch's gates (i, f, c, o) in ONNX's order (i, o, f, c)."""
         directions = []
@@ -91,7 +91,7 @@ def _parser(g: Graph, parser: Parser, words: str, present: str) -> None:
         )
     )
     arcs = g.op("MatMul", g.linear(parser.arc, arc_dependent), g.transposed(arc_head))
-    distance = g.op("Gather", g.weight(parser.distance), g.input("distances", INT64, 2))
+    distance = g.op("Gather", g.weight(parser.distance), distances)
     shape = [0, 0, -1, parser.label_head.out_features]
     g.output("tags", g.linear(parser.tags, states))
     g.output("arcs", g.op("Add", arcs, distance))
@@ -99,8 +99,22 @@ def _parser(g: Graph, parser: Parser, words: str, present: str) -> None:
     g.output("as_head", label_head)
 
 
-def _detection(g: Graph, head: Detection, words: str, present: str) -> str:
-    own = g.op("Mul", g.op("Gelu", g.linear(head.narrow, words)), present)
+def _detection(g: Graph, head: Detection, words: str, present: str, distances: str) -> str:
+    own = g.linear(head.narrow, words)
+    absent = g.op("Unsqueeze", g.op("Sub", 1.0, g.transposed(present)), [1])
+    for layer in head.stack:
+        query, key, value = g.split(g.linear(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3)
+        query, key, value = (
+            g.heads(x, HEADS) for x in (g.op("Mul", query, layer.scale), key, value)
+        )
+        near = g.op(
+            "Transpose", g.op("Gather", g.weight(layer.distance), distances), perm=[2, 0, 1]
+        )
+        bias = g.op("Add", near, g.op("Mul", absent, t5.MASKED))
+        own = g.op("Add", own, g.linear(layer.out, g.attend(query, key, value, bias)))
+        hidden = g.op("Gelu", g.linear(layer.inward, g.layer_norm(layer.norm, own)))
+        own = g.op("Add", own, g.linear(layer.outward, hidden))
+    own = g.op("Mul", g.layer_norm(head.norm, own) if head.norm else g.op("Gelu", own), present)
     padded = g.op("Pad", own, [0, 1, 0, 0, 1, 0])
     before, after = g.op("Slice", padded, [0], [-2], [1]), g.op("Slice", padded, [2], [2**31], [1])
     hidden = g.op("Gelu", g.linear(head.window, g.op("Concat", before, own, after, axis=-1)))
@@ -150,9 +164,10 @@ def lower_graph(g: Graph, model: SGGEC) -> None:
         g.op("MatMul", pooling, features),
         g.op("Sign", g.op("ReduceSum", pooling, [-1])),
     )
-    _parser(g, model.parser, words, present)
+    distances = g.input("distances", INT64, 2)
+    _parser(g, model.parser, words, present, distances)
     if model.detection:
-        g.output("detection", _detection(g, model.detection, words, present))
+        g.output("detection", _detection(g, model.detection, words, present, distances))
 
 
 def upper_graph(g: Graph, model: SGGEC) -> None:

@@ -7,6 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 from torch.nn import functional
 
+from gec_lsp.engines.english.model.detection import Detection
 from gec_lsp.engines.english.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.engines.english.subwords import PAD, Reading
@@ -83,12 +84,26 @@ def joint_loss(
             task = ((each.view_as(pairs) * pairs).sum((1, 2)) * scale).sum()  # Equations 14 to 16.
             loss = loss + weight * task  # Equation 17.
 
-    if model.detection:
-        texts = [[[word.text for word in side.words] for side in example] for example in batch]
-        loss = loss + functional.binary_cross_entropy_with_logits(
-            model.detection(words, source.words_present),
-            pad((changed(*sides) for sides in texts), 0),
-            source.words_present.float(),
-            reduction="sum",
-        )
+    if model.detection and not model.sizes.detection_layers:
+        loss = loss + _detection_loss(model.detection, batch, words, source.words_present)
     return loss, float(surprisal.detach().sum()), int(present.sum())
+
+
+def wrong_words(example: Example) -> list[float]:
+    return changed(*([word.text for word in side.words] for side in example))
+
+
+def _detection_loss(
+    head: Detection, batch: Sequence[Example], words: Tensor, present: Tensor
+) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(
+        head(words, present), pad(map(wrong_words, batch), 0), present.float(), reduction="sum"
+    )
+
+
+def detection_loss(model: SGGEC, batch: Sequence[Example]) -> tuple[Tensor, float, int]:
+    """As `joint_loss`, for the detection head alone, which needs only the frozen layers."""
+    assert model.detection
+    source = Sentences.of([x.source for x in batch])
+    loss = _detection_loss(model.detection, batch, model.read(*source)[1], source.words_present)
+    return loss, float(loss.detach()), int(source.words_present.sum())

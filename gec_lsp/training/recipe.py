@@ -37,6 +37,7 @@ class Source:
 class Stage(Schedule):
     sources: tuple[Source, ...]
     pack: str | None = None  # The name of the pack to write when the stage ends.
+    detection_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,4 +87,6 @@ def read_recipe(path: Path) -> Recipe:
         raise CheckError(
             f"{path}: each stage needs sources, and sentences, share and weights above 0"
         )
+    if any(stage.detection_only for stage in recipe.stages) and not recipe.architecture.detection:
+        raise CheckError(f"{path}: a stage is detection_only, but the model has no detection head")
     return recipe

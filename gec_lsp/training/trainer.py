@@ -11,7 +11,7 @@ from torch import Tensor
 from gec_lsp.engines.english.model.sggec import SGGEC
 from gec_lsp.training.checkpoint import Position
 from gec_lsp.training.examples import Example, Trees
-from gec_lsp.training.losses import joint_loss
+from gec_lsp.training.losses import detection_loss, joint_loss
 from gec_lsp.training.recipe import Recipe, Stage
 from gec_lsp.training.tensors import by_length
 
@@ -50,9 +50,16 @@ def train_stage(
     started, done_before = time.monotonic(), position.progress
 
     def gradients(batch: Sequence[Example]) -> tuple[Sequence[Tensor], float, int]:
-        loss, surprisal, tokens = joint_loss(model, batch, trees, recipe.losses)
-        return torch.autograd.grad(loss / recipe.batch_subwords, parameters), surprisal, tokens
+        loss, surprisal, tokens = (
+            detection_loss(model, batch)
+            if stage.detection_only
+            else joint_loss(model, batch, trees, recipe.losses)
+        )
+        mean = loss / recipe.batch_subwords
+        return torch.autograd.grad(mean, parameters, allow_unused=True), surprisal, tokens
 
+    if model.detection:
+        model.detection.train(stage.detection_only)
     seen = 0
     while position.progress < 1:
         round_started, surprisal, tokens = time.monotonic(), 0.0, 0
@@ -64,7 +71,7 @@ def train_stage(
         for step, parts in enumerate(rng.sample(steps, len(steps)), 1):
             found, surprisals, counts = zip(*threads.map(gradients, parts), strict=True)
             for parameter, *pieces in zip(parameters, *found, strict=True):
-                parameter.grad = sum(pieces[1:], pieces[0])
+                parameter.grad = None if pieces[0] is None else sum(pieces[1:], pieces[0])
             rate = stage.rate[0] + (stage.rate[1] - stage.rate[0]) * position.progress
             warmth = 1.0 if position.round else min(1.0, step / WARM_UP_STEPS)
             for group in optimiser.param_groups:

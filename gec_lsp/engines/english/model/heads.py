@@ -1,8 +1,6 @@
-"""The copy mechanism, the dependency-tree correction heads and the detection head."""
+"""The copy mechanism, and the dependency-tree correction heads."""
 
-import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gec_lsp.engines.english.model.t5 import MASKED
 from gec_lsp.packs.architecture import Architecture
@@ -53,20 +51,3 @@ class TreeCorrection(nn.Module):
 
     def forward(self, words: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return self.relation(words), self.distance(words), self.ancestry(words)
-
-
-class Detection(nn.Module):
-    """For each word, the log-odds that an edit touches it, from it and its two neighbours."""
-
-    def __init__(self, sizes: Architecture) -> None:
-        super().__init__()
-        self.narrow = nn.Linear(sizes.width, sizes.task_width)
-        self.window = nn.Linear(3 * sizes.task_width, sizes.task_width)
-        self.out = nn.Linear(sizes.task_width, 1)
-
-    def forward(self, words: Tensor, present: Tensor) -> Tensor:
-        own = functional.gelu(self.narrow(words)) * present[..., None]
-        padded = functional.pad(own, (0, 0, 1, 1))
-        window = torch.cat([padded[:, :-2], own, padded[:, 2:]], -1)
-        scores: Tensor = self.out(functional.gelu(self.window(window)))
-        return scores.squeeze(-1)

@@ -6,7 +6,8 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from gec_lsp.engines.adapters import Pretrained, Projection
-from gec_lsp.engines.english.model.heads import Copy, Detection, TreeCorrection
+from gec_lsp.engines.english.model.detection import Detection
+from gec_lsp.engines.english.model.heads import Copy, TreeCorrection
 from gec_lsp.engines.english.model.parser import Parser
 from gec_lsp.engines.english.model.syntax import SyntaxEncoder
 from gec_lsp.engines.english.model.t5 import (
@@ -31,7 +32,7 @@ class SGGEC(nn.Module):
         self.syntax = SyntaxEncoder(sizes) if sizes.syntax_encoder else None
         self.copy = Copy(sizes) if sizes.copy else None
         self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
-        self.detection = Detection(sizes) if sizes.detection else None
+        self.detection = Detection(sizes).eval() if sizes.detection else None
         with safe_open(base_weights, "pt") as base:
             for module in self.modules():
                 if isinstance(module, Pretrained):
