@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.prose.passage import Passage
 from gec_lsp.text import STAND_IN, Span, columns
+
+# The label of a pointer to a finding's governor.
+GOVERNS = "The fix depends on this."
 
 _WORD = r"\w+(?:['’]\w+)*"
 _WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
@@ -31,6 +34,19 @@ class Finding:
     message: str
     replacements: tuple[str, ...]
     confidence: float
+    # Counted from `start`, so that it moves with the finding.
+    _governor: Span | None = field(default=None, repr=False, kw_only=True)
+
+
+def governor_of(finding: Finding) -> Span | None:
+    """Where the words are that the message names as calling for the fix."""
+    span = finding._governor
+    return span and Span(finding.start + span.start, finding.start + span.end)
+
+
+def with_governor(finding: Finding, span: Span | None) -> Finding:
+    relative = span and Span(span.start - finding.start, span.end - finding.start)
+    return replace(finding, _governor=relative)
 
 
 def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
@@ -64,7 +80,11 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
             fixes = tuple(takewhile(bool, fixes))
         if room is not None:
             fixes, room = _fitting(fixes, span.of(source), room)
-        findings.append((edit, Finding(*span, edit.code, edit.message, fixes, edit.confidence)))
+        finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence)
+        governor = Span(edit.governor_start, edit.governor_end)
+        if governor.start < governor.end and not governor.overlaps(taken[index]):
+            finding = with_governor(finding, sentence.source_span(governor))
+        findings.append((edit, finding))
     return sorted(findings, key=lambda pair: pair[1].start)
 
 

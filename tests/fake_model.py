@@ -16,6 +16,7 @@ from gec_lsp.worker.client import Worker
 
 RULES = [
     (r"(?<=kids )is\b", ("are",), "R:VERB:SVA", ""),
+    (r"(?P<governor>geese( and ducks)?) [^.]*?(honks)", ("honk",), "R:VERB:SVA", ""),
     (r"\b[Tt]eh\b", ("the", "ten"), "R:SPELL", ""),
     (r"\b[Kk]ubelet\b", ("cubelet",), "R:SPELL", ""),
     (r"\bbana\b", ("band",), "R:SPELL", ""),
@@ -30,7 +31,11 @@ RULES = [
 
 def edits(sentence):
     return tuple(
-        Edit(*match.span(), fixes, code, "Wrong.", 0.999, "有误。" * code.startswith("zh"), dialect)
+        Edit(
+            *match.span(match.lastindex or 0),
+            *(fixes, code, "Wrong.", 0.999, "有误。" * code.startswith("zh"), dialect),
+            *(match.span("governor") if match.lastindex else ()),
+        )
         for pattern, fixes, code, dialect in RULES
         for match in re.finditer(pattern, sentence)
     )

@@ -22,7 +22,7 @@ def test_the_text_report_looks_like_a_compilers(tmp_path):
     (tmp_path / "a.md").write_text(f"# Title\n\n{WRONG}")
     assert run("check", "a.md", cwd=tmp_path) == (
         1,
-        "a.md:3:8: Use ‘a’ before a consonant sound. [R:DET]\n"
+        "a.md:3:8: Use ‘a’ before ‘teacher’, which starts with a consonant sound. [R:DET]\n"
         "    3 | She is an teacher.\n"
         "      |        ^^ fix: ‘a’\n",
         "",
@@ -50,7 +50,7 @@ def test_json_counts_code_points_with_line_ends_untouched():
             "line": 3,
             "column": 8,
             "code": "R:DET",
-            "message": "Use ‘a’ before a consonant sound.",
+            "message": "Use ‘a’ before ‘teacher’, which starts with a consonant sound.",
             "replacements": ["a"],
         },
     )

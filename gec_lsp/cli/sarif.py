@@ -8,7 +8,7 @@ from importlib.metadata import version
 from urllib.parse import quote
 
 from gec_lsp.cli.reports import Checked, from_repository, printable
-from gec_lsp.findings import Finding
+from gec_lsp.findings import GOVERNS, Finding, governor_of
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -35,13 +35,12 @@ def as_sarif(files: Sequence[Checked], failures: Sequence[str]) -> str:
 def _result(checked: Checked, finding: Finding) -> dict[str, object]:
     path = from_repository(checked.path)
     file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
-    bounds = (*checked.position(finding.start), *checked.position(finding.end))
-    region = dict(zip(("startLine", "startColumn", "endLine", "endColumn"), bounds, strict=True))
+    region = _region(checked, finding.start, finding.end)
     replacements = [
         {"deletedRegion": region, "insertedContent": {"text": text}}
         for text in dict.fromkeys(finding.replacements)
     ]
-    return {
+    result: dict[str, object] = {
         "ruleId": finding.code,
         "level": _LEVELS[checked.severity],
         "message": _message(finding.message),
@@ -52,6 +51,15 @@ def _result(checked: Checked, finding: Finding) -> dict[str, object]:
         ],
         "properties": {"confidence": round(finding.confidence, 3)},
     }
+    if governor := governor_of(finding):
+        place = {"artifactLocation": file, "region": _region(checked, *governor)}
+        result["relatedLocations"] = [{"physicalLocation": place, "message": _message(GOVERNS)}]
+    return result
+
+
+def _region(checked: Checked, start: int, end: int) -> dict[str, int]:
+    bounds = (*checked.position(start), *checked.position(end))
+    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), bounds, strict=True))
 
 
 def _message(text: str) -> dict[str, str]:

@@ -22,6 +22,15 @@ class Parsed(NamedTuple):
     def pos(self, indices: range) -> set[str]:
         return {self.parse.pos(index) for index in indices}
 
+    def dependents(self, head: int, *relations: str) -> list[int]:
+        """In order. A relation includes its subtypes, as "nsubj" does "nsubj:pass"."""
+        return [
+            index
+            for index, relation in enumerate(self.parse.relations)
+            if self.parse.heads[index] == head != index
+            and (relation in relations or relation.partition(":")[0] in relations)
+        ]
+
     def written(self, indices: range) -> str:
         """The words, each with the space before it if it has one."""
         return "".join(" " * space_before(self.words, i) + self.words[i].text for i in indices)

@@ -16,3 +16,6 @@ class Edit:
     chinese_message: str = ""  # For a reader of Chinese, if the engine has one.
     # If it is for some writers alone: "american", "british", "simplified" or "traditional".
     dialect: str = ""
+    # The words that the message names as calling for the fix. The range is empty if there are none.
+    governor_start: int = 0
+    governor_end: int = 0

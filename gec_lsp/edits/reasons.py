@@ -19,6 +19,25 @@ _REPLACED = {
     "VERB:TENSE": "The tense does not fit: {right}, not {wrong}.",
     "WO": "These words are out of order: {right}.",
 }
+# By what the governor is to the changed word.
+_GOVERNED = {
+    "subject": "{wrong} should agree with its subject, {governor}: use {right}.",
+    "antecedent": "{wrong} should agree with {governor}, which its clause describes: use {right}.",
+    "singular": "After {governor}, the noun is singular: {right}, not {wrong}.",
+    "plural": "After {governor}, the noun is plural: {right}, not {wrong}.",
+    "noun": "{wrong} should agree with its noun, {governor}: use {right}.",
+    "plural noun": "The article {wrong} does not go with the plural {governor}.",
+    "bare noun": "The noun {governor} needs an article here: {right}.",
+    "base": "After {governor}, the verb takes its base form: {right}, not {wrong}.",
+    "perfect": "After {governor}, the verb is a past participle: {right}, not {wrong}.",
+    "participle": "After {governor}, the verb is a participle: {right}, not {wrong}.",
+    "gerund": "After the preposition {governor}, the verb ends in -ing: {right}, not {wrong}.",
+    "preposition": "{governor} takes the preposition {right} here, not {wrong}.",
+    "missing preposition": "{governor} needs the preposition {right} here.",
+    "direct object": "{governor} takes its object directly, without {wrong}.",
+    "vowel": "Use {right} before {governor}, which starts with a vowel sound.",
+    "consonant": "Use {right} before {governor}, which starts with a consonant sound.",
+}
 _NAMES = {
     "DET": "The determiner",
     "PREP": "The preposition",
@@ -30,6 +49,13 @@ _MARKS = {",": "comma", ".": "full stop", ";": "semicolon", ":": "colon", "-": "
 
 def dialect_reason(dialect: str, wrong: str, right: str) -> str:
     return f"The {dialect.capitalize()} spelling is ‘{right}’, not ‘{wrong}’."
+
+
+def governed_reason(role: str, governor: str, wrong: str, right: str) -> str:
+    wrong, right = wrong.strip(), right.strip()
+    if role in ("bare noun", "plural noun"):  # Not the next word, whose case may change too.
+        wrong, right = wrong.partition(" ")[0], right.lower().partition(" ")[0]
+    return _GOVERNED[role].format(governor=f"‘{governor}’", wrong=f"‘{wrong}’", right=f"‘{right}’")
 
 
 def reason(code: str, wrong: str, right: str) -> str:

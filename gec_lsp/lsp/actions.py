@@ -48,7 +48,7 @@ def code_actions(
         key=lambda x: not _span(x).overlaps(Span(asked.start, max(asked.end, asked.start + 1)))
     )
     touched = touched[:_MOST_FIXED]
-    shown = diagnostics(result._replace(marks=touched), client.encoding)
+    shown = diagnostics(result._replace(marks=touched), client)
 
     def action(title: str, subject: str = "", *command: str) -> types.CodeAction:
         title = _TITLES[title][result.configuration.in_chinese].format(" ".join(subject.split()))

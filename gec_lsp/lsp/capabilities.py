@@ -19,6 +19,7 @@ class Client:
     applies_edits: bool = False
     gives_settings: bool = False
     trusted: bool = True
+    related_information: bool = False
 
     @classmethod
     def of(
@@ -27,6 +28,8 @@ class Client:
         window = params.capabilities.window
         workspace = params.capabilities.workspace or types.WorkspaceClientCapabilities()
         edits = workspace.workspace_edit
+        documents = params.capabilities.text_document
+        published = documents.publish_diagnostics if documents else None
         return cls(
             encoding=types.PositionEncodingKind(encoding).value,
             locale=params.locale,
@@ -36,4 +39,5 @@ class Client:
             applies_edits=bool(workspace.apply_edit),
             gives_settings=bool(workspace.configuration),
             trusted=not options.get(UNTRUSTED),
+            related_information=bool(published and published.related_information),
         )

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from gec_lsp.checker import Mark
+from gec_lsp.findings import governor_of, with_governor
 from gec_lsp.text import Span
 
 
@@ -27,7 +28,7 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
     """The marks in the new text, less those whose words changed. `changes` are in order.
 
     A fix was meant for its sentence as it was, so it goes with any change to that, unless
-    `keep_fixes`.
+    `keep_fixes`. A governor moves on its own, and goes when its words change.
     """
     starts, ends = [x.span.start for x in changes], [x.span.end for x in changes]
     shifts = [0, *accumulate(len(text) - (end - start) for (start, end), text in changes)]
@@ -39,14 +40,22 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
         """How many changes lie before the stretch, and how many do not lie after it."""
         return bisect_right(ends, start), bisect_left(starts, end)
 
+    def followed(start: int, end: int) -> Span | None:
+        before, within = reach(start, end)
+        if before != within or start in joins_next or end in joins_last:
+            return None
+        return Span(start + shifts[before], end + shifts[before])
+
     kept = []
     for mark in marks:
-        before, within = reach(mark.finding.start, mark.finding.end)
-        if before != within or mark.finding.start in joins_next or mark.finding.end in joins_last:
+        if not (span := followed(mark.finding.start, mark.finding.end)):
             continue
         start, end = mark.sentence
         first, last = reach(start, end)
-        moved = mark.moved(shifts[before], Span(start + shifts[first], end + shifts[last]))
+        sentence = Span(start + shifts[first], end + shifts[last])
+        moved = mark.moved(span.start - mark.finding.start, sentence)
+        if first != last and (governor := governor_of(mark.finding)):
+            moved = moved._replace(finding=with_governor(moved.finding, followed(*governor)))
         if first != last and not keep_fixes:
             moved = moved._replace(finding=replace(moved.finding, replacements=()))
         kept.append(moved)

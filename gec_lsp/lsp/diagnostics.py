@@ -7,6 +7,8 @@ from lsprotocol import types
 
 from gec_lsp.checker import Mark
 from gec_lsp.configuration import Configuration
+from gec_lsp.findings import GOVERNS, governor_of
+from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.positions import to_ranges
 from gec_lsp.text import Span
@@ -26,7 +28,8 @@ class Result(NamedTuple):
         return to_ranges(self.document.lines, spans, encoding)
 
 
-def diagnostics(result: Result, encoding: str) -> list[types.Diagnostic]:
+def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
+    related = _related(result, client.encoding) if client.related_information else {}
     severity = types.DiagnosticSeverity[result.configuration.settings.severity.title()]
     return [
         types.Diagnostic(
@@ -35,6 +38,18 @@ def diagnostics(result: Result, encoding: str) -> list[types.Diagnostic]:
             severity=severity,
             code=mark.finding.code,
             source=SOURCE,
+            related_information=related.get(governor_of(mark.finding)),
         )
-        for mark, where in zip(result.marks, result.ranges(encoding), strict=True)
+        for mark, where in zip(result.marks, result.ranges(client.encoding), strict=True)
     ]
+
+
+def _related(
+    result: Result, encoding: str
+) -> dict[Span | None, list[types.DiagnosticRelatedInformation]]:
+    uri, lines = result.document.uri, result.document.lines
+    spans = [span for mark in result.marks if (span := governor_of(mark.finding))]
+    return {
+        span: [types.DiagnosticRelatedInformation(types.Location(uri, where), GOVERNS)]
+        for span, where in zip(spans, to_ranges(lines, spans, encoding), strict=True)
+    }

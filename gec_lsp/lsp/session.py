@@ -91,7 +91,7 @@ class Session:
             self.refresh()
 
     def _publish(self, result: Result) -> None:
-        document, found = result.document, diagnostics(result, self.workspace.client.encoding)
+        document, found = result.document, diagnostics(result, self.workspace.client)
         self._server.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(document.uri, found, document.version)
         )

@@ -7,7 +7,7 @@ from gec_lsp.edits.alignment import Parsed, align
 from gec_lsp.edits.classifier import classify, classify_unknown
 from gec_lsp.edits.edit import Edit
 from gec_lsp.edits.merger import merge
-from gec_lsp.edits.reasons import reason
+from gec_lsp.edits.reasons import governed_reason, reason
 from gec_lsp.edits.words import Word, space_before
 from gec_lsp.engines.english import guards
 from gec_lsp.engines.english.articles import other_article
@@ -20,6 +20,7 @@ from gec_lsp.engines.english.evidence import (
     sound_evidence,
     spelling_evidence,
 )
+from gec_lsp.engines.english.governors import Governor, Governors, by_sound
 from gec_lsp.engines.english.spelling import SHORTEST, Dictionary, distance
 from gec_lsp.engines.english.subwords import Subwords, plain_marks
 from gec_lsp.text import Span, replace
@@ -33,6 +34,7 @@ class Weighed(NamedTuple):
     replacements: list[str]
     code: str
     evidence: Evidence
+    governor: Governor | None = None
 
 
 class _Proposal(NamedTuple):
@@ -40,6 +42,7 @@ class _Proposal(NamedTuple):
     span: Span
     replacement: str
     code: str
+    governor: Governor | None = None
 
 
 class Sentence:
@@ -63,9 +66,9 @@ class Sentence:
         }
         self._unknown = [range(i, i + 1) for i in range(len(words)) if self._is_unknown(i)]
         self._articles = [
-            _Proposal(range(index, index + 1), word.span, article, "R:DET")
+            _Proposal(range(index, index + 1), word.span, new, "R:DET", by_sound(index, new))
             for index, word in enumerate(words)
-            if (article := other_article(source, index, dictionary))
+            if (new := other_article(source, index, dictionary))
         ]
 
     @property
@@ -88,11 +91,23 @@ class Sentence:
         return sorted(found, key=lambda weighed: weighed.span)
 
     def edit(self, weighed: Weighed, weights: Mapping[str, float]) -> Edit:
-        span, replacements, code, found = weighed
+        span, replacements, code, found, governor = weighed
         if "’" in self.text:
             replacements = [replacement.replace("'", "’") for replacement in replacements]
-        message = reason(code, span.of(self.text), replacements[0])
-        return Edit(*span, tuple(replacements), code, message, confidence(found, weights))
+        wrong, right = span.of(self.text), replacements[0]
+        message, named = reason(code, wrong, right), Span(0, 0)
+        if governor and (written := self._written(governor.words)):
+            message = governed_reason(governor.role, written.of(self.text), wrong, right)
+            named = written
+        return Edit(
+            *span,
+            tuple(replacements),
+            code,
+            message,
+            confidence(found, weights),
+            governor_start=named.start,
+            governor_end=named.end,
+        )
 
     def in_one_dialect(self) -> Iterator[tuple[Span, str, str]]:
         """Each word that a dialect spells otherwise: its span, that dialect, and that spelling."""
@@ -105,10 +120,30 @@ class Sentence:
 
     def _proposals(self, target: Parsed) -> Iterator[_Proposal]:
         source = self._source
-        for change in merge(align(source, target), source, target):
+        changes = align(source, target)
+        governors = Governors(source, target, changes, self._dictionary)
+        for change in merge(changes, source, target):
             code = classify(change, source, target)
             if guards.is_allowed(change, code, source, target, self._hidden, self._dictionary):
-                yield _Proposal(change.source, *change.in_text(self._words, target), code)
+                span, replacement = change.in_text(self._words, target)
+                yield _Proposal(change.source, span, replacement, code, governors.of(change, code))
+
+    def _written(self, indices: range) -> Span | None:
+        """The words with all that is joined to them, as in "can't", unless some of it is hidden."""
+        words, (first, stop) = self._source.words, (indices.start, indices.stop)
+
+        def joined(index: int) -> bool:
+            if not 0 < index < len(words) or space_before(words, index):
+                return False
+            return all(x.text == "-" or x.text[-1].isalnum() for x in words[index - 1 : index + 1])
+
+        while joined(first):
+            first -= 1
+        while joined(stop):
+            stop += 1
+        if self._hidden.intersection(range(first, stop)):
+            return None
+        return Span(self._words[first].start, self._words[stop - 1].end)
 
     def _is_unknown(self, index: int) -> bool:
         words, word = self._words, self._words[index].text
@@ -136,11 +171,12 @@ class Sentence:
         return compare(self.decoder, [self._subwords.read(text).tokens for text in texts])
 
     def _weigh(self, proposal: _Proposal, proposals: Sequence[_Proposal]) -> Decoding[Weighed]:
-        words, span, replacement, code = proposal
+        words, span, replacement, code, governor = proposal
         scores = yield from self._scores(proposals, proposal, [replacement, span.of(self.text)])
         suspicion = max(self._suspicion[index] for index in words or [words.start])
         judge = sound_evidence if proposal in self._articles else evidence
-        return Weighed(span, [replacement], code, judge(code, scores[0], scores[1], suspicion))
+        found = judge(code, scores[0], scores[1], suspicion)
+        return Weighed(span, [replacement], code, found, governor)
 
     def _spell(self, indices: range, proposals: Sequence[_Proposal]) -> Decoding[list[Weighed]]:
         """The dictionary proposes, as may the model, and the model chooses in context."""
