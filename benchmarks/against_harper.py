@@ -9,11 +9,13 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import plots
+
 from gec_lsp.cli.progress import progress
 from gec_lsp.corpora.m2 import detokenise
 from gec_lsp.evaluation import clean_prose
-from gec_lsp.evaluation.errant_scores import learner_sentences, score
-from gec_lsp.evaluation.measures import Evaluation
+from gec_lsp.evaluation.errant_scores import Score, learner_sentences, score
+from gec_lsp.evaluation.measures import THRESHOLDS, Evaluation
 from gec_lsp.settings import SENSITIVITIES, Settings
 from gec_lsp.text import Span
 
@@ -50,21 +52,34 @@ def measure_harper(folders):
         every = 100 * sum(map(bool, kinds)) / len(texts)
         grammar = 100 * sum(bool(found - {"Spelling"}) for found in kinds) / len(texts)
         print(f"Harper, {kind} prose: {every:.1f} in 100; {grammar:.1f} without spelling")
+    return total
 
 
-def measure_ours(folders):
+def measure_ours(folders, pack, harpers, pictures):
     with (
         progress() as report,
-        closing(Evaluation(Settings.english_pack, folders, "test", SENSITIVITIES, report)) as run,
+        closing(Evaluation(pack, folders, "test", SENSITIVITIES, report, Settings())) as run,
     ):
         print(*run.errors(), *run.false_alarms(SAMPLE), sep="\n")
+        if pictures:
+            curve = [sum(run.counts("errors", x), Score()) for x in THRESHOLDS]
+            ours = {x: sum(run.counts("errors", x), Score()) for x in SENSITIVITIES}
+            pictures.mkdir(parents=True, exist_ok=True)
+            (pictures / "reliability.svg").write_text(plots.reliability(run.reliability()))
+            (pictures / "precision-recall.svg").write_text(
+                plots.precision_recall(curve, ours, harpers)
+            )
 
 
 if __name__ == "__main__":
-    checkers = {"harper": measure_harper, "gec-lsp": measure_ours}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, action="append", required=True)
-    parser.add_argument("--only", choices=checkers)
+    parser.add_argument("--only", choices=["harper", "gec-lsp"])
+    parser.add_argument("--english-pack", default=Settings.english_pack, metavar="PACK")
+    parser.add_argument("--plots", type=Path, metavar="FOLDER", help="write two SVG files there")
     arguments = parser.parse_args()
-    for name in [arguments.only] if arguments.only else checkers:
-        checkers[name](arguments.data)
+    if arguments.plots and arguments.only == "harper":
+        parser.error("--plots needs gec-lsp's figures")
+    harpers = measure_harper(arguments.data) if arguments.only != "gec-lsp" else None
+    if arguments.only != "harper":
+        measure_ours(arguments.data, arguments.english_pack, harpers, arguments.plots)

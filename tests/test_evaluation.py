@@ -20,6 +20,8 @@ from gec_lsp.training.calibration import Judged, choose, fit, outcomes
         ("He do n't go", [(Span(3, 5), "does")], "He does n't go"),
         ("Well a cat", [(Span(0, 4), "Well,"), (Span(10, 10), "s")], "Well , a cats"),
         ("I dont", [(Span(2, 6), "don't")], "I do n't"),
+        ("I cant go", [(Span(2, 6), "cannot")], "I can not go"),
+        ("I cannot goes", [(Span(9, 13), "go")], "I cannot go"),
     ],
 )
 def test_the_benchmarks_tokens_are_kept_where_the_text_is(tokens, changes, expected):

@@ -1,12 +1,17 @@
 """The arithmetic of the English measures, on examples small enough to work out by hand."""
 
+import math
 import random
 
 import pytest
 
+from gec_lsp.corpora.benchmarks import Rewritten
 from gec_lsp.corpora.m2 import Annotation, Judgements, read_judgements
+from gec_lsp.errors import CheckError
 from gec_lsp.evaluation.errant_scores import Score
+from gec_lsp.evaluation.gleu import gleu
 from gec_lsp.evaluation.maxmatch import max_match
+from gec_lsp.evaluation.significance import drawn, p_value, two_tails
 
 
 def judged(source, *annotators):
@@ -72,3 +77,44 @@ def test_an_annotator_who_changes_nothing_still_counts(tmp_path):
         [[], [Annotation(1, 2, "SVA", "works")]],
         [[]],
     ]
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("abcdefg", 1),
+        ("abcdefy", (6 / 7 * 5 / 6 * 4 / 5 * 3 / 4) ** 0.25),
+        # To leave the source's mistake costs more than to make another.
+        ("abcdefx", (5 / 7 * 4 / 6 * 3 / 5 * 2 / 4) ** 0.25),
+        ("abcde", math.exp(1 - 7 / 5)),
+        ("", 0),
+    ],
+)
+def test_gleu(output, expected):
+    sentence = Rewritten(list("abcdefx"), [list("abcdefg")])
+    assert gleu([sentence], [list(output)]) == pytest.approx(100 * expected)
+
+
+def test_gleu_is_a_mean_over_the_references():
+    sentence = Rewritten(list("abcd"), [list("abcd"), list("wxyz")])
+    assert gleu([sentence], [list("abcd")]) == pytest.approx(50, abs=5)
+
+
+@pytest.mark.parametrize(("t", "p"), [(0, 1), (1.383, 0.2), (-2.262, 0.05), (4.781, 0.001)])
+def test_students_table_for_nine_degrees_of_freedom(t, p):
+    assert two_tails(t) == pytest.approx(p, rel=1e-3)
+
+
+def test_the_t_test_is_paired():
+    # Each subset is one sentence. Five gain 100 and five nothing, so t is 50 / (50 / 3).
+    right, wrong = Score(right=1), Score(wrong=1, missed=1)
+    ours, theirs = [right] * 7 + [wrong] * 3, [right] * 2 + [wrong] * 8
+    assert p_value(ours, theirs) == p_value(theirs, ours) == pytest.approx(two_tails(3))
+    assert p_value(ours, ours) == 1
+    with pytest.raises(CheckError, match="at least 10"):
+        p_value(ours[:9], theirs[:9])
+
+
+def test_a_larger_sample_holds_a_smaller():
+    assert set(drawn(range(100), 5)) < set(drawn(range(100), 20))
+    assert drawn(range(100), None) == drawn(range(100), 500) == list(range(100))

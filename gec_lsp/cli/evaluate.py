@@ -1,19 +1,22 @@
 """`gec-lsp evaluate`. It imports what it scores with only when it runs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 
 import click
 
 from gec_lsp.cli import lab, options
 from gec_lsp.cli.progress import progress
+from gec_lsp.configuration import configure
 from gec_lsp.corpora.prose import Split
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language
 
 # The other English measures each need a corpus or a pass of their own, so they wait to be named.
 _USUAL = ("errors", "false-alarms", "parser")
+_COMPARED = ("errors", "conll14")
 
 
 def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[str]) -> None:
@@ -46,14 +49,19 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 )
 @click.option(
     "--only",
-    type=click.Choice([*_USUAL, "conll14", "spelling"]),
+    type=click.Choice([*_USUAL, "conll14", "jfleg", "blimp", "calibration", "spelling"]),
     multiple=True,
-    help="Measure just this. May be repeated.",
+    help=f"Measure just this. May be repeated. English has {', '.join(_USUAL)} by default.",
 )
 @click.option(
     "--corrected",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="With --only conll14: score this file of tokenised corrections, not a pack.",
+    help="With --only conll14 or jfleg: score this file of tokenised corrections, not a pack.",
+)
+@click.option(
+    "--against",
+    metavar="PACK",
+    help="Compare with this English pack on errors or conll14, by a paired t-test.",
 )
 @click.option(
     "--submissions",
@@ -61,6 +69,7 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
     help="Chinese: write each CGED task's submission file into this folder.",
 )
 @lab.sample
+@options.settings("cache")
 def evaluate(
     data: tuple[Path, ...],
     language: Language,
@@ -70,13 +79,17 @@ def evaluate(
     split: Split,
     only: tuple[str, ...],
     corrected: Path | None,
+    against: str | None,
     submissions: Path | None,
     sample: int,
+    **given: object,
 ) -> None:
     """Score a pack on learners' text, and count its false alarms on clean prose."""
-    if corrected and only != ("conll14",):
-        raise click.UsageError("--corrected needs --only conll14, and no other measure.")
-    with progress() as report:
+    if corrected and (against or only not in (("conll14",), ("jfleg",))):
+        raise click.UsageError("--corrected needs one --only, conll14 or jfleg, and no --against.")
+    if against and (language == "zh" or chinese_pack or set(only or _USUAL).isdisjoint(_COMPARED)):
+        raise click.UsageError("--against compares English packs, on errors or conll14.")
+    with progress() as report, ExitStack() as stack:
         if language == "zh" or chinese_pack:
             from gec_lsp.evaluation.chinese_measures import ChineseEvaluation
 
@@ -92,13 +105,27 @@ def evaluate(
         if submissions:
             raise click.UsageError("--submissions needs --language zh.")
         with lab.train_extra():
-            from gec_lsp.evaluation.measures import Evaluation
+            from gec_lsp.evaluation.measures import Benchmark, Evaluation
 
-        with closing(Evaluation(english_pack, data, split, sensitivities, report)) as english:
-            measures = {
-                "errors": english.errors,
-                "false-alarms": lambda: english.false_alarms(sample),
-                "parser": english.parser,
-                "conll14": lambda: english.conll14(corrected),
-            }
-            _print(measures, only or _USUAL)
+        # No other setting of the user's may change a score.
+        settings = Settings(cache=configure(None, options.layer(given)).settings.cache)
+
+        def evaluation(pack: str) -> Evaluation:
+            made = Evaluation(pack, data, split, sensitivities, report, settings)
+            return stack.enter_context(closing(made))
+
+        english, other = evaluation(english_pack), evaluation(against) if against else None
+
+        def compared(benchmark: Benchmark) -> Iterable[str]:
+            return english.against(other, benchmark) if other else ()
+
+        measures = {
+            "errors": lambda: chain(english.errors(), compared("errors")),
+            "false-alarms": lambda: english.false_alarms(sample),
+            "parser": english.parser,
+            "conll14": lambda: chain(english.conll14(corrected), compared("conll14")),
+            "jfleg": lambda: english.jfleg(corrected),
+            "blimp": lambda: english.blimp(sample),
+            "calibration": english.calibration,
+        }
+        _print(measures, only or _USUAL)

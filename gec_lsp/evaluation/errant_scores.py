@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from gec_lsp.text import Span, replace
 Changes = Sequence[tuple[Span, str]]
 
 _JOINT = re.compile(r"(?<=\w)[-/](?=\w)")
+_CANNOT = re.compile(r"\bcan(?=not\b)", re.IGNORECASE)  # It is two tokens in every benchmark.
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def first_fixes(findings: Iterable[Finding]) -> Changes:
 
 def _edges(text: str, compounds: bool) -> set[int]:
     joints = {edge for joint in _JOINT.finditer(text) for edge in joint.span() if compounds}
-    return {edge for word in split_words(text) for edge in word.span} - joints
+    edges = {edge for word in split_words(text) for edge in word.span}
+    return (edges | {can.end() for can in _CANNOT.finditer(text)}) - joints
 
 
 def retokenise(tokens: Sequence[str], changes: Changes, *, compounds: bool = False) -> list[str]:
@@ -98,9 +100,14 @@ def annotate(sentence: Annotated, changes: Changes) -> list[Annotation]:
     corrected = retokenise(sentence.tokens, changes)
     if not changes or corrected == sentence.tokens:
         return []
+    return list(_between(" ".join(sentence.tokens), " ".join(corrected)))
+
+
+@lru_cache(maxsize=50_000)  # Most thresholds leave most sentences as the last one did.
+def _between(source: str, corrected: str) -> tuple[Annotation, ...]:
     tool = _annotator()
-    edits = tool.annotate(tool.parse(" ".join(sentence.tokens)), tool.parse(" ".join(corrected)))
-    return [Annotation(edit.o_start, edit.o_end, edit.type, edit.c_str) for edit in edits]
+    edits = tool.annotate(tool.parse(source), tool.parse(corrected))
+    return tuple(Annotation(edit.o_start, edit.o_end, edit.type, edit.c_str) for edit in edits)
 
 
 def tally(sentence: Annotated, proposed: Sequence[Annotation]) -> Counter[tuple[str, str]]:
@@ -113,6 +120,11 @@ def tally(sentence: Annotated, proposed: Sequence[Annotation]) -> Counter[tuple[
         [(code, "right" if key in found else "missed") for key, code in gold.items()]
         + [(code, "wrong") for key, code in found.items() if key not in gold]
     )
+
+
+def sentence_score(sentence: Annotated, changes: Changes) -> Score:
+    counts = tally(sentence, annotate(sentence, changes))
+    return Score(**Counter(outcome for _, outcome in counts.elements()))
 
 
 def score(sentences: Sequence[Annotated], changes: Iterable[Changes]) -> dict[str, Score]:
