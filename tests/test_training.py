@@ -12,8 +12,13 @@ from gec_lsp.corpora.pairs import read_pairs
 from gec_lsp.corpora.prose import read_prose, split_of
 from gec_lsp.corpora.treebank import attachment_scores, read_treebank
 from gec_lsp.edits.words import split_words
+from gec_lsp.engines.english.interface import Step
+from gec_lsp.engines.english.runtime import Runtime
+from gec_lsp.engines.english.subwords import END, Subwords
+from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Calibration, find_pack, read_manifest
 from gec_lsp.packs.weights import read_weights
+from gec_lsp.training.losses import backwards
 from gec_lsp.training.mistakes import MAKERS
 from gec_lsp.training.recipe import DEFAULT_RECIPE, read_recipe
 from gec_lsp.training.run import Run, train
@@ -200,6 +205,42 @@ def test_a_detection_head_with_layers_learns_in_its_own_stages_alone(recipe_file
     head = {name for name in a if name.startswith("detection.")}
     assert {name for name in a if not np.array_equal(a[name], b[name])} == head
     assert head.isdisjoint(name for name in b if not np.array_equal(b[name], c[name]))
+
+
+@pytest.mark.parametrize("text", [SENTENCE, "A", ""])
+def test_a_backward_target_keeps_each_word_with_its_tokens(tiny, text):
+    reading = Subwords(tiny[0] / "tokenizer.json").read(text)
+    turned = backwards(reading)
+    assert turned.tokens == [*reading.tokens[:-1][::-1], END]
+    assert [turned.tokens[a:b][::-1] for a, b in turned.pieces] == [
+        reading.tokens[a:b] for a, b in reading.pieces
+    ]
+
+
+def test_a_pack_is_turned_into_one_that_writes_from_right_to_left(recipe_file, data, tmp_path):
+    recipe = read_recipe(recipe_file)
+    early = dataclasses.replace(recipe, stages=recipe.stages[:1])
+    train(Run(early, [data], tmp_path / "a", "", print))
+    sizes = dataclasses.replace(recipe.architecture, right_to_left=True)
+    second = dataclasses.replace(recipe.stages[1], sentences=400, pack=None)
+    idle = dataclasses.replace(second, name="idle", pack="late", detection_only=True)
+    turned = dataclasses.replace(recipe, architecture=sizes, stages=(second, idle))
+    with pytest.raises(CheckError, match="of a left-to-right model"):
+        train(Run(turned, [data], tmp_path / "a", "", print))
+    train(Run(turned, [data], tmp_path / "b", "", print, pack=tmp_path / "a" / "early"))
+
+    pack = tmp_path / "b" / "late"
+    manifest = read_manifest(pack)
+    assert manifest.architecture.right_to_left
+    assert set(manifest.training.sentences) == {"first", "second"}
+    built = built_pack(pack, manifest, lambda *_: None)
+    reading = Subwords(built / "tokenizer.json").read("We eat.")
+    batch = Runtime(built, manifest.architecture).read([reading])
+    forward, backward = (
+        np.log([x[2] for x in batch.advance({0: Step(tokens, 0)})[0]]).sum()
+        for tokens in (reading.tokens, [*reading.tokens[-2::-1], END])
+    )
+    assert backward > forward + 10
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`gec-lsp train` and `calibrate`. They import the `train` extra only when they run."""
 
+import dataclasses
 import math
 import shlex
 import time
@@ -42,6 +43,7 @@ def _say(line: str) -> None:
 @click.option("--seed", default=1, show_default=True)
 @click.option("--from", "pack", metavar="PACK", help="Continue from this pack's weights.")
 @click.option("--stage", help="The stage to start at; by default, the first.")
+@click.option("--right-to-left", is_flag=True, help="English: train a model that re-ranks.")
 def train(
     data: tuple[Path, ...],
     language: Language,
@@ -52,10 +54,13 @@ def train(
     seed: int,
     pack: str | None,
     stage: str | None,
+    right_to_left: bool,
 ) -> None:
     """Train packs from a recipe."""
     if corpora and language != "zh":
         raise click.UsageError("--corpus needs --language zh.")
+    if right_to_left and language != "en":
+        raise click.UsageError("--right-to-left is only for English.")
     if not data and not corpora:
         raise click.UsageError("Missing option '--data'.")
     # A pack may be published, so the command that it records names no folder of this machine.
@@ -71,7 +76,7 @@ def train(
         ("--stage", stage),
     ]
     words = [word for flag, value in given if value for word in (flag, str(value))]
-    command = shlex.join(["gec-lsp", "train", *words])
+    command = shlex.join(["gec-lsp", "train", *words, *["--right-to-left"] * right_to_left])
     rest = (out, command, _say, seed, minutes or math.inf)
     start = find_pack(pack, language) if pack else None
     with lab.train_extra():
@@ -85,7 +90,11 @@ def train(
     if language == "zh":
         chinese.train(chinese.Run(read_chinese_recipe(path), data, corpora, *rest, start, stage))
     else:
-        run.train(run.Run(read_recipe(path), data, *rest, start, stage))
+        english = read_recipe(path)
+        if right_to_left:
+            sizes = dataclasses.replace(english.architecture, right_to_left=True)
+            english = dataclasses.replace(english, architecture=sizes)
+        run.train(run.Run(english, data, *rest, start, stage))
 
 
 @click.command()

@@ -10,7 +10,8 @@ from torch.nn import functional
 from gec_lsp.engines.english.model.detection import Detection
 from gec_lsp.engines.english.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.model.sggec import SGGEC
-from gec_lsp.engines.english.subwords import PAD, Reading
+from gec_lsp.engines.english.subwords import END, PAD, Reading
+from gec_lsp.text import Span
 from gec_lsp.training.examples import Example, Trees
 from gec_lsp.training.recipe import Losses
 from gec_lsp.training.tensors import Sentences, pad
@@ -25,6 +26,13 @@ def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
             for index in range(start, max(block.src_end, start + 1)):
                 marks[index] = 1.0
     return marks
+
+
+def backwards(reading: Reading) -> Reading:
+    """Its tokens last to first, and then END. Its words keep their order, and their tokens."""
+    last = len(reading.tokens) - 1
+    pieces = [Span(last - end, last - start) for start, end in reading.pieces]
+    return reading._replace(tokens=[*reversed(reading.tokens[:-1]), END], pieces=pieces)
 
 
 def pair_labels(
@@ -51,7 +59,8 @@ def joint_loss(
 ) -> tuple[Tensor, float, int]:
     """The loss to descend, summed over the batch; L_g alone; and the number of target tokens."""
     sources, targets = [x.source for x in batch], [x.target for x in batch]
-    source, target = Sentences.of(sources), Sentences.of(targets)
+    written = [Example(*map(backwards, x)) for x in batch] if model.sizes.right_to_left else batch
+    source, target = Sentences.of(sources), Sentences.of([x.target for x in written])
     lower, words = model.read(*source)
     trees.add(sources, words, source.words_present)
 
@@ -68,7 +77,7 @@ def joint_loss(
     present = target.tokens != PAD
     chosen = probabilities.gather(-1, target.tokens[..., None]).squeeze(-1)
     surprisal = -chosen.clamp_min(1e-12).log() * present
-    edited = pad((changed(x.target.tokens, x.source.tokens) for x in batch), 0)
+    edited = pad((changed(x.target.tokens, x.source.tokens) for x in written), 0)
     loss = (surprisal * (1 + (weights.edited - 1) * edited)).sum()  # Equation 13.
 
     if model.tree_correction:

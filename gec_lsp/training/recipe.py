@@ -39,6 +39,10 @@ class Stage(Schedule):
     pack: str | None = None  # The name of the pack to write when the stage ends.
     detection_only: bool = False
 
+    def teaches(self, sizes: Architecture) -> bool:
+        """A model that only re-ranks has no use for detection."""
+        return not self.detection_only or (sizes.detection and not sizes.right_to_left)
+
 
 @dataclass(frozen=True)
 class ParserRecipe:

@@ -49,7 +49,10 @@ def _from_pack(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
     verify(pack, manifest.checksums, "install the pack again")
     if manifest.base.checksums != run.recipe.base.checksums:
         raise CheckError(f"{pack} is built on {manifest.base.model}, not on the recipe's base")
-    model = SGGEC(manifest.architecture, base / BASE_WEIGHTS)
+    sizes = manifest.architecture
+    if run.recipe.architecture.right_to_left:
+        sizes = dataclasses.replace(sizes, right_to_left=True)
+    model = SGGEC(sizes, base / BASE_WEIGHTS)
     model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(pack / WEIGHTS).items()})
     history = manifest.training
     return model, Position(model.sizes, sentences=dict(history.sentences), data=history.data)
@@ -91,6 +94,8 @@ def train(run: Run) -> None:
     if saved.exists():
         run.report(f"resuming from {saved}")
         position = checkpoint.read_position(saved)
+        if recipe.architecture.right_to_left and not position.architecture.right_to_left:
+            raise CheckError(f"{saved} is of a left-to-right model: name another --out")
         model = SGGEC(position.architecture, base / BASE_WEIGHTS)
         optimiser = make_optimiser(model)
         checkpoint.restore(saved, model, optimiser)
@@ -107,17 +112,18 @@ def train(run: Run) -> None:
 
     trees, cores = Trees(model), max(1, torch.get_num_threads() // PARTS)
     with ThreadPoolExecutor(PARTS, initializer=prepare_thread, initargs=(cores,)) as threads:
-        while stages := recipe.stages[position.stage :]:
-            stage = stages[0]
-            make_round = rounds(recipe, stage, run.data, run.seed, subwords, trees, threads)
-            used = recipe.credits(source.corpus for source in stage.sources)
-            position.data = tuple(dict.fromkeys(position.data + used))
-            seconds = seconds_left(stages, position.progress, deadline)
-            for line in train_stage(
-                model, optimiser, recipe, stage, position, make_round, trees, threads, seconds
-            ):
-                checkpoint.save(saved, position, model, optimiser)
-                run.report(line)
+        for stage in recipe.stages[position.stage :]:
+            stages = [x for x in recipe.stages[position.stage :] if x.teaches(model.sizes)]
+            if stage.teaches(model.sizes):
+                make_round = rounds(recipe, stage, run.data, run.seed, subwords, trees, threads)
+                used = recipe.credits(source.corpus for source in stage.sources)
+                position.data = tuple(dict.fromkeys(position.data + used))
+                seconds = seconds_left(stages, position.progress, deadline)
+                for line in train_stage(
+                    model, optimiser, recipe, stage, position, make_round, trees, threads, seconds
+                ):
+                    checkpoint.save(saved, position, model, optimiser)
+                    run.report(line)
             if stage.pack:
                 history = Training(run.command, dict(position.sentences), position.data)
                 export_pack(model, run.out / stage.pack, recipe.base, history)
