@@ -17,6 +17,29 @@ _PARTS = [
     learnt/learned spelt/spelled spilt/spilled spoilt/spoiled
     """.split()
 ]
+# Whole words that one dialect prefers, although the other's dictionary may list them too.
+_VARIANTS = {
+    frozenset(pair.split("/"))
+    for pair in """
+    burnt/burned dreamt/dreamed dwelt/dwelled knelt/kneeled leant/leaned leapt/leaped learnt/learned
+    smelt/smelled spelt/spelled spilt/spilled spoilt/spoiled got/gotten orientated/oriented
+    focussed/focused focussing/focusing focusses/focuses benefitted/benefited benefitting/benefiting
+    afterwards/afterward backwards/backward downwards/downward onwards/onward towards/toward
+    upwards/upward amidst/amid amongst/among whilst/while
+    acknowledgement/acknowledgment acknowledgements/acknowledgments adaptor/adapter
+    adaptors/adapters adviser/advisor advisers/advisors analogue/analog axe/ax catalogue/catalog
+    catalogues/catalogs dialogue/dialog dialogues/dialogs disc/disk discs/disks doughnut/donut
+    doughnuts/donuts enquire/inquire enquiry/inquiry enquiries/inquiries glamour/glamor
+    judgement/judgment judgements/judgments mediaeval/medieval mum/mom okay/ok yoghurt/yogurt
+    """.split()
+}
+# Words that are right whether or not a dictionary lists them.
+ACCEPTED = frozenset().union(*_VARIANTS, ["themself"])
+
+
+def are_variants(word: str, other: str) -> bool:
+    """Both are in lower case."""
+    return {word, other} in _VARIANTS
 
 
 def respellings(word: str, dialect: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from gec_lsp.edits.alignment import Change, Parsed
 from gec_lsp.edits.classifier import is_misinflected, is_move, letters
 from gec_lsp.engines.english.articles import other_article
 from gec_lsp.engines.english.spelling import Dictionary, is_close
+from gec_lsp.engines.english.variation import is_variation
 
 # More words than this is a rewrite, not a correction.
 LONGEST_EDIT = 4
@@ -46,6 +47,8 @@ def is_allowed(
     if wrong == right or (max(len(these), len(those)) > LONGEST_EDIT and not moved):
         return False
     if hidden & set(these) or not all(map(_PLAIN.fullmatch, wrong + right)):
+        return False
+    if is_variation(change, source, target, dictionary):
         return False
     if any(is_name(source, index, dictionary) for index in removed):
         return False

@@ -12,6 +12,7 @@ from gec_lsp.edits.words import Word, space_before
 from gec_lsp.engines.english import guards
 from gec_lsp.engines.english.articles import other_article
 from gec_lsp.engines.english.decoding import Decoder, Decoding, compare
+from gec_lsp.engines.english.dialects import ACCEPTED
 from gec_lsp.engines.english.evidence import (
     Evidence,
     confidence,
@@ -157,6 +158,7 @@ class Sentence:
         return (
             len(word) >= SHORTEST
             and not attached
+            and word.lower() not in ACCEPTED
             and not guards.is_name(self._source, index, self._dictionary)
         )
 
