@@ -10,6 +10,7 @@ from gec_lsp.cli.check import check
 from gec_lsp.cli.evaluate import evaluate
 from gec_lsp.cli.machine import doctor, download
 from gec_lsp.cli.output import COULD_NOT_CHECK
+from gec_lsp.cli.parse import parse
 from gec_lsp.cli.reports import printable
 from gec_lsp.cli.train import calibrate, train
 from gec_lsp.errors import CheckError
@@ -17,7 +18,7 @@ from gec_lsp.errors import CheckError
 INTERRUPTED = 130
 
 
-@click.group(commands=[check, doctor, download, train, calibrate, evaluate])
+@click.group(commands=[check, parse, doctor, download, train, calibrate, evaluate])
 @click.version_option(package_name="gec-lsp")
 def commands() -> None:
     """Find and fix grammar mistakes, locally."""
