@@ -26,7 +26,7 @@ def reverse(written):
         f"{LIST} [>,] or/CC/cc/jam jam/NN/conj/milk .",
         "I like tea/NN , milk/NN/[appos>conj]/tea [>,] and/CC/cc/jam jam/NN/conj/tea .",
         "We read/VBP , write/VBP/conj/read [>,] and/CC/cc/run often run/VBP/conj/read .",
-        "It reads text/NN , sound/NN [>,] and image/NN files .",
+        "It reads text/NN , Morse/NNP [>,] and image/NN files .",
         "I do [n't>not] go .",
         "I [ca n't>cannot] go .",
         "I [ca n't>can not] go .",

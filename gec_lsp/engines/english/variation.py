@@ -44,7 +44,7 @@ def _is_serial(side: Parsed, index: int) -> bool:
         return False
     parse = side.parse
     end = index - 1 - (word_at(side, index - 1) == ",")
-    if end > 1 and word_at(side, end - 1) == "," and parse.pos(end - 2) == parse.pos(end):
+    if end > 1 and word_at(side, end - 1) == "," and parse.form(end - 2)[:2] == parse.form(end)[:2]:
         return True  # Two words of a kind. Parsers often miss such a list before a noun.
     last = parse.heads[index]
     if parse.relations[last] != "conj":
