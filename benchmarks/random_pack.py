@@ -82,8 +82,8 @@ class Forced:
     model: object
     outputs: dict  # Tokens, by the source's. Any other sentence is copied.
 
-    def read(self, readings):
-        batch = self.model.read(readings)
+    def read(self, readings, parses=None):
+        batch = self.model.read(readings, parses)
 
         def overruled(row, step, predictions):
             tokens = readings[row].tokens

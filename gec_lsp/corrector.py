@@ -6,25 +6,37 @@ from collections.abc import Iterable, Sequence
 from gec_lsp.cache import Answers, Cache
 from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
 from gec_lsp.progress import Report
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language
 from gec_lsp.worker.client import SKIPPED, Worker
 
 
 class Corrector:
-    """A pack's worker, behind a cache. Without `settings`, nothing is kept on disk."""
+    """A pack's worker, behind a cache. Without `settings`, nothing is kept on disk.
+
+    `search` is for English, and means nothing to a pack of another language.
+    """
 
     def __init__(
-        self, pack: str, language: Language = "en", settings: Settings | None = None
+        self,
+        pack: str,
+        language: Language = "en",
+        settings: Settings | None = None,
+        search: Search = GREEDY,
     ) -> None:
         settings = settings or Settings(cache=False)
         self._pack, self._language = find_pack(pack, language), language
         self._calibration = read_header(self._pack).calibration
-        self._worker = Worker(settings.device, settings.worker_command, settings.idle_minutes)
-        runtime = repr((settings.device, settings.worker_command)).encode()
-        self._cache = Cache(
-            (self._pack / MANIFEST).read_bytes() + runtime if settings.cache else None
+        search = search if language == "en" else GREEDY
+        self._worker = Worker(
+            settings.device, settings.worker_command, settings.idle_minutes, search
         )
+        packs = self._pack, *map(find_pack, search.packs)
+        model = b"".join((pack / MANIFEST).read_bytes() for pack in packs)
+        model += repr((settings.device, settings.worker_command, search)).encode()
+        # Stanza's models have no checksum, so nothing would tell that they had changed.
+        self._cache = Cache(model if settings.cache and search.parser == "pack" else None)
         self._busy = threading.Lock()
 
     def of(self, language: Language, settings: Settings) -> "Corrector | None":
@@ -60,14 +72,17 @@ class Corrector:
 class Correctors:
     """One corrector for each pack, made when its language is first seen."""
 
-    def __init__(self) -> None:
+    def __init__(self, search: Search = GREEDY) -> None:
+        self._search = search
         self._made: dict[object, Corrector] = {}
         self._making = threading.Lock()
 
     def of(self, language: Language, settings: Settings) -> Corrector:
         with self._making:
             if (key := _key(language, settings)) not in self._made:
-                self._made[key] = Corrector(settings.pack(language), language, settings)
+                self._made[key] = Corrector(
+                    settings.pack(language), language, settings, self._search
+                )
             return self._made[key]
 
     def keep_only(self, wanted: Iterable[Settings]) -> None:

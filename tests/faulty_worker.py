@@ -25,7 +25,7 @@ def correct(text, device):
     return [Edit(0, 1, (text,), device, "", 1.0)]
 
 
-def load_engine(pack, device, report):
+def load_engine(pack, device, report, search):
     def correct_all(texts):
         if device == "cuda" and gpu == "crashes":
             os._exit(9)

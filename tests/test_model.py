@@ -248,7 +248,7 @@ class Scripted:
             yield Prediction(best, 0.91, 0.91 if output[length] == best else 0.01)
 
     def run(self, *decodings):
-        results = together(Batch([], [], self.advance), dict(enumerate(decodings)))
+        results = together(Batch([], [], self.advance, None), dict(enumerate(decodings)))
         return [results[row] for row in range(len(decodings))]
 
 

@@ -1,16 +1,22 @@
 """Stanza as the parser."""
 
+import json
 import shutil
 import sys
 
 import pytest
 import tiny_stanza
+from runtimes import TinyPack, assert_agree, silent
+from support import run
 
 from gec_lsp.corpora.treebank import read_treebank
 from gec_lsp.edits.words import Parse, split_words
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.interface import Step
 from gec_lsp.engines.english.parsing import relation_numbers
 from gec_lsp.engines.english.stanza_parser import StanzaParser
 from gec_lsp.errors import CheckError
+from gec_lsp.search import Search
 
 
 @pytest.fixture(scope="module")
@@ -53,3 +59,45 @@ def test_missing_or_damaged_models_are_a_clear_error(models, tmp_path, file, har
     harm(shutil.copytree(models, tmp_path / "copy") / file)
     with pytest.raises(CheckError, match=r"cannot load Stanza's .* with stanza\.download"):
         StanzaParser(tmp_path / "copy")
+
+
+def test_its_trees_reach_the_syntax_guided_encoder_on_both_runtimes(models, tiny, tmp_path):
+    pack = TinyPack(tiny, tmp_path / "pack")
+    trees = StanzaParser(models)([x.words for x in pack.readings])
+
+    class Given:
+        def __init__(self, model):
+            self.read = lambda readings: model.read(readings, trees)
+
+    def chances(batch):
+        return [x.own_chance for x in batch.advance({0: Step(pack.readings[0].tokens, 0)})[0]]
+
+    runtimes = pack.on_onnx(), pack.on_torch("cpu")
+    assert_agree(*map(Given, runtimes), pack.readings, 0.06)
+    for model in runtimes:
+        own, given = model.read(pack.readings), model.read(pack.readings, trees)
+        assert given.parses == trees
+        assert chances(given) != pytest.approx(chances(own), rel=0.1)
+        assert chances(model.read(pack.readings, own.parses)) == pytest.approx(chances(own))
+
+
+def test_its_tags_classify_the_edits(models, tiny, tmp_path, monkeypatch):
+    pack = TinyPack(tiny, tmp_path / "pack")  # Its own parser knows no preposition.
+    engine = English(pack.folder, silent, search=Search(parser="stanza", stanza_models=str(models)))
+
+    def write(decoder, source):
+        yield from ()
+        return engine._subwords.read("Dogs sit on mats").tokens
+
+    monkeypatch.setattr("gec_lsp.engines.english.engine.greedy", write)
+    assert [edit.code for edit in engine.correct("Dogs sit mats")] == ["M:PREP"]
+    assert engine.parse("Dogs sit on mats").parse.relations[3] == "obl:place"
+
+
+def test_check_parses_with_it_in_the_worker(models, tiny, tmp_path):
+    pack = TinyPack(tiny, tmp_path / "pack").folder
+    arguments = "check", "-", "--format=json", "--english-pack", pack, "--stanza-models"
+    code, output, errors = run(*arguments, models, stdin=b"We like a cat.")
+    assert code == bool(json.loads(output)) and errors == "Building the English model (once)\n"
+    code, output, errors = run(*arguments, tmp_path, stdin=b"We like a cat.")
+    assert code == 2 and f"cannot load Stanza's English models from {tmp_path}" in errors

@@ -32,6 +32,7 @@ def test_padding_and_slicing_do_not_change_a_sentence(tiny, tmp_path, monkeypatc
                 [x.parses[0] for x in batches],
                 [x.suspicions[0] for x in batches],
                 lambda steps: [batches[row].advance({0: x})[0] for row, x in steps.items()],
+                None,
             )
 
     assert_agree(Alone(), model, pack.readings, 1e-4)

@@ -21,6 +21,7 @@ from gec_lsp.errors import CheckError
 from gec_lsp.prose.code_names import LANGUAGES
 from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, format_of
 from gec_lsp.saving import save
+from gec_lsp.search import Search
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -43,6 +44,7 @@ def _known_format(context: click.Context, option: click.Parameter, name: str | N
 )
 @options.encoding
 @options.settings()
+@options.search
 def check(
     paths: tuple[str, ...],
     style: str,
@@ -50,6 +52,7 @@ def check(
     fix: bool,
     input_format: str | None,
     encoding: str | None,
+    search: Search,
     **settings: object,
 ) -> None:
     """Check files, folders, or standard input (-).
@@ -66,7 +69,7 @@ def check(
         raise click.UsageError(f"The fixes take standard output, so drop --format {style}.")
 
     output = Output(style, aside=diff or piped)
-    with closing(Examiner(options.layer(settings), output)) as examiner:
+    with closing(Examiner(options.layer(settings), output, search)) as examiner:
         files = _once_each(x for argument in paths for x in _expand(argument, examiner, output))
         progress = FileProgress(len(files))
         for index, path in enumerate(files):

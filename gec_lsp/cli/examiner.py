@@ -11,15 +11,16 @@ from gec_lsp.configuration import Configuration, configure
 from gec_lsp.errors import CheckError
 from gec_lsp.layers import Layer
 from gec_lsp.progress import CHECKING, Report
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.text import Language, LineIndex
 
 
 class Examiner:
     """A model that fails gets one line and is not tried again. The other language goes on."""
 
-    def __init__(self, flags: Layer, output: Output) -> None:
+    def __init__(self, flags: Layer, output: Output, search: Search = GREEDY) -> None:
         self._flags, self._output = flags, output
-        self._correctors = Correctors()
+        self._correctors = Correctors(search)
         self._failed: set[tuple[Language, str]] = set()
 
     def configuration(self, path: str) -> Configuration:

@@ -1,11 +1,14 @@
 """Options that several commands take."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from functools import wraps
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import click
 
 from gec_lsp.layers import Layer, flags
+from gec_lsp.search import PAPER_BEAM, WIDEST_BEAM, Search
 from gec_lsp.settings import DESCRIPTIONS, SENSITIVITIES, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -84,3 +87,51 @@ def settings(*names: str) -> Callable[[F], F]:
 def layer(given: Mapping[str, object]) -> Layer:
     """A flag that was not given leaves the settings files' value alone."""
     return flags(**{name: value for name, value in given.items() if value not in (None, ())})
+
+
+def search(command: Callable[..., None]) -> Callable[..., None]:
+    """Flags for how English is corrected. The command gets them as one argument, `search`."""
+
+    @click.option(
+        "--beam",
+        type=click.IntRange(1, WIDEST_BEAM),
+        metavar="N",
+        help=f"Keep this many corrections in view. By default 1, or {PAPER_BEAM} with --rerank.",
+    )
+    @click.option(
+        "--ensemble",
+        multiple=True,
+        metavar="PACK",
+        help="Average the English pack's predictions with this one's. May be repeated.",
+    )
+    @click.option(
+        "--rerank",
+        multiple=True,
+        metavar="PACK",
+        help="A right-to-left pack that re-ranks the beam's corrections. May be repeated.",
+    )
+    @click.option(
+        "--parser",
+        type=click.Choice(["pack", "stanza"]),
+        help="What parses English. By default the pack's own parser.",
+    )
+    @click.option(
+        "--stanza-models",
+        metavar="FOLDER",
+        help="Where Stanza's models are, if not in its own folder. Implies --parser stanza.",
+    )
+    @wraps(command)
+    def with_search(
+        beam: int | None,
+        ensemble: tuple[str, ...],
+        rerank: tuple[str, ...],
+        parser: Literal["pack", "stanza"] | None,
+        stanza_models: str | None,
+        **others: object,
+    ) -> None:
+        beam = beam or (PAPER_BEAM if rerank else 1)
+        parser = parser or ("stanza" if stanza_models else "pack")
+        folder = stanza_models and str(Path(stanza_models).absolute())
+        command(search=Search(beam, ensemble, rerank, parser, folder), **others)
+
+    return with_search

@@ -6,14 +6,16 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
-from gec_lsp.packs.manifest import MANIFEST, checksum, read_header
+from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.progress import Report
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.worker.child import Child
-from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
+from gec_lsp.worker.protocol import CPU_BATCH, SEARCH_VERSION, Reply, Request
 
 # The code of the finding on a sentence that could not be checked.
 SKIPPED = "skipped"
@@ -42,10 +44,14 @@ class Worker:
     """
 
     def __init__(
-        self, device: str = "auto", command: Sequence[str] = (), idle_minutes: float = 0
+        self,
+        device: str = "auto",
+        command: Sequence[str] = (),
+        idle_minutes: float = 0,
+        search: Search = GREEDY,
     ) -> None:
         self.batch = CPU_BATCH  # How many sentences it likes at once. It changes with the device.
-        self._device, self._idle = device, 60 * idle_minutes
+        self._device, self._idle, self._search = device, 60 * idle_minutes, search
         # -P: a folder that is being checked must not be able to supply modules.
         self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
         self._name = f"the worker `{shlex.join(command)}`" if command else "the worker"
@@ -100,18 +106,27 @@ class Worker:
             return self._process
 
     def _request(self, pack: Path, sentences: list[str]) -> Request:
-        # A shipped pack goes by its name, since another machine keeps the package elsewhere.
-        folder = pack.resolve()
-        name = folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
         language, digest = read_header(pack).language, checksum(pack / MANIFEST)
-        return Request(name, language, digest, self._device, self._idle, sentences)
+        request = Request(_name(pack), language, digest, self._device, self._idle, sentences)
+        if (search := self._search) == GREEDY:
+            return request
+        ensemble, rerank = ([*map(find_pack, x)] for x in (search.ensemble, search.rerank))
+        return replace(
+            request,
+            version=SEARCH_VERSION,
+            search=replace(
+                search, ensemble=(*map(_name, ensemble),), rerank=(*map(_name, rerank),)
+            ),
+            search_checksums=tuple(checksum(x / MANIFEST) for x in ensemble + rerank),
+        )
 
     def _collect(
         self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report
     ) -> Reply | None:
         """Adds to `found` until it has `total`. Returns a reply that tells of an error."""
+        patience = PATIENCE * self._search.beam * (1 + len(self._search.packs))
         while len(found) < total:
-            reply = child.reply(PATIENCE if child.loaded else LOADING_PATIENCE)
+            reply = child.reply(patience if child.loaded else LOADING_PATIENCE)
             self.batch = reply.batch or self.batch
             if reply.progress:
                 report(*reply.progress)
@@ -143,6 +158,12 @@ class Worker:
     def _leave_gpu(self, cause: str) -> None:
         _log.warning("Checking on the CPU, because the GPU cannot be used: %s", cause)
         self._device, self.batch, self._failures = "cpu", CPU_BATCH, 0
+
+
+def _name(pack: Path) -> str:
+    """A shipped pack goes by its name, since another machine keeps the package elsewhere."""
+    folder = pack.resolve()
+    return folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
 
 
 def _skipped(sentence: str) -> Edit:

@@ -6,18 +6,19 @@ from pathlib import Path
 from gec_lsp.edits.edit import Edit
 from gec_lsp.packs.manifest import read_header
 from gec_lsp.progress import Report
+from gec_lsp.search import GREEDY, Search
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
 # The languages whose engines can use one. The others' `device` is always "cpu".
 ON_A_GPU = frozenset({"en"})
 
 
-def load_engine(pack: Path, device: str, report: Report) -> Correct:
+def load_engine(pack: Path, device: str, report: Report, search: Search = GREEDY) -> Correct:
     """The imports are here so that a worker loads the libraries of its own language alone."""
     if read_header(pack).language == "en":
         from gec_lsp.engines.english.engine import English
 
-        return English(pack, report, "cuda" if device == "cuda" else None).correct_all
+        return English(pack, report, "cuda" if device == "cuda" else None, search).correct_all
     from gec_lsp.engines.chinese.engine import Chinese
 
     return Chinese(pack, report).correct_all

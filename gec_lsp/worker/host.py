@@ -5,6 +5,8 @@ from pathlib import Path
 
 from gec_lsp.errors import CheckError
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
+from gec_lsp.search import SearchError
+from gec_lsp.text import Language
 from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
@@ -15,14 +17,14 @@ GPU_BATCH = 256
 class Host:
     def __init__(self, reply: Callable[[Reply], None]) -> None:
         self._reply = reply
-        self._engines: dict[tuple[str, str], Correct] = {}  # At most one.
+        self._engines: dict[object, Correct] = {}  # At most one.
         self._on_gpu, self._batch = False, CPU_BATCH
 
     def answer(self, request: Request) -> None:
         try:
             self._correct(self._engine(request), request.sentences)
         except Exception as error:  # Drivers and torch share no error type.
-            if self._on_gpu:
+            if self._on_gpu and not isinstance(error, SearchError):
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
                 self._reply(Reply(gpu_error=cause))
             elif isinstance(error, CheckError):
@@ -31,11 +33,13 @@ class Host:
                 raise
 
     def _engine(self, request: Request) -> Correct:
-        key = request.checksum, request.device
+        key = request.checksum, request.device, request.search, request.search_checksums
         if key not in self._engines:
             self._engines.clear()
             self._on_gpu = False
-            pack = _find(request)
+            pack = _find(request.pack, request.language, request.checksum)
+            for name, digest in zip(request.search.packs, request.search_checksums, strict=True):
+                _find(name, request.language, digest)
             if request.device != "cpu" and request.language in ON_A_GPU:
                 obstacle = why_no_gpu()
                 self._on_gpu = not obstacle or request.device == "cuda"
@@ -44,7 +48,7 @@ class Host:
             device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", CPU_BATCH)
             self._reply(Reply(loading=device))
             self._engines[key] = load_engine(
-                pack, device, lambda *x: self._reply(Reply(progress=x))
+                pack, device, lambda *x: self._reply(Reply(progress=x)), request.search
             )
             self._reply(Reply(batch=self._batch))
         return self._engines[key]
@@ -71,14 +75,13 @@ def _is_not_downloaded(error: CheckError) -> bool:
     return isinstance(error.__cause__, LocalEntryNotFoundError)
 
 
-def _find(request: Request) -> Path:
+def _find(name: str, language: Language, digest: str) -> Path:
     try:
-        pack = find_pack(request.pack, request.language)
+        pack = find_pack(name, language)
     except CheckError as error:
         raise CheckError(f"on the worker's machine, {error}") from error
-    if checksum(pack / MANIFEST) != request.checksum:
+    if checksum(pack / MANIFEST) != digest:
         raise CheckError(
-            f"the pack {request.pack} differs on the worker's machine: install the same one at"
-            " both ends"
+            f"the pack {name} differs on the worker's machine: install the same one at both ends"
         )
     return pack

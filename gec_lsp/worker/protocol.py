@@ -9,10 +9,13 @@ import cattrs
 
 from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.text import Language
 
 # Every version's messages have `version`, so that any two releases can tell that they differ.
 VERSION = 2
+# That of a request with a `search`, so that a worker that would ignore the field refuses it.
+SEARCH_VERSION = 3
 # Small enough that diagnostics keep coming, and that an edit does not wait long behind a batch.
 CPU_BATCH = 6
 
@@ -26,6 +29,8 @@ class Request:
     idle: float  # If no request follows for this many seconds, the worker exits. 0 means never.
     sentences: list[str]
     version: int = VERSION
+    search: Search = GREEDY  # Its packs are named as `pack` is.
+    search_checksums: tuple[str, ...] = ()  # One for each of those.
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ def receive(line: bytes, kind: type[Message]) -> Message:
     try:
         table = json.loads(line)
         # The first version's replies did not name it.
-        if (version := table.get("version", 1)) != VERSION:
+        if (version := table.get("version", 1)) not in (VERSION, SEARCH_VERSION):
             raise CheckError(
                 f"{sender} speaks protocol {version}, not {VERSION}: install the same release of"
                 " gec-lsp at both ends, and restart it"

@@ -5,15 +5,17 @@ sentences with one pass.
 """
 
 import math
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from gec_lsp.engines.english.interface import Batch, Prediction, Step
+from gec_lsp.engines.english.interface import Batch, Choices, Prediction, Step
 from gec_lsp.engines.english.subwords import END
 
 T = TypeVar("T")
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
 Decoding = Generator[Step, list[Prediction], T]
 
 # After an edit, how far ahead in the source to look for the token just written.
@@ -26,8 +28,15 @@ _CONTEXT = 3
 
 def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
     """Runs each decoding to its end. The keys are the sentences' places in the batch."""
+    return serve(batch.advance, decodings)
+
+
+def serve(
+    advance: Callable[[Mapping[int, Question]], list[Answer]],
+    decodings: Mapping[int, Generator[Question, Answer, T]],
+) -> dict[int, T]:
     results: dict[int, T] = {}
-    answers: dict[int, list[Prediction] | None] = dict.fromkeys(decodings)
+    answers: dict[int, Answer | None] = dict.fromkeys(decodings)
     while answers:
         steps = {}
         for row, answer in answers.items():
@@ -35,7 +44,7 @@ def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]
                 steps[row] = next(decodings[row]) if answer is None else decodings[row].send(answer)
             except StopIteration as end:
                 results[row] = end.value
-        answers = dict(zip(steps, batch.advance(steps), strict=True)) if steps else {}
+        answers = dict(zip(steps, advance(steps), strict=True)) if steps else {}
     return results
 
 
@@ -61,6 +70,10 @@ class Decoder:
             yield from self._ask(prefix, draft)
         return self._chances[key]
 
+    def learn(self, prefix: tuple[int, ...], choices: Choices) -> None:
+        self._best[prefix] = next(iter(choices))
+        self._chances.update(((prefix, token), chance) for token, chance in choices.items())
+
     def _ask(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[None]:
         output = [*prefix, *draft]
         predictions = yield Step(output, len(prefix))
@@ -78,17 +91,25 @@ def greedy(decoder: Decoder, source: Sequence[int]) -> Decoding[list[int] | None
     """
     output: list[int] = []
     cursor, draft = 0, source
-    while len(output) < 2 * len(source) + 8:
+    while len(output) < longest_output(source):
         token = yield from decoder.best(output, draft)
         output.append(token)
         if token == END:
             return output
-        if token in source[cursor : cursor + _REJOIN]:
-            cursor = source.index(token, cursor) + 1
-            draft = source[cursor : cursor + _DRAFT]
-        else:
-            draft = ()
+        cursor, draft = rejoin(source, cursor, token)
     return None
+
+
+def longest_output(source: Sequence[int]) -> int:
+    return 2 * len(source) + 8
+
+
+def rejoin(source: Sequence[int], cursor: int, token: int) -> tuple[int, Sequence[int]]:
+    """The place in the source once the token is written, and the draft of what follows."""
+    if token not in source[cursor : cursor + _REJOIN]:
+        return cursor, ()
+    cursor = source.index(token, cursor) + 1
+    return cursor, source[cursor : cursor + _DRAFT]
 
 
 def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> Decoding[list[float]]:

@@ -1,24 +1,27 @@
 """Sentences in, their edits out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gec_lsp.edits.alignment import Parsed
 from gec_lsp.edits.edit import Edit
 from gec_lsp.edits.reasons import dialect_reason
-from gec_lsp.edits.words import split_words
-from gec_lsp.engines.english.decoding import greedy, together
+from gec_lsp.edits.words import Parse, split_words
+from gec_lsp.engines.english.beam import Beam, rerank
+from gec_lsp.engines.english.decoding import Decoding, greedy, serve, together
+from gec_lsp.engines.english.ensemble import Ensemble
 from gec_lsp.engines.english.evidence import Evidence
 from gec_lsp.engines.english.foreign import is_english
-from gec_lsp.engines.english.interface import Batch, Model
-from gec_lsp.engines.english.runtime import Runtime
+from gec_lsp.engines.english.interface import Model
+from gec_lsp.engines.english.loading import load_packs
+from gec_lsp.engines.english.parsing import Parser
 from gec_lsp.engines.english.sentence import Sentence, Weighed
 from gec_lsp.engines.english.spelling import Dictionary
+from gec_lsp.engines.english.stanza_parser import StanzaParser
 from gec_lsp.engines.english.subwords import Reading, Subwords
-from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
-from gec_lsp.packs.build import built_pack
-from gec_lsp.packs.manifest import WEIGHTS, read_manifest, verify
+from gec_lsp.packs.manifest import find_pack, read_manifest
 from gec_lsp.progress import Report
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.text import Span
 
 # The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
@@ -28,25 +31,26 @@ _DIALECT_CONFIDENCE = 0.99
 
 
 class English:
-    """It runs on onnxruntime, unless `torch_device` names one of torch's."""
+    """It runs on onnxruntime, unless `torch_device` names one of torch's.
+
+    Of the packs in a search, `pack` alone detects, calibrates, and gives the trees for the edits.
+    """
 
     model: Model
 
-    def __init__(self, pack: Path, report: Report, torch_device: str | None = None) -> None:
-        manifest = read_manifest(pack)
-        if torch_device:
-            from gec_lsp.engines.english.torch_runtime import TorchRuntime
-
-            verify(pack, manifest.checksums, "install the pack again")
-            folder = fetch_base(manifest.base, report)
-            self.model = TorchRuntime(
-                manifest.architecture, folder / BASE_WEIGHTS, pack / WEIGHTS, torch_device
-            )
-        else:
-            folder = built_pack(pack, manifest, report)
-            self.model = Runtime(folder, manifest.architecture)
-        self._calibration = manifest.calibration
-        self._subwords = Subwords(folder / TOKENIZER)
+    def __init__(
+        self, pack: Path, report: Report, torch_device: str | None = None, search: Search = GREEDY
+    ) -> None:
+        self._beam = search.beam
+        self._parser: Parser | None = None
+        if search.parser == "stanza":
+            self._parser = StanzaParser(search.stanza_models, torch_device or "cpu")
+        writers = [pack, *map(find_pack, search.ensemble)]
+        loaded = load_packs(writers, [*map(find_pack, search.rerank)], report, torch_device)
+        self.model, *self._partners = loaded.left_to_right
+        self._rerankers = loaded.right_to_left
+        self._calibration = read_manifest(pack).calibration
+        self._subwords = Subwords(loaded.tokenizer)
         self.dictionary = Dictionary()
 
     def correct(self, text: str) -> list[Edit]:
@@ -69,8 +73,12 @@ class English:
 
     def _parse(self, texts: Sequence[str]) -> list[Parsed]:
         readings = [self._subwords.read(text) for text in texts]
-        parses = self.model.read(readings).parses if readings else []
+        parses = (self._trees(readings) or self.model.read(readings).parses) if readings else []
         return [Parsed(x.words, parse) for x, parse in zip(readings, parses, strict=True)]
+
+    def _trees(self, readings: Sequence[Reading]) -> list[Parse] | None:
+        """None if each pack is to parse for itself."""
+        return self._parser([x.words for x in readings]) if self._parser else None
 
     def _check(
         self, texts: Sequence[str], gate: float
@@ -80,7 +88,8 @@ class English:
         if not english:
             return {}
         readings = [self._subwords.read_words(words) for words in english.values()]
-        batch = self.model.read(readings)
+        trees = self._trees(readings)
+        batch = self.model.read(readings, trees)
         sentences = [
             Sentence(text, words, Parsed(x.words, parse), scores, self._subwords, self.dictionary)
             for (text, words), x, parse, scores in zip(
@@ -88,24 +97,53 @@ class English:
             )
         ]
         suspects = {row: x for row, x in enumerate(sentences) if x.suspicion >= gate}
-        targets = self._corrections(batch, suspects, readings)
-        found = together(batch, {row: x.weigh(targets.get(row)) for row, x in suspects.items()})
+        if suspects and (self._beam > 1 or self._partners):
+            ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
+            batch = batch._replace(advance=ensemble.advance)
+            outputs = self._search(ensemble, suspects, readings, trees)
+        else:
+            decodings = {
+                row: greedy(x.decoder, readings[row].tokens) for row, x in suspects.items()
+            }
+            outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
+        targets = self._corrections(outputs, readings)
+        found = together(
+            batch, {row: _weigh(x, targets.get(row, [])) for row, x in suspects.items()}
+        )
         return {x.text: (x, found.get(row, [])) for row, x in enumerate(sentences)}
 
-    def _corrections(
-        self, batch: Batch, sentences: dict[int, Sentence], readings: Sequence[Reading]
-    ) -> dict[int, Parsed]:
-        """What the model writes, for the sentences that it changes."""
-        outputs = together(
-            batch, {row: greedy(x.decoder, readings[row].tokens) for row, x in sentences.items()}
+    def _search(
+        self,
+        ensemble: Ensemble,
+        sentences: Mapping[int, Sentence],
+        readings: Sequence[Reading],
+        trees: Sequence[Parse] | None,
+    ) -> dict[int, list[list[int]]]:
+        """Each sentence's n-best list."""
+        lists = serve(
+            lambda steps: ensemble.choices(steps, self._beam),
+            {
+                row: Beam(x.decoder, readings[row].tokens).search(self._beam, bool(self._rerankers))
+                for row, x in sentences.items()
+            },
         )
-        texts = {
-            row: text
-            for row, output in outputs.items()
-            if output and output != readings[row].tokens
-            if (text := self._subwords.write(output)).strip()
-        }
-        return dict(zip(texts, self._parse([*texts.values()]), strict=True))
+        if self._rerankers and (rows := [row for row, x in lists.items() if len(x) > 1]):
+            asked = [readings[row] for row in rows], trees and [trees[row] for row in rows]
+            judges = (Ensemble([model.read(*asked)]) for model in self._rerankers)
+            lists.update(zip(rows, rerank([lists[row] for row in rows], judges), strict=True))
+        return {row: [list(x.tokens) for x in xs] for row, xs in lists.items() if xs}
+
+    def _corrections(
+        self, outputs: Mapping[int, list[list[int]]], readings: Sequence[Reading]
+    ) -> dict[int, list[Parsed]]:
+        """What the model writes, best first, for the sentences that its best output changes."""
+        texts = {}
+        for row, ranked in outputs.items():
+            changed = (self._subwords.write(x) for x in ranked if x != readings[row].tokens)
+            if ranked[0] != readings[row].tokens:
+                texts[row] = [text for text in dict.fromkeys(changed) if text.strip()]
+        parsed = iter(self._parse([text for several in texts.values() for text in several]))
+        return {row: [next(parsed) for _ in several] for row, several in texts.items()}
 
     def _with_dialects(self, sentence: Sentence, found: Sequence[Weighed]) -> list[Edit]:
         """Edits never overlap. Another edit of the word wins, if any sensitivity shows it."""
@@ -119,3 +157,21 @@ class English:
                     Edit(*span, (right,), "R:SPELL", message, _DIALECT_CONFIDENCE, dialect=dialect)
                 )
         return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+def _weigh(sentence: Sentence, targets: Sequence[Parsed]) -> Decoding[list[Weighed]]:
+    """The best target's edits. A runner-up that differs only in one's fix adds that fix to it."""
+    found = yield from sentence.weigh(targets[0] if targets else None)
+    for target in targets[1:] if found else ():
+        rivals = yield from sentence.weigh(target)
+        if [x.span for x in rivals] != [x.span for x in found]:
+            continue
+        differing = [
+            (own, rival)
+            for own, rival in zip(found, rivals, strict=True)
+            if own.replacements[0] != rival.replacements[0]
+        ]
+        for own, rival in differing if len(differing) == 1 else ():
+            if rival.evidence["margin"] > 0 and rival.replacements[0] not in own.replacements:
+                own.replacements.append(rival.replacements[0])
+    return found

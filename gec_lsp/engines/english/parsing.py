@@ -15,9 +15,9 @@ def relation_numbers(parse: Parse, known: Sequence[str]) -> list[int]:
     Tags need no such thing, since no model reads them.
     """
 
-    def number(relation: str) -> int:
+    def nearest(relation: str) -> int:
         plain = relation.partition(":")[0]
         kin = (x for x in known if x.startswith(f"{plain}:"))
-        return next((known.index(x) for x in (relation, plain, *kin, "dep") if x in known), 0)
+        return next((known.index(x) for x in (plain, *kin, "dep") if x in known), 0)
 
-    return [number(relation) for relation in parse.relations]
+    return [known.index(x) if x in known else nearest(x) for x in parse.relations]

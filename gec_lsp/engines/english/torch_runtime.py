@@ -14,6 +14,7 @@ from gec_lsp.edits.words import Parse
 from gec_lsp.engines.adapters import Projection
 from gec_lsp.engines.english.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.model.sggec import SGGEC
+from gec_lsp.engines.english.parsing import relation_numbers
 from gec_lsp.engines.english.subwords import PAD, Reading
 from gec_lsp.engines.english.tree import best_tree
 from gec_lsp.packs.architecture import Architecture
@@ -53,7 +54,7 @@ class TorchRuntime:
         self._model = model.to(device)
 
     @torch.inference_mode()
-    def read(self, readings: Sequence[Reading]) -> Batch:
+    def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
         model, lengths = self._model, [len(reading.words) for reading in readings]
         source = self._padded([reading.tokens for reading in readings])
         matrices = np.zeros((len(readings), max(lengths), source.shape[1]), np.float32)
@@ -63,46 +64,81 @@ class TorchRuntime:
         with self._reduced():
             lower, features = model.read(source, pooling)
         words, present = features.float(), pooling.any(-1)
-        scores = model.parser(words, present)
-        arcs = scores.arcs.cpu().numpy()
-        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
-        # Padding is its own head, so that no word has it for a neighbour.
-        heads = self._tensor([[*tree, *range(len(tree), max(lengths))] for tree in trees])
-        relations = scores.relations(heads).argmax(-1)
+        if parses:
+            heads = self._heads([parse.heads for parse in parses])
+            numbers = [relation_numbers(parse, model.sizes.relations) for parse in parses]
+            relations = self._padded(numbers)[:, : max(lengths)]
+        else:
+            parses, heads, relations = self._parse(words, present, lengths)
         suspicions = model.detection(words, present) if model.detection else present * 0.0
-        parses = [
-            Parse(
-                tuple(model.sizes.tags[tag] for tag in tags[: len(tree)]),
-                tuple(tree),
-                tuple(model.sizes.relations[label] for label in labels[: len(tree)]),
-            )
-            for tree, tags, labels in zip(
-                trees, scores.tags.argmax(-1).tolist(), relations.tolist(), strict=True
-            )
-        ]
 
         @cache
         def memory() -> Tensor:
             with self._reduced():
                 return model.encode(source, lower, pooling, heads, relations)
 
+        def decode(asked: Sequence[tuple[int, Step]]) -> Iterator[tuple[Tensor, Tensor]]:
+            rows = self._tensor([row for row, _ in asked])
+            width = _aligned(max(len(readings[row].tokens) for row, _ in asked))
+            steps = [step for _, step in asked]
+            return self._decode(source[rows, :width], memory()[rows, :width], steps)
+
         @torch.inference_mode()
         def advance(steps: Mapping[int, Step]) -> list[list[Prediction]]:
-            rows = self._tensor(list(steps))
-            width = _aligned(max(len(readings[row].tokens) for row in steps))
-            return self._predict(source[rows, :width], memory()[rows, :width], [*steps.values()])
+            parts = []
+            for chances, own in decode([*steps.items()]):
+                best_chance, best = chances.max(-1)
+                parts.append((best, best_chance, chances.gather(-1, own[..., None])[..., 0]))
+            columns = (torch.cat(column).tolist() for column in zip(*parts, strict=True))
+            return [
+                list(map(Prediction, tokens[: len(step.output) - step.start], *chances))
+                for step, tokens, *chances in zip(steps.values(), *columns, strict=True)
+            ]
 
-        return Batch(
-            parses, [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)], advance
-        )
+        @torch.inference_mode()
+        def distributions(asked: Sequence[tuple[int, Step]]) -> Iterator[Tensor]:
+            counts = (len(step.output) - step.start for _, step in asked)
+            for chances, _ in decode(asked):
+                yield torch.cat([x[: next(counts)] for x in chances])
 
-    def _predict(self, source: Tensor, memory: Tensor, steps: list[Step]) -> list[list[Prediction]]:
-        """Each pass reads the whole prefix again.
+        by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
+        return Batch(list(parses), by_word, advance, distributions)
 
-        A sentence takes only a few passes, and a pass's time goes on launching kernels. A key–value
-        cache would add to those.
+    def _parse(
+        self, words: Tensor, present: Tensor, lengths: list[int]
+    ) -> tuple[list[Parse], Tensor, Tensor]:
+        """The trees, and their heads and relations as the syntax-guided encoder takes them."""
+        sizes, scores = self._model.sizes, self._model.parser(words, present)
+        arcs = scores.arcs.cpu().numpy()
+        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
+        heads = self._heads(trees)
+        relations = scores.relations(heads).argmax(-1)
+        parses = [
+            Parse(
+                tuple(sizes.tags[tag] for tag in tags[: len(tree)]),
+                tuple(tree),
+                tuple(sizes.relations[label] for label in labels[: len(tree)]),
+            )
+            for tree, tags, labels in zip(
+                trees, scores.tags.argmax(-1).tolist(), relations.tolist(), strict=True
+            )
+        ]
+        return parses, heads, relations
+
+    def _heads(self, trees: Sequence[Sequence[int]]) -> Tensor:
+        """Padding is its own head, so that no word has it for a neighbour."""
+        width = max(map(len, trees))
+        return self._tensor([[*tree, *range(len(tree), width)] for tree in trees])
+
+    def _decode(
+        self, source: Tensor, memory: Tensor, steps: list[Step]
+    ) -> Iterator[tuple[Tensor, Tensor]]:
+        """For a few steps at a time, the padded distributions and the outputs' own tokens.
+
+        Each pass reads the whole prefix again. A sentence takes only a few passes, and a pass's
+        time goes on launching kernels. A key–value cache would add to those.
         """
-        model, counts = self._model, [len(step.output) - step.start for step in steps]
+        model = self._model
         previous = self._padded([[PAD, *step.output[:-1]] for step in steps])
         own = self._padded([step.output[step.start :] for step in steps])
         starts = self._tensor([[step.start] for step in steps])
@@ -112,16 +148,9 @@ class TorchRuntime:
         with self._reduced():
             states = model.decoder(model.embedding.weight[previous], memory, source != PAD)
         states = states.take_along_dim(asked[..., None], 1)
-        parts, size = [], max(1, _POSITIONS // own.shape[1])
+        size = max(1, _POSITIONS // own.shape[1])
         for rows in (slice(first, first + size) for first in range(0, len(steps), size)):
-            chances = model.distribution(source[rows], memory[rows], states[rows])
-            best_chance, best = chances.max(-1)
-            parts.append((best, best_chance, chances.gather(-1, own[rows, :, None])[..., 0]))
-        columns = (torch.cat(column).tolist() for column in zip(*parts, strict=True))
-        return [
-            list(map(Prediction, tokens[:count], best_chances, own_chances))
-            for count, tokens, best_chances, own_chances in zip(counts, *columns, strict=True)
-        ]
+            yield model.distribution(source[rows], memory[rows], states[rows]), own[rows]
 
     @contextmanager
     def _reduced(self) -> Iterator[None]:
