@@ -1,5 +1,6 @@
 """Stanza's Dozat–Manning parser, which is the paper's. It needs the `stanza` extra."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ class StanzaParser:
                 logging_level="ERROR",
             )
         except Exception as error:  # Stanza, torch and pickle share no error type.
-            cause = str(error).strip().partition("\n")[0].partition(". ")[0]
+            cause = re.split(r"\n|  |\. ", str(error).strip())[0].rstrip(".")  # Not its advice.
             if "CUDA" in cause:
                 raise
             raise SearchError(
