@@ -203,9 +203,10 @@ def test_a_users_corpus_refits_the_crf_of_a_pack(lab, tiny_pack, tmp_path):
 
 
 def test_a_tiny_pack_is_calibrated_and_scored(lab, tiny_pack):
-    assert gec_lsp("calibrate", tiny_pack, "--data", lab[0]).count("threshold") == 3
+    assert gec_lsp("calibrate", tiny_pack, "--data", lab[0]).count("threshold") == 4
     report = gec_lsp("evaluate", "--chinese-pack", tiny_pack, "--data", lab[0])
     assert all(name in report for name in ("CGED-2015", "CGED-2018", "SIGHAN-2015", "Traditional"))
+    assert [x[:9] for x in report.splitlines() if "comparison" in x] == ["CGED-2015"]
 
 
 def test_a_user_trains_the_papers_tagger_and_selects_it(lab, tmp_path):

@@ -18,6 +18,7 @@ from gec_lsp.evaluation.cged_scores import (
     false_positive_rate,
 )
 from gec_lsp.evaluation.chinese_tests import (
+    COMPARISON,
     GRAMMAR_TASKS,
     SPELLING_YEARS,
     Found,
@@ -54,13 +55,13 @@ class ChineseEvaluation:
         self._split: Split = split
 
     def _found(
-        self, texts: Mapping[str, str], label: str, *, grammar_only: bool = False
+        self, texts: Mapping[str, str], label: str, *more: str, grammar_only: bool = False
     ) -> dict[str, list[Found]]:
         return {
             name: [
                 x
                 for x in found_in(self._engine, texts[name], grammar_only=grammar_only)
-                if self._engine.shows(x.suspect, *self._sensitivities)
+                if self._engine.shows(x.suspect, *self._sensitivities, *more)
             ]
             for name in counted(list(texts), label, self._report)
         }
@@ -73,7 +74,9 @@ class ChineseEvaluation:
         """CGED does not mark wrong characters, so this scores the grammar CRF alone."""
         units, truth = task.read(self._folders)
         texts = {unit.id: unit.text for unit in units}
-        found = self._found(texts, f"Checking {task.name}", grammar_only=True)
+        thresholds = self._engine.tagger.manifest.calibration.thresholds
+        more = [COMPARISON] if task.of_2015 and COMPARISON in thresholds else []
+        found = self._found(texts, f"Checking {task.name}", *more, grammar_only=True)
 
         @cache
         def answer(name: str, index: int) -> Answer:
@@ -88,7 +91,7 @@ class ChineseEvaluation:
                 own._replace(end=own.start + len(own.fixes[0]) - 1) if sized and own.fixes else own
             )
 
-        for sensitivity in self._sensitivities:
+        for sensitivity in (*self._sensitivities, *more):
             answers = {}
             for name, all_found in found.items():
                 shown = [x for x in all_found if self._engine.shows(x.suspect, sensitivity)]

@@ -41,6 +41,8 @@ GRAMMAR_TASKS: dict[Split, tuple[Task, ...]] = {
         for x in ("HSK", "TOCFL")
     ),
 }
+# A threshold that is no sensitivity: the one at which a pack is compared with the paper.
+COMPARISON = "comparison"
 SPELLING_YEARS: dict[Split, int] = {"test": 2015, "development": 2014}
 _SCRIPTS = {"Simplified": "prose/*.hans.tsv", "Traditional": "prose/*.hant.tsv"}
 

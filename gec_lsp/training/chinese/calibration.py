@@ -1,4 +1,4 @@
-"""Choosing a Chinese pack's three thresholds on development data."""
+"""Choosing a Chinese pack's thresholds on development data."""
 
 import dataclasses
 import random
@@ -13,7 +13,7 @@ from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.messages import CODES
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.evaluation.cged_scores import Score, by_error, claims
-from gec_lsp.evaluation.chinese_tests import GRAMMAR_TASKS, clean_sentences, found_in
+from gec_lsp.evaluation.chinese_tests import COMPARISON, GRAMMAR_TASKS, clean_sentences, found_in
 from gec_lsp.packs.manifest import Calibration, write_manifest
 from gec_lsp.progress import Report, counted
 
@@ -30,7 +30,13 @@ class Goal(NamedTuple):
     clause_alarms: float  # The most in 100 of the clauses that learners got right.
 
 
-GOALS = {"low": Goal(0.25, 1.0, 3.0), "normal": Goal(0.5, 2.5, 6.0), "high": Goal(1.0, 10.0, 100.0)}
+GOALS = {
+    "low": Goal(0.25, 1.0, 3.0),
+    "normal": Goal(0.5, 2.5, 6.0),
+    "high": Goal(1.0, 10.0, 100.0),
+    # The paper's best false-positive rate, 8.2, less two standard errors of a sample of 1,000.
+    COMPARISON: Goal(1.0, 100.0, 6.5),
+}
 # The paper's tagger is for comparison, so it aims at the false-positive rates of the paper's runs.
 PAPERS_GOALS = {
     name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
