@@ -129,6 +129,18 @@ def test_two_packs_are_compared(asked, measure):
     assert "by +0.00 in F0.5; paired t-test over 10 subsets: p = 1\n" in run(f"{flags} rules")
 
 
+def test_a_search_applies_to_the_pack_and_not_to_its_rival(asked, monkeypatch):
+    beams, correct = {}, Worker.correct
+
+    def noting(self, pack, batch, report):
+        beams[pack.name] = self._search.beam
+        return correct(self, pack, batch, report)
+
+    monkeypatch.setattr(Worker, "correct", noting)
+    run("--only conll14 --beam 5 --against idle")
+    assert beams == {"rules": 5, "idle": 1}
+
+
 def test_counts_can_be_of_a_sample(asked, tmp_path):
     evaluation = Evaluation("rules", [tmp_path], "test", [], lambda *progress: None)
     assert evaluation.counts("errors", "normal") == [Score(1), Score(missed=1)] * 10
@@ -156,6 +168,7 @@ def test_a_second_run_asks_the_model_nothing_until_the_pack_changes(asked, tmp_p
         ("--only conll14 --corrected jfleg/test.src --against idle", "--corrected needs"),
         ("--only blimp --against idle", "--against compares"),
         ("--language zh --against idle", "--against compares"),
+        ("--language zh --beam 5", "--beam, --ensemble"),
     ],
 )
 def test_options_that_do_not_go_together_are_refused(asked, flags, message):

@@ -11,6 +11,7 @@ from gec_lsp.cli import lab, options
 from gec_lsp.cli.progress import progress
 from gec_lsp.configuration import configure
 from gec_lsp.corpora.prose import Split
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.settings import Sensitivity, Settings
 from gec_lsp.text import Language
 
@@ -61,7 +62,7 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 @click.option(
     "--against",
     metavar="PACK",
-    help="Compare with this English pack on errors or conll14, by a paired t-test.",
+    help="Compare with this English pack, run greedily, by a paired t-test on errors or conll14.",
 )
 @click.option(
     "--submissions",
@@ -70,6 +71,7 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 )
 @lab.sample
 @options.settings("cache")
+@options.search
 def evaluate(
     data: tuple[Path, ...],
     language: Language,
@@ -82,6 +84,7 @@ def evaluate(
     against: str | None,
     submissions: Path | None,
     sample: int,
+    search: Search,
     **given: object,
 ) -> None:
     """Score a pack on learners' text, and count its false alarms on clean prose."""
@@ -89,6 +92,8 @@ def evaluate(
         raise click.UsageError("--corrected needs one --only, conll14 or jfleg, and no --against.")
     if against and (language == "zh" or chinese_pack or set(only or _USUAL).isdisjoint(_COMPARED)):
         raise click.UsageError("--against compares English packs, on errors or conll14.")
+    if search != GREEDY and (language == "zh" or chinese_pack):
+        raise click.UsageError("--beam, --ensemble, --rerank and --parser are for English.")
     with progress() as report, ExitStack() as stack:
         if language == "zh" or chinese_pack:
             from gec_lsp.evaluation.chinese_measures import ChineseEvaluation
@@ -110,11 +115,12 @@ def evaluate(
         # No other setting of the user's may change a score.
         settings = Settings(cache=configure(None, options.layer(given)).settings.cache)
 
-        def evaluation(pack: str) -> Evaluation:
-            made = Evaluation(pack, data, split, sensitivities, report, settings)
+        def evaluation(pack: str, search: Search) -> Evaluation:
+            made = Evaluation(pack, data, split, sensitivities, report, settings, search)
             return stack.enter_context(closing(made))
 
-        english, other = evaluation(english_pack), evaluation(against) if against else None
+        english = evaluation(english_pack, search)
+        other = evaluation(against, GREEDY) if against else None
 
         def compared(benchmark: Benchmark) -> Iterable[str]:
             return english.against(other, benchmark) if other else ()

@@ -30,7 +30,7 @@ sample = click.option(
     type=click.IntRange(min=1),
     default=1000,
     show_default=True,
-    help="How many sentences to draw from each kind of clean prose.",
+    help="How many sentences to draw from each kind of clean prose, and pairs from BLiMP.",
 )
 
 

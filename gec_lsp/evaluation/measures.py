@@ -32,6 +32,7 @@ from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import find_pack, read_manifest
 from gec_lsp.progress import Report, counted
+from gec_lsp.search import GREEDY, Search
 from gec_lsp.settings import Sensitivity, Settings
 
 # The measures that count each sentence's right, wrong and missed edits.
@@ -54,7 +55,7 @@ def _figures(counts: Sequence[Score]) -> str:
 
 
 class Evaluation:
-    """Each measure gives the lines of its report. `settings` say how the pack is run."""
+    """Each measure gives the lines of its report. `settings` and `search` run the pack."""
 
     def __init__(
         self,
@@ -64,8 +65,10 @@ class Evaluation:
         sensitivities: Sequence[Sensitivity],
         report: Report,
         settings: Settings | None = None,
+        search: Search = GREEDY,
     ) -> None:
-        self._name, self._pack, self._corrector = pack, find_pack(pack), Trial(pack, "en", settings)
+        self._name, self._pack = pack, find_pack(pack)
+        self._corrector = Trial(pack, "en", settings, search=search)
         self._folders, self._sensitivities, self._report = folders, sensitivities, report
         self._split: Split = split
 
