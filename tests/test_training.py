@@ -148,6 +148,7 @@ def test_train_calibrate_evaluate_and_check_from_the_command_line(recipe_file, d
 def test_a_run_is_seeded_and_resumes_where_it_stopped(recipe_file, data, tmp_path, monkeypatch):
     monkeypatch.setattr("gec_lsp.training.run.fastest_precision", lambda: "fp32")
     monkeypatch.setattr("gec_lsp.training.examples.ROUND", 12)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     recipe = read_recipe(recipe_file)
     recipe = dataclasses.replace(recipe, stages=recipe.stages[:1])
 

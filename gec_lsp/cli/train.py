@@ -14,8 +14,14 @@ from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
 from gec_lsp.text import Language
 
 
-def _say(line: str) -> None:
+def say(line: str) -> None:
     click.echo(f"{time.strftime('%H:%M:%S')} {line}", err=True)
+
+
+def recorded(command: str, *given: tuple[str, object]) -> str:
+    """A command line for a pack's manifest. A flag whose value is True stands alone."""
+    words = [x for flag, value in given if value for x in (flag, value) if x is not True]
+    return shlex.join(["gec-lsp", command, *map(str, words)])
 
 
 @click.command()
@@ -37,7 +43,7 @@ def _say(line: str) -> None:
 @click.option(
     "--recipe",
     metavar="RECIPE",
-    help="A TOML file, or for Chinese “paper”. By default, the recipe of the shipped packs.",
+    help="A TOML file, or “paper”. By default, the recipe of the shipped packs.",
 )
 @click.option("--minutes", type=click.FloatRange(min=0, min_open=True), help="The time budget.")
 @click.option("--seed", default=1, show_default=True)
@@ -64,7 +70,8 @@ def train(
     if not data and not corpora:
         raise click.UsageError("Missing option '--data'.")
     # A pack may be published, so the command that it records names no folder of this machine.
-    given = [
+    command = recorded(
+        "train",
         ("--language", language != "en" and language),
         ("--data", data and "DATA"),
         *(("--corpus", path.name) for path in corpora),
@@ -74,10 +81,9 @@ def train(
         ("--seed", str(seed)),
         ("--from", pack and Path(pack).name),
         ("--stage", stage),
-    ]
-    words = [word for flag, value in given if value for word in (flag, str(value))]
-    command = shlex.join(["gec-lsp", "train", *words, *["--right-to-left"] * right_to_left])
-    rest = (out, command, _say, seed, minutes or math.inf)
+        ("--right-to-left", right_to_left),
+    )
+    rest = (out, command, say, seed, minutes or math.inf)
     start = find_pack(pack, language) if pack else None
     with lab.train_extra():
         from gec_lsp.training import run

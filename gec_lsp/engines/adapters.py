@@ -8,7 +8,7 @@ from torch.nn import functional
 
 
 class Pretrained(nn.Module):
-    """Tensors of the base model, joined along their first axis. They are never trained or saved."""
+    """Tensors of the base model, joined along their first axis. They start frozen and unsaved."""
 
     weight: Tensor
 
@@ -19,6 +19,12 @@ class Pretrained(nn.Module):
 
     def load(self, read: Callable[[str], Tensor]) -> None:
         self.weight.copy_(torch.cat([read(key) for key in self.keys]))
+
+    def unfreeze(self) -> None:
+        """Makes the weight a parameter, which is trained, and is part of the `state_dict`."""
+        weight = self.weight
+        del self.weight
+        self.weight = nn.Parameter(weight)
 
 
 class Projection(Pretrained):

@@ -19,11 +19,16 @@ class Architecture:
     rank: int = 16
     # The decoder writes a sentence's tokens last to first. Such a model only re-ranks.
     right_to_left: bool = False
+    # No pretrained model: every weight was trained, and the pack holds its own base. The parser
+    # and the detection head then read an embedding table of the parser's, not the encoder.
+    from_scratch: bool = False
+    dropout: float = 0.0  # On each update in the layers that are trained.
 
     syntax_encoder: bool = True
     graph_layers: int = 3
     graph_width: int = 128
     graph_heads: int = 4
+    graph_expansion: int = 2  # A graph layer's feed-forward network is this many times as wide.
     beta: float = 0.5
 
     copy: bool = True

@@ -1,4 +1,4 @@
-"""Getting the base model: from a folder that the user names, or the Hugging Face hub."""
+"""Getting the base model: from the pack, a folder that the user names, or the Hugging Face hub."""
 
 import io
 import logging
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gec_lsp.errors import CheckError
-from gec_lsp.packs.manifest import Base, verify
+from gec_lsp.packs.manifest import Base, OwnBase, verify
 from gec_lsp.progress import Report
 
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
@@ -15,6 +15,9 @@ BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 
 def fetch_base(base: Base, report: Report) -> Path:
     """The folder that holds the base's files, checked against the manifest."""
+    if isinstance(base, OwnBase):
+        verify(base.folder, base.checksums, "install the pack again")
+        return base.folder
     if named := os.environ.get("GEC_LSP_BASE"):
         folder = Path(named) / base.model.rpartition("/")[2]
         verify(folder, base.checksums, f"the folder must hold {base.model} at {base.revision[:7]}")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -26,6 +26,13 @@ class Base:
     revision: str
     megabytes: int
     checksums: dict[str, str]  # SHA-256, by file name.
+
+
+@dataclass(frozen=True)
+class OwnBase(Base):
+    """The base of a pack that was trained from scratch. The manifest does not store `folder`."""
+
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,10 @@ def read_header(pack: Path) -> Header:
 
 
 def read_manifest(pack: Path) -> Manifest:
-    return read_as(pack, Manifest)
+    manifest = read_as(pack, Manifest)
+    if manifest.architecture.from_scratch:
+        return replace(manifest, base=OwnBase(**vars(manifest.base), folder=pack))
+    return manifest
 
 
 def read_as(pack: Path, kind: type[T]) -> T:

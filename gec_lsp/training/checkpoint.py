@@ -34,6 +34,7 @@ def save(path: Path, position: Position, model: SGGEC, optimiser: torch.optim.Op
     for index, moments in optimiser.state_dict()["state"].items():
         tensors |= {f"optimiser/{index}/{name}": x for name, x in moments.items()}
     draft = path.with_suffix(".part")
+    tensors = {name: x.cpu() for name, x in tensors.items()}
     save_file(tensors, draft, {"position": json.dumps(cattrs.unstructure(position))})
     draft.replace(path)
 

@@ -1,23 +1,21 @@
 """The stream of examples that a stage trains on, in seeded rounds."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
 
-import torch
-
 from gec_lsp.corpora.files import find
 from gec_lsp.corpora.pairs import Pair, read_misspellings, read_pairs
-from gec_lsp.corpora.prose import read_prose, with_stand_ins
-from gec_lsp.edits.words import Parse
-from gec_lsp.engines.english.model.sggec import SGGEC
+from gec_lsp.corpora.prose import read_with_documents, with_stand_ins
 from gec_lsp.engines.english.subwords import Reading, Subwords
 from gec_lsp.errors import CheckError
-from gec_lsp.training.recipe import Recipe, Source, Stage
+from gec_lsp.training.recipe import Corpus, Recipe, Source, Stage
+from gec_lsp.training.spool import Spool
 from gec_lsp.training.synthetic import corrupt, fragment
-from gec_lsp.training.tensors import Sentences, by_length, parse_features
+from gec_lsp.training.team import ALONE, Team
+from gec_lsp.training.trees import Trees
 
 # Sentences in a round. A round is sorted into batches by length, and followed by a checkpoint.
 ROUND = 600
@@ -33,55 +31,23 @@ class Example(NamedTuple):
         return max(len(self.source.tokens), len(self.target.tokens))
 
 
-class Trees:
-    """Each sentence's parse, made once: the parser and the layers below it no longer change."""
-
-    def __init__(self, model: SGGEC) -> None:
-        self._model = model
-        self._known: dict[tuple[str, ...], Parse] = {}
-
-    def __getitem__(self, reading: Reading) -> Parse:
-        return self._known[self._key(reading)]
-
-    @staticmethod
-    def _key(reading: Reading) -> tuple[str, ...]:
-        return tuple(word.text for word in reading.words)
-
-    def add(self, readings: Sequence[Reading], words: torch.Tensor, present: torch.Tensor) -> None:
-        if any(self._key(reading) not in self._known for reading in readings):
-            parses = parse_features(self._model, words, present)
-            for reading, parse in zip(readings, parses, strict=True):
-                self._known.setdefault(self._key(reading), parse)
-
-    def parse(self, readings: Iterable[Reading], threads: Executor) -> None:
-        def run(batch: list[Reading]) -> None:
-            sentences = Sentences.of(batch)
-            self.add(batch, self._model.read(*sentences)[1], sentences.words_present)
-
-        new = {self._key(x): x for x in readings if self._key(x) not in self._known}
-        list(
-            threads.map(
-                run, by_length(new.values(), lambda x: len(x.tokens), 400, random.Random(0))
-            )
-        )
-
-
-def _rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> list[Pair]:
-    corpus = recipe.corpora[source.corpus]
+def _pairs(corpus: Corpus, folders: Sequence[Path]) -> Iterator[Pair]:
     paths = find(folders, corpus.files)
-    if corpus.kind == "prose":
-        pairs = [Pair(x, x) for x in map(with_stand_ins, read_prose(paths, "training"))]
-    else:
-        pairs = [pair for path in paths for pair in read_pairs(path)]
-    rows = [
-        pair
-        for pair in pairs
-        if all(0 < len(side.split()) <= source.max_words for side in pair)
-        and (pair.source != pair.target or not source.errors_only)
-    ]
-    if not rows:
+    if corpus.kind != "prose":
+        return (pair for path in paths for pair in read_pairs(path))
+    sentences = (with_stand_ins(x) for _, x in read_with_documents(paths, "training"))
+    return (Pair(x, x) for x in sentences)
+
+
+def rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> Iterator[Pair]:
+    found = False
+    for pair in _pairs(recipe.corpora[source.corpus], folders):
+        fits = all(0 < len(side.split()) <= source.max_words for side in pair)
+        if fits and (pair.source != pair.target or not source.errors_only):
+            found = True
+            yield pair
+    if not found:
         raise CheckError(f"the corpus {source.corpus} has no sentence to train on")
-    return rows
 
 
 def rounds(
@@ -92,17 +58,26 @@ def rounds(
     subwords: Subwords,
     trees: Trees,
     threads: Executor,
+    team: Team = ALONE,
+    scratch: Path | None = None,
 ) -> Callable[[int], list[Example]]:
-    """A round depends only on the seed and its number, so a resumed run sees the same ones."""
+    """A round depends only on the seed and its number, so a resumed run sees the same ones.
+
+    Each process of the team has its own share of every corpus, which waits on disk in `scratch`.
+    """
     spelling = [x.files for x in recipe.corpora.values() if x.kind == "misspellings"]
     misspellings = read_misspellings(path for files in spelling for path in find(folders, files))
-    pools = [_rows(recipe, source, folders) for source in stage.sources]
-    for index, pool in enumerate(pools):
-        random.Random(f"{seed} {stage.name} {index}").shuffle(pool)
-    scale = min(ROUND, stage.sentences) / sum(source.weight for source in stage.sources)
+    name = f"{seed} {stage.name}" + f" rank {team.rank}" * bool(team.rank)
+    pools = [
+        Spool(team.share(rows(recipe, source, folders)), random.Random(f"{name} {index}"), scratch)
+        for index, source in enumerate(stage.sources)
+    ]
+    size = min(recipe.round_sentences or ROUND, stage.sentences / team.size)
+    scale = size / sum(source.weight for source in stage.sources)
 
     def make(number: int) -> list[Example]:
-        rng = random.Random(f"{seed} {stage.name} round {number}")
+        rng = random.Random(f"{name} round {number}")
+        trees.trim()
         examples, to_corrupt, to_cut = [], [], []
         for source, pool in zip(stage.sources, pools, strict=True):
             count = max(1, round(scale * source.weight))
@@ -117,7 +92,7 @@ def rounds(
                     examples.append(example)
         # A target that equals its source is parsed in the training step, which reads it anyway.
         changed = [target for source, target in examples if source.words != target.words]
-        trees.parse([*to_corrupt, *to_cut, *changed], threads)
+        trees.parse([*to_corrupt, *to_cut, *changed * (not stage.detection_only)], threads)
         for clean in to_cut:
             phrase = subwords.read(fragment(clean.text, clean.words, trees[clean], rng))
             examples.append(Example(phrase, phrase))
@@ -127,6 +102,9 @@ def rounds(
                 clean.text, clean.words, trees[clean], count, recipe.errors, misspellings, rng
             )
             examples.append(Example(subwords.read(text), clean))
-        return [example for example in examples if example.source.words]
+        examples = [example for example in examples if example.source.words]
+        if trees.parser and not stage.detection_only:
+            trees.parse((side for example in examples for side in example), threads)
+        return examples
 
     return make

@@ -158,8 +158,11 @@ def lower_graph(g: Graph, model: SGGEC) -> None:
     source, pooling = g.input("source", INT64, 2), g.input("pooling", FLOAT, 3)
     states = _encoder(g, model, model.encoder.lower, source, _embed(g, model, source))
     g.output("lower", states)
-    normed = _norm(g, model.encoder.upper[0].attention.norm, states)
-    features = g.op("LayerNormalization", normed, np.ones(model.sizes.width, np.float32))
+    if own := model.parser.embedding:
+        features = g.op("Mul", g.op("Gather", g.weight(own.table), source), own.GAIN)
+    else:
+        normed = _norm(g, model.encoder.upper[0].attention.norm, states)
+        features = g.op("LayerNormalization", normed, np.ones(model.sizes.width, np.float32))
     words, present = (
         g.op("MatMul", pooling, features),
         g.op("Sign", g.op("ReduceSum", pooling, [-1])),

@@ -10,11 +10,13 @@ from torch.nn import functional
 from gec_lsp.engines.english.model.detection import Detection
 from gec_lsp.engines.english.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.model.sggec import SGGEC
+from gec_lsp.engines.english.parsing import relation_numbers
 from gec_lsp.engines.english.subwords import END, PAD, Reading
 from gec_lsp.text import Span
-from gec_lsp.training.examples import Example, Trees
+from gec_lsp.training.examples import Example
 from gec_lsp.training.recipe import Losses
 from gec_lsp.training.tensors import Sentences, pad
+from gec_lsp.training.trees import Trees
 
 
 def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
@@ -40,7 +42,7 @@ def pair_labels(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """For words i and j of each tree: the relation from i to j, their distance, their ancestry."""
     size = heads.shape[1]
-    own = torch.eye(size)
+    own = torch.eye(size, device=heads.device)
     governors = functional.one_hot(heads, size).float()
     above = (governors + own).sign()  # above[i, j]: j is i, or one of its ancestors.
     for _ in range(size.bit_length()):
@@ -60,16 +62,16 @@ def joint_loss(
     """The loss to descend, summed over the batch; L_g alone; and the number of target tokens."""
     sources, targets = [x.source for x in batch], [x.target for x in batch]
     written = [Example(*map(backwards, x)) for x in batch] if model.sizes.right_to_left else batch
-    source, target = Sentences.of(sources), Sentences.of([x.target for x in written])
+    device = model.device
+    source, target = (Sentences.of(x).to(device) for x in (sources, [x.target for x in written]))
     lower, words = model.read(*source)
     trees.add(sources, words, source.words_present)
 
     def arcs(readings: list[Reading]) -> tuple[Tensor, Tensor]:
         parses, size = [trees[x] for x in readings], max(len(x.words) for x in readings)
         heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
-        return heads, pad(
-            ([model.sizes.relations.index(r) for r in x.relations] for x in parses), 0
-        )
+        relations = pad((relation_numbers(x, model.sizes.relations) for x in parses), 0)
+        return heads.to(device), relations.to(device)
 
     memory = model.encode(source.tokens, lower, source.pooling, *arcs(sources))
     previous = functional.pad(target.tokens, (1, -1), value=PAD)
@@ -77,7 +79,7 @@ def joint_loss(
     present = target.tokens != PAD
     chosen = probabilities.gather(-1, target.tokens[..., None]).squeeze(-1)
     surprisal = -chosen.clamp_min(1e-12).log() * present
-    edited = pad((changed(x.target.tokens, x.source.tokens) for x in written), 0)
+    edited = pad((changed(x.target.tokens, x.source.tokens) for x in written), 0).to(device)
     loss = (surprisal * (1 + (weights.edited - 1) * edited)).sum()  # Equation 13.
 
     if model.tree_correction:
@@ -105,14 +107,15 @@ def wrong_words(example: Example) -> list[float]:
 def _detection_loss(
     head: Detection, batch: Sequence[Example], words: Tensor, present: Tensor
 ) -> Tensor:
+    wrong = pad(map(wrong_words, batch), 0).to(words.device)
     return functional.binary_cross_entropy_with_logits(
-        head(words, present), pad(map(wrong_words, batch), 0), present.float(), reduction="sum"
+        head(words, present), wrong, present.float(), reduction="sum"
     )
 
 
 def detection_loss(model: SGGEC, batch: Sequence[Example]) -> tuple[Tensor, float, int]:
     """As `joint_loss`, for the detection head alone, which needs only the frozen layers."""
     assert model.detection
-    source = Sentences.of([x.source for x in batch])
+    source = Sentences.of([x.source for x in batch]).to(model.device)
     loss = _detection_loss(model.detection, batch, model.read(*source)[1], source.words_present)
     return loss, float(loss.detach()), int(source.words_present.sum())

@@ -1,4 +1,4 @@
-"""Training the parser. The layers it reads are frozen, so a treebank passes through them once."""
+"""Training the parser. If it reads frozen layers, a treebank passes through them once."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -19,9 +19,15 @@ RATE = 1.5e-3
 
 
 class _Batch(NamedTuple):
-    words: Tensor
+    words: Callable[[], Tensor]
     present: Tensor
     gold: list[Parse]
+
+
+def _features(model: SGGEC, sentences: Sentences) -> Callable[[], Tensor]:
+    if own := model.parser.embedding:
+        return lambda: sentences.pooling @ own(sentences.tokens)
+    return model.read(*sentences)[1].half().float
 
 
 @torch.no_grad()
@@ -32,19 +38,20 @@ def _batches(
     groups = by_length(rows, lambda row: len(row[0].tokens), BATCH_WORDS, random.Random(0))
     batches = []
     for number, group in enumerate(groups, 1):
-        sentences = Sentences.of([reading for reading, _ in group])
-        words = model.read(*sentences)[1].half()
+        sentences = Sentences.of([reading for reading, _ in group]).to(model.device)
+        words = _features(model, sentences)
         batches.append(_Batch(words, sentences.words_present, [parse for _, parse in group]))
-        if number % 100 == 0:
+        if number % 100 == 0 and not model.parser.embedding:
             report(f"parser: read {number} of {len(groups)} batches")
     return batches
 
 
 def _loss(model: SGGEC, batch: _Batch) -> Tensor:
-    sizes, scores = model.sizes, model.parser(batch.words.float(), batch.present)
+    sizes, scores = model.sizes, model.parser(batch.words(), batch.present)
     heads = pad((parse.heads for parse in batch.gold), IGNORED)
     tags = pad(([sizes.tags.index(x) for x in parse.tags] for parse in batch.gold), IGNORED)
     labels = pad(([sizes.relations.index(x) for x in p.relations] for p in batch.gold), IGNORED)
+    heads, tags, labels = (x.to(model.device) for x in (heads, tags, labels))
     tasks = (scores.arcs, heads), (scores.tags, tags), (scores.relations(heads.relu()), labels)
     losses = [functional.cross_entropy(x.flatten(0, 1), gold.flatten()) for x, gold in tasks]
     return torch.stack(losses).sum()
@@ -75,6 +82,6 @@ def train_parser(
         model.parser.eval()
         scores = attachment_scores(
             [parse for batch in held_out for parse in batch.gold],
-            [x for b in held_out for x in parse_features(model, b.words.float(), b.present)],
+            [x for b in held_out for x in parse_features(model, b.words(), b.present)],
         )
         report(f"parser: epoch {epoch} of {epochs}, development LAS {scores['LAS']:.1f}")

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import torch
@@ -84,6 +84,7 @@ def _seconds(precision: Precision) -> float:
     return min(times)
 
 
+@cache
 def fastest_precision() -> Precision:
     """Timed on one thread: on a busy machine, several mostly wait for one another."""
     threads = torch.get_num_threads()

@@ -49,6 +49,18 @@ class ParserRecipe:
     corpora: tuple[str, ...]
     development: str
     epochs: int
+    # Stanza parses the training data, with the models in this folder; "" is its default one.
+    stanza: str | None = None
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    """Adam, with its weight decay decoupled."""
+
+    betas: tuple[float, float] = (0.9, 0.98)
+    weight_decay: float = 0.01
+    # The graph layers and the heads learn at this share of the encoder's and decoder's rate.
+    new_parts: float = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,9 @@ class Recipe:
     architecture: Architecture = field(default_factory=Architecture)
     losses: Losses = field(default_factory=Losses)
     batch_subwords: int = 720
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    round_sentences: int | None = None  # For each process. By default, `examples.ROUND`.
+    checkpoint_minutes: float = 0.0  # The least time between checkpoints.
 
     def credits(self, corpora: Iterable[str]) -> tuple[Credit, ...]:
         """The credits of these corpora, and of the misspellings that are put into prose."""
@@ -79,7 +94,7 @@ class Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    recipe = read_toml(path, Recipe)
+    recipe = read_toml(path, Recipe, "en")
     sources = [source for stage in recipe.stages for source in stage.sources]
     named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
     if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):
@@ -93,4 +108,11 @@ def read_recipe(path: Path) -> Recipe:
         )
     if any(stage.detection_only for stage in recipe.stages) and not recipe.architecture.detection:
         raise CheckError(f"{path}: a stage is detection_only, but the model has no detection head")
+    sizes, adam = recipe.architecture, recipe.optimiser
+    if sizes.from_scratch and (sizes.rank or sizes.frozen_layers):
+        raise CheckError(f"{path}: from_scratch needs a rank and frozen_layers of 0")
+    if not all(0 <= x < 1 for x in (sizes.dropout, *adam.betas, adam.weight_decay)):
+        raise CheckError(f"{path}: dropout, betas and weight_decay must be from 0 to below 1")
+    if any(x is not None and x < 1 for x in (recipe.batch_subwords, recipe.round_sentences)):
+        raise CheckError(f"{path}: batch_subwords and round_sentences must be above 0")
     return recipe

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import cattrs
 
@@ -12,13 +12,19 @@ from gec_lsp.text import Language
 
 T = TypeVar("T")
 
+_FOLDER = Path(__file__).with_name("recipes")
+
+
+def _shipped(language: Language) -> dict[str, Path]:
+    files = _FOLDER.glob(f"{LANGUAGE_NAMES[language].lower()}-*.toml")
+    return {x.stem.partition("-")[2]: x for x in sorted(files)}
+
 
 def find_recipe(name: str | None, language: Language) -> Path:
     """A file, a shipped recipe by its name, or by default that of the shipped packs."""
-    folder, prefix = Path(__file__).with_name("recipes"), LANGUAGE_NAMES[language].lower()
     if name is None:
-        return folder / f"{prefix}.toml"
-    shipped = {x.stem.partition("-")[2]: x for x in sorted(folder.glob(f"{prefix}-*.toml"))}
+        return _FOLDER / f"{LANGUAGE_NAMES[language].lower()}.toml"
+    shipped = _shipped(language)
     if Path(name).is_file():
         return Path(name)
     if name not in shipped:
@@ -26,10 +32,25 @@ def find_recipe(name: str | None, language: Language) -> Path:
     return shipped[name]
 
 
-def read_toml(path: Path, kind: type[T]) -> T:
+def _table(path: Path, language: Language | None) -> dict[str, Any]:
+    """What a recipe leaves out comes from the shipped one that it `extends`, tables key by key."""
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if language is None or "extends" not in table:
+        return table
+    name, shipped = str(table.pop("extends")), {"default": find_recipe(None, language)}
+    shipped |= _shipped(language)
+    if name not in shipped:
+        raise CheckError(f"{path}: extends must be {' or '.join(shipped)}, not {name}")
+    merged = _table(shipped[name], language)
+    for key, value in table.items():
+        both = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both else value
+    return merged
+
+
+def read_toml(path: Path, kind: type[T], language: Language | None = None) -> T:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return cattrs.Converter(forbid_extra_keys=True).structure(table, kind)
+        return cattrs.Converter(forbid_extra_keys=True).structure(_table(path, language), kind)
     except cattrs.BaseValidationError as error:
         raise CheckError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error
     except ValueError as error:

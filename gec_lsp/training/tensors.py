@@ -48,6 +48,9 @@ class Sentences(NamedTuple):
             row[: len(reading.words), : len(reading.tokens)] = torch.from_numpy(reading.pooling())
         return cls(tokens, pooling)
 
+    def to(self, device: torch.device) -> "Sentences":
+        return Sentences(self.tokens.to(device), self.pooling.to(device))
+
     @property
     def words_present(self) -> Tensor:
         return self.pooling.any(-1)
@@ -55,10 +58,12 @@ class Sentences(NamedTuple):
 
 @torch.no_grad()
 def parse_features(model: SGGEC, words: Tensor, present: Tensor) -> list[Parse]:
-    scores = model.parser(words, present)
-    lengths = present.sum(1).tolist()
-    trees = [best_tree(x[:n, :n].numpy()) for x, n in zip(scores.arcs, lengths, strict=True)]
-    tags, relations = scores.tags.argmax(-1), scores.relations(pad(trees, 0)).argmax(-1)
+    with torch.autocast(words.device.type, enabled=False):
+        scores = model.parser(words.float(), present)
+        arcs, lengths = scores.arcs.numpy(force=True), present.sum(1).tolist()
+        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
+        relations = scores.relations(pad(trees, 0).to(words.device)).argmax(-1).cpu()
+    tags = scores.tags.argmax(-1).cpu()
     return [
         Parse(
             tuple(model.sizes.tags[tag] for tag in tags[row, : len(tree)].tolist()),

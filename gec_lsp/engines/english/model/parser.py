@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from gec_lsp.engines.english.model.t5 import MASKED
@@ -23,6 +24,21 @@ class ParserScores(NamedTuple):
         return (self.as_dependent @ chosen[..., None]).squeeze(-1)
 
 
+class ParserEmbedding(nn.Module):
+    """What the parser reads where there is no pretrained encoder."""
+
+    # The table is stored small, so that it learns fast and an unseen subword stays near zero.
+    GAIN = 20.0
+
+    def __init__(self, sizes: Architecture) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.randn(sizes.vocabulary, sizes.width) / 100)
+
+    def forward(self, source: Tensor) -> Tensor:
+        vectors = functional.embedding(source, self.table) * self.GAIN
+        return functional.dropout1d(vectors, 0.1, self.training)  # Whole subwords.
+
+
 class Parser(nn.Module):
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
@@ -39,6 +55,7 @@ class Parser(nn.Module):
         self.arc = nn.Linear(width, width)
         self.label = nn.Linear(label_width, len(sizes.relations) * label_width)
         self.distance = nn.Parameter(torch.zeros(2 * ARC_REACH + 1))
+        self.embedding = ParserEmbedding(sizes) if sizes.from_scratch else None
 
     def forward(self, words: Tensor, present: Tensor) -> ParserScores:
         narrowed = self.dropout(self.narrow(self.dropout(words)).relu())

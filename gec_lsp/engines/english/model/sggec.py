@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import torch
 from safetensors import safe_open
 from torch import Tensor, nn
+from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
 from gec_lsp.engines.english.model.detection import Detection
@@ -19,9 +21,12 @@ from gec_lsp.packs.architecture import Architecture
 
 
 class SGGEC(nn.Module):
-    """Its `state_dict` holds a pack's own weights and nothing of the base model."""
+    """Its `state_dict` holds a pack's own weights and, until `unfreeze`, nothing of the base.
 
-    def __init__(self, sizes: Architecture, base_weights: Path) -> None:
+    With no `base_weights`, the caller must fill the base's tensors.
+    """
+
+    def __init__(self, sizes: Architecture, base_weights: Path | None) -> None:
         super().__init__()
         self.sizes = sizes
         self.embedding = Pretrained(["shared"], sizes.vocabulary, sizes.width)
@@ -33,15 +38,30 @@ class SGGEC(nn.Module):
         self.copy = Copy(sizes) if sizes.copy else None
         self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
         self.detection = Detection(sizes).eval() if sizes.detection else None
-        with safe_open(base_weights, "pt") as base:
-            for module in self.modules():
-                if isinstance(module, Pretrained):
+        if base_weights:
+            with safe_open(base_weights, "pt") as base:
+                for module in self.base().values():
                     module.load(base.get_tensor)
+
+    @property
+    def device(self) -> torch.device:
+        return self.embedding.weight.device
+
+    def base(self) -> dict[str, Pretrained]:
+        return {name: x for name, x in self.named_modules() if isinstance(x, Pretrained)}
+
+    def unfreeze(self) -> None:
+        for module in self.base().values():
+            module.unfreeze()
+
+    def _embed(self, tokens: Tensor) -> Tensor:
+        return functional.embedding(tokens, self.embedding.weight)
 
     def read(self, source: Tensor, pooling: Tensor) -> tuple[Tensor, Tensor]:
         """The frozen lower layers: subword states, and word features for parsing and detection."""
-        lower = self.encoder(self.embedding.weight[source], source != PAD, self.encoder.lower)
-        return lower, pooling @ self.encoder.features(lower)
+        lower = self.encoder(self._embed(source), source != PAD, self.encoder.lower)
+        own = self.parser.embedding
+        return lower, pooling @ (own(source) if own else self.encoder.features(lower))
 
     def encode(
         self, source: Tensor, lower: Tensor, pooling: Tensor, heads: Tensor, relations: Tensor
@@ -55,7 +75,7 @@ class SGGEC(nn.Module):
 
     def decode(self, source: Tensor, memory: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's states, and the distribution of the token after each of `previous`."""
-        states = self.decoder(self.embedding.weight[previous], memory, source != PAD)
+        states = self.decoder(self._embed(previous), memory, source != PAD)
         return states, self.distribution(source, memory, states)
 
     def distribution(self, source: Tensor, memory: Tensor, states: Tensor) -> Tensor:

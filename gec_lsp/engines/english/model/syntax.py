@@ -4,24 +4,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_lsp.engines.english.model.t5 import MASKED
+from gec_lsp.engines.english.model.t5 import MASKED, Residual
 from gec_lsp.packs.architecture import Architecture
 
 
-class GraphLayer(nn.Module):
+class GraphLayer(Residual):
     """A tree has one arc for each word, so arc k is the one that ends at word k."""
 
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
+    def __init__(self, sizes: Architecture) -> None:
+        super().__init__(sizes.dropout)
+        width, self.heads = sizes.graph_width, sizes.graph_heads
         self.outgoing = nn.Linear(3 * width, width)
         self.incoming = nn.Linear(3 * width, width)
         self.query, self.key, self.value, self.out = (
             nn.Linear(width, width, bias=False) for _ in range(4)
         )
         self.attention_norm = nn.LayerNorm(width)
-        self.inward = nn.Linear(width, 2 * width)
-        self.outward = nn.Linear(2 * width, width)
+        self.inward = nn.Linear(width, sizes.graph_expansion * width)
+        self.outward = nn.Linear(sizes.graph_expansion * width, width)
         self.norm = nn.LayerNorm(width)
 
     def forward(self, nodes: Tensor, labels: Tensor, governors: Tensor, bias: Tensor) -> Tensor:
@@ -36,8 +36,9 @@ class GraphLayer(nn.Module):
         weights = (query @ key.mT + bias).softmax(-1)  # Equation 4.
         gathered = weights @ value  # Equation 3.
         joined = self.out(gathered.transpose(1, 2).flatten(2))  # Equation 5.
-        nodes = self.attention_norm(nodes + joined)  # Equation 6.
-        result: Tensor = self.norm(nodes + self.outward(self.inward(nodes).relu()))  # Equation 7.
+        nodes = self.attention_norm(self.add(nodes, joined))  # Equation 6.
+        update = self.outward(self.inward(nodes).relu())
+        result: Tensor = self.norm(self.add(nodes, update))  # Equation 7.
         return result
 
 
@@ -50,7 +51,7 @@ class SyntaxEncoder(nn.Module):
         self.narrow = nn.Linear(sizes.width, width)
         self.norm = nn.LayerNorm(width)
         self.labels = nn.Embedding(len(sizes.relations), width)
-        self.stack = [GraphLayer(width, sizes.graph_heads) for _ in range(sizes.graph_layers)]
+        self.stack = [GraphLayer(sizes) for _ in range(sizes.graph_layers)]
         self.layers = nn.ModuleList(self.stack)
         self.widen = nn.Linear(width, sizes.width, bias=False)
         nn.init.zeros_(self.widen.weight)

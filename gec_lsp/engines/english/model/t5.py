@@ -28,9 +28,18 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int) 
     return mixed.transpose(1, 2).flatten(2)
 
 
-class SelfAttention(nn.Module):
-    def __init__(self, key: str, sizes: Architecture, rank: int) -> None:
+class Residual(nn.Module):
+    def __init__(self, dropout: float) -> None:
         super().__init__()
+        self._dropout = dropout
+
+    def add(self, states: Tensor, update: Tensor) -> Tensor:
+        return states + functional.dropout(update, self._dropout, self.training)
+
+
+class SelfAttention(Residual):
+    def __init__(self, key: str, sizes: Architecture, rank: int, dropout: float) -> None:
+        super().__init__(dropout)
         inner = sizes.heads * sizes.head_width
         self.heads = sizes.heads
         self.norm = Norm(f"{key}.layer_norm", sizes.width)
@@ -39,13 +48,12 @@ class SelfAttention(nn.Module):
 
     def forward(self, states: Tensor, bias: Tensor) -> Tensor:
         query, key, value = self.qkv(self.norm(states)).chunk(3, -1)
-        update: Tensor = self.out(attend(query, key, value, bias, self.heads))
-        return states + update
+        return self.add(states, self.out(attend(query, key, value, bias, self.heads)))
 
 
-class CrossAttention(nn.Module):
+class CrossAttention(Residual):
     def __init__(self, key: str, sizes: Architecture) -> None:
-        super().__init__()
+        super().__init__(sizes.dropout)
         inner, rank = sizes.heads * sizes.head_width, sizes.rank
         self.heads = sizes.heads
         self.norm = Norm(f"{key}.layer_norm", sizes.width)
@@ -55,13 +63,13 @@ class CrossAttention(nn.Module):
 
     def forward(self, states: Tensor, memory: Tensor, bias: Tensor) -> Tensor:
         key, value = self.kv(memory).chunk(2, -1)
-        update: Tensor = self.out(attend(self.q(self.norm(states)), key, value, bias, self.heads))
-        return states + update
+        mixed = attend(self.q(self.norm(states)), key, value, bias, self.heads)
+        return self.add(states, self.out(mixed))
 
 
-class FeedForward(nn.Module):
-    def __init__(self, key: str, sizes: Architecture, rank: int) -> None:
-        super().__init__()
+class FeedForward(Residual):
+    def __init__(self, key: str, sizes: Architecture, rank: int, dropout: float) -> None:
+        super().__init__(dropout)
         self.norm = Norm(f"{key}.layer_norm", sizes.width)
         inward = [f"{key}.DenseReluDense.wi_{half}" for half in (0, 1)]
         self.inward = Projection(inward, sizes.width, sizes.feed_forward, rank)
@@ -69,8 +77,7 @@ class FeedForward(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         gate, value = self.inward(self.norm(states)).chunk(2, -1)
-        update: Tensor = self.out(functional.gelu(gate, approximate="tanh") * value)
-        return states + update
+        return self.add(states, self.out(functional.gelu(gate, approximate="tanh") * value))
 
 
 class PositionBias(Pretrained):
@@ -91,17 +98,18 @@ def padding_bias(present: Tensor) -> Tensor:
 class EncoderLayer(nn.Module):
     def __init__(self, index: int, sizes: Architecture) -> None:
         super().__init__()
-        rank = sizes.rank if index >= sizes.frozen_layers else 0
-        self.attention = SelfAttention(f"encoder.block.{index}.layer.0", sizes, rank)
-        self.feed_forward = FeedForward(f"encoder.block.{index}.layer.1", sizes, rank)
+        rank, dropout = (sizes.rank, sizes.dropout) if index >= sizes.frozen_layers else (0, 0.0)
+        self.attention = SelfAttention(f"encoder.block.{index}.layer.0", sizes, rank, dropout)
+        self.feed_forward = FeedForward(f"encoder.block.{index}.layer.1", sizes, rank, dropout)
 
 
 class DecoderLayer(nn.Module):
     def __init__(self, index: int, sizes: Architecture) -> None:
         super().__init__()
-        self.attention = SelfAttention(f"decoder.block.{index}.layer.0", sizes, sizes.rank)
+        rank, dropout = sizes.rank, sizes.dropout
+        self.attention = SelfAttention(f"decoder.block.{index}.layer.0", sizes, rank, dropout)
         self.cross = CrossAttention(f"decoder.block.{index}.layer.1", sizes)
-        self.feed_forward = FeedForward(f"decoder.block.{index}.layer.2", sizes, sizes.rank)
+        self.feed_forward = FeedForward(f"decoder.block.{index}.layer.2", sizes, rank, dropout)
 
 
 class SentenceEncoder(nn.Module):
