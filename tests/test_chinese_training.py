@@ -196,8 +196,12 @@ def test_a_finished_run_resumes_without_tuning_again(lab, tiny_pack):
 
 def test_a_users_corpus_refits_the_crf_of_a_pack(lab, tiny_pack, tmp_path):
     (tmp_path / "mine.sgml").write_text(learner_corpus(100), encoding="utf-8")
-    train(lab[0], tmp_path, "--corpus", tmp_path / "mine.sgml", "--from", tiny_pack)
+    # The pack's sizes hold, whatever the recipe says.
+    recipe = (lab[0] / "recipe.toml").read_text().replace("rank =", "rank = 1 #")
+    (tmp_path / "recipe.toml").write_text(recipe)
+    train(tmp_path, tmp_path, "--corpus", tmp_path / "mine.sgml", "--from", tiny_pack)
     old, new = (read_chinese_manifest(x) for x in (tiny_pack, tmp_path / "tiny"))
+    assert new.architecture == old.architecture
     assert [x for x in old.checksums if old.checksums[x] != new.checksums[x]] == ["grammar.crf"]
     assert [x.corpus for x in new.training.data] == ["learners", "prose", "cedict", "mine.sgml"]
 

@@ -140,7 +140,7 @@ def _earlier(run: Run) -> ChineseManifest | None:
         return None
     earlier = read_chinese_manifest(run.pack)
     verify(run.pack, earlier.checksums, "install the pack again")
-    if not tuning or (earlier.base, earlier.architecture) != (tuning.base, tuning.architecture):
+    if not tuning or earlier.base != tuning.base:
         raise CheckError(f"{run.pack} does not have the recipe's BERT, so it cannot be continued")
     return earlier
 
@@ -151,6 +151,8 @@ def _checksums(pack: Path, names: Sequence[str]) -> dict[str, str]:
 
 def train(run: Run) -> None:
     recipe, tuning, earlier = run.recipe, run.recipe.tuning, _earlier(run)
+    if tuning and earlier and earlier.architecture:
+        tuning = dataclasses.replace(tuning, architecture=earlier.architecture)
     if not run.data:
         recipe = dataclasses.replace(recipe, corpora={}, leaks=None)
     own = [unit for path in run.corpora for unit in cged.read_corpus(path)]
