@@ -6,8 +6,6 @@ import statistics
 import time
 from pydoc_data.topics import topics
 
-import torch
-
 from gec_lsp.prose.formats import sentences
 
 # A whole sentence, not a heading or a piece of code.
@@ -58,6 +56,8 @@ def milliseconds(times):
 
 def generate(model, subwords, texts, batch):
     """transformers' greedy `generate`, in batches by length, with outputs as long as the inputs."""
+    import torch  # Here, so that the parts without a baseline run without it.
+
     rows = sorted((subwords.read(text).tokens for text in texts), key=len)
     for first in range(0, len(rows), batch):
         chosen = rows[first : first + batch]

@@ -229,3 +229,10 @@ def test_the_worker_command_serves_another_gec_lsp(tmp_path):
     (tmp_path / "gec-lsp.toml").write_text(settings)
     status, output, errors = run("check", "-", stdin=WRONG.encode(), GEC_LSP_CONFIG=tmp_path)
     assert (status, output[:6], errors) == (1, "-:1:8:", "")
+
+
+def test_a_very_long_sentence_has_its_mistakes_found_at_both_ends():
+    middle = "the room is small and the window faces the garden, " * 9
+    text = f"She is an teacher, {middle}and he is an doctor."
+    rows = json.loads(run("check", "--format", "json", "-", stdin=text.encode())[1])
+    assert {7, text.index("an doctor")} <= {x["start"] for x in rows if x["replacements"] == ["a"]}

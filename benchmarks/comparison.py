@@ -1,0 +1,73 @@
+"""Latency and throughput, beside transformers' `generate` in fp32 and Harper."""
+
+import json
+import statistics
+import subprocess
+from pathlib import Path
+
+import psutil
+from driver import LAST_LINE, Editor
+from workload import documentation, generate, milliseconds, seconds, with_one_error
+
+from gec_lsp.engines.english.subwords import Subwords
+from gec_lsp.packs.base import TOKENIZER, fetch_base
+from gec_lsp.packs.manifest import find_pack, read_manifest
+from gec_lsp.settings import Settings
+
+BASELINE_BATCH = 16
+HARPER = Path(__file__).with_name("harper.mjs")
+
+
+def ours(texts, singles, folder):
+    with Editor(folder) as editor:
+        editor.warm_up()
+        times = [editor.write(f"{text}\n") for text in singles]
+        first = editor.check(texts)
+    with Editor(folder) as editor:
+        editor.warm_up()  # From the cache, so no worker starts.
+        return times, first, editor.check(texts)
+
+
+def baseline(texts, singles, threads):
+    import torch
+    import transformers
+
+    torch.set_num_threads(threads)
+    base = read_manifest(find_pack(Settings.english_pack)).base
+    subwords = Subwords(fetch_base(base, lambda *_: None) / TOKENIZER)
+    model = transformers.T5ForConditionalGeneration.from_pretrained(
+        base.model, revision=base.revision, dtype=torch.float32
+    )
+    generate(model, subwords, [LAST_LINE], 1)
+    times = [seconds(generate, model, subwords, [text], 1) for text in singles]
+    return times, seconds(generate, model, subwords, texts, BASELINE_BATCH)
+
+
+def harper(texts, singles):
+    job = {"format": "plaintext", "texts": [LAST_LINE, *singles, "\n\n".join(texts)], "timed": True}
+    output = subprocess.check_output(["node", HARPER], input=json.dumps(job).encode())
+    _, *times, whole = json.loads(output)
+    return times, whole
+
+
+def measure(arguments, folder):
+    threads = psutil.cpu_count(logical=False)  # onnxruntime takes one for each core.
+    texts = documentation(arguments.sentences)
+    singles = [wrong for wrong, _ in with_one_error(arguments.edits)]
+    times, first, second = ours(texts, singles, folder)
+    others = {"generate": baseline(texts, singles, threads)}
+    if HARPER.with_name("node_modules").is_dir():
+        others["Harper"] = harper(texts, singles)
+    else:
+        print("Harper is left out: run `npm install --prefix benchmarks`")
+
+    print(f"From an edit to its diagnostics, over {len(singles)} edits, with {threads} threads")
+    print(f"  gec-lsp, less the debounce: {milliseconds(times)}")
+    for name, (theirs, _) in others.items():
+        ratio = statistics.median(theirs) / statistics.median(times)
+        print(f"  {name}: {milliseconds(theirs)}; ours is {ratio:.3g} times as fast")
+    print(f"Sentences a second, over {len(texts)} of documentation")
+    print(f"  gec-lsp, with an empty cache: {len(texts) / first:.1f}")
+    for name, (_, theirs) in others.items():
+        print(f"  {name}: {len(texts) / theirs:.1f}; ours is {theirs / first:.3g} times as fast")
+    print(f"  gec-lsp again, in a new server: {first / second:.0f} times as fast as the first run")
