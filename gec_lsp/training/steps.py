@@ -80,9 +80,11 @@ class Stepper:
         self._parameters = [x for group in optimiser.param_groups for x in group["params"]]
         self._objective: nn.Module = _Objective(model, recipe, trees)
         if team.size > 1:
-            # A stage leaves either the detection head or all the rest unused.
+            # A stage may leave either the detection head or all the rest unused.
             self._objective = DistributedDataParallel(
-                self._objective, broadcast_buffers=False, find_unused_parameters=True
+                self._objective,
+                forward_sync_buffers=False,
+                find_unused_parameters=model.sizes.detection,
             )
 
     def step(
