@@ -91,11 +91,12 @@ def _on_disk(work: Callable[[sqlite3.Connection], None]) -> None:
             database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS sentences (key BLOB PRIMARY KEY, edits)")
             work(database)
-    except (OSError, sqlite3.OperationalError):
-        pass  # It is busy, full or read-only.
-    except (sqlite3.DatabaseError, ValueError, TypeError):
-        with suppress(OSError):
-            path.unlink()
+    except (OSError, sqlite3.DatabaseError, ValueError, TypeError) as error:
+        # One that is busy, full or read-only is kept. A plain error means other tables than ours.
+        passing = isinstance(error, OSError | sqlite3.OperationalError)
+        if not passing or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+            with suppress(OSError):
+                path.unlink()
 
 
 @cache

@@ -19,6 +19,8 @@ gpu = (folder / "gpu").read_text() if (folder / "gpu").exists() else None
 
 def correct(text, device):
     fault, _, once = text.partition(" ")
+    if fault == "raise":
+        raise KeyError(text)
     if fault in ("crash", "hang") and not (once and (folder / text).exists()):
         (folder / text).touch()
         time.sleep(600) if fault == "hang" else os._exit(9)

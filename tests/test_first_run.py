@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -125,6 +126,7 @@ def test_a_first_run_that_is_killed(machine):
     eventually(lambda: is_gone(worker.pid))
     machine.hub.flowing.set()
     machine.assert_works()
+    assert list(machine.downloads.rglob("*.incomplete")) == []
 
 
 def test_two_first_runs_at_once_share_one_download_and_one_build(machine):
@@ -139,7 +141,16 @@ def test_two_first_runs_at_once_share_one_download_and_one_build(machine):
     assert machine.hub.requests.count(("GET", BASE_WEIGHTS)) == 1
 
 
+def test_a_damaged_build_is_named(machine):
+    machine.assert_works()
+    (built,) = machine.built()
+    os.truncate(built / "weights.bin", 100)
+    machine.write("The colour is blue.")
+    assert f"delete {built}" in machine.refusal()
+
+
 def test_a_full_cache(machine, tiny_base):
+    assert "Set HF_HOME to a folder with room" in machine.refusal(room=10_000)
     machine.environment["GEC_LSP_BASE"] = tiny_base[0].parent
     assert "Set GEC_LSP_CACHE to a folder with room" in machine.refusal(room=10_000)
     assert machine.built() == []
@@ -184,5 +195,7 @@ def test_once_the_model_is_cached_nothing_opens_a_connection(machine):
     log.unlink()
     machine.hub.requests.clear()
     machine.write("The colour is blue.")
+    machine.assert_works()
+    shutil.rmtree(machine.cache)  # The download alone is enough.
     machine.assert_works()
     assert not log.exists() and machine.hub.requests == []

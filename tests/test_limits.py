@@ -29,7 +29,7 @@ def check(tmp_path):
 def test_the_manual_states_them():
     limits = (ROOT / "docs/usage.md").read_text("utf-8").partition("## Limits")[2]
     assert f"| {LARGEST_DOCUMENT:,} characters" in limits and f"| {LONGEST} characters" in limits
-    assert f"{cache.IN_MEMORY:,} sentences" in limits
+    assert f"{cache.IN_MEMORY:,} sentences" in limits and f"{cache.ON_DISK:,} sentences" in limits
 
 
 def test_the_largest_document_is_checked_to_its_end_and_a_larger_is_refused(check):

@@ -1,6 +1,8 @@
 """The checker with a fake model: languages, filters, Chinese ranges and the cache on disk."""
 
 import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import fake_model
@@ -104,6 +106,10 @@ def test_a_cache_that_is_off_corrupt_or_out_of_reach(asked, monkeypatch):
     cache_file().write_bytes(b"Not a database. " * 100)
     assert findings(text) == findings(text) == first
     assert asked == [text] * 2
+    with closing(sqlite3.connect(cache_file())) as database:
+        database.execute("ALTER TABLE sentences RENAME COLUMN edits TO other")
+    assert findings(text) == findings(text) == first
+    assert asked == [text] * 3
     monkeypatch.setenv("GEC_LSP_CACHE", str(cache_file()))
     assert findings(text) == first
 

@@ -79,6 +79,12 @@ def test_a_crash_in_a_batch_loses_nothing(start, tmp_path):
     assert len(started(tmp_path)) == 2
 
 
+def test_a_fault_is_logged_without_its_sentence(start, capfd):
+    assert devices(start(), "raise my secret", "b") == [client.SKIPPED, "cpu"]
+    log = capfd.readouterr().err
+    assert "KeyError" in log and "secret" not in log
+
+
 def test_a_hung_worker_is_replaced_even_if_it_reads_nothing(start, tmp_path, monkeypatch):
     monkeypatch.setattr(client, "PATIENCE", 1.0)
     worker = start()

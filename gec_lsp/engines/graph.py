@@ -7,6 +7,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from gec_lsp.errors import CheckError
+
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
 import onnxruntime
 
@@ -18,7 +20,14 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no type.
+            cause = str(error).strip().partition("\n")[0]
+            raise CheckError(
+                f"cannot load the built model: delete {path.parent}, and it will be built again"
+                f" ({cause})"
+            ) from error
         self._inputs = [x.name for x in self._session.get_inputs()]
         self._outputs = [x.name for x in self._session.get_outputs()]
 

@@ -1,14 +1,14 @@
 """Where gec-lsp departs from pygls's handling of messages."""
 
 import json
-import sys
-import traceback
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcParseError
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
+
+from gec_lsp.errors import log_fault
 
 # pygls keeps a copy of each text, which goes wrong after U+2028 or a form feed. Its handlers also
 # leave a future behind for each notification.
@@ -46,9 +46,3 @@ class Server(LanguageServer):
         if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
             self.protocol.refuse_unparsed()
         log_fault(error.__context__ or error)
-
-
-def log_fault(error: BaseException) -> None:
-    """Its kind and place, but not its message, which may quote the user's prose."""
-    place = "".join(traceback.format_tb(error.__traceback__))
-    print(f"{place}gec-lsp: {type(error).__name__}", file=sys.stderr, flush=True)

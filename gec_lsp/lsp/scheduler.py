@@ -10,12 +10,11 @@ from dataclasses import dataclass, field
 
 from gec_lsp.checker import LARGEST_DOCUMENT, TOO_LARGE, Check, Correctors, Mark
 from gec_lsp.configuration import Configuration
-from gec_lsp.errors import CheckError
+from gec_lsp.errors import CheckError, log_fault
 from gec_lsp.lsp.caret import Caret
 from gec_lsp.lsp.changes import Change, carried
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.protocol import log_fault
 from gec_lsp.lsp.status import Status
 from gec_lsp.lsp.window import Parsed, window
 from gec_lsp.progress import CHECKING

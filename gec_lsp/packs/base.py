@@ -1,5 +1,6 @@
 """Getting the base model: from the pack, a folder that the user names, or the Hugging Face hub."""
 
+import errno
 import io
 import logging
 import os
@@ -11,6 +12,7 @@ from gec_lsp.packs.manifest import Base, OwnBase, verify
 from gec_lsp.progress import Report
 
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 def fetch_base(base: Base, report: Report) -> Path:
@@ -22,6 +24,7 @@ def fetch_base(base: Base, report: Report) -> Path:
         folder = Path(named) / base.model.rpartition("/")[2]
         verify(folder, base.checksums, f"the folder must hold {base.model} at {base.revision[:7]}")
         return folder
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Else even a cached file opens a connection.
     # Imported here because a built pack needs neither the hub nor the time that its import takes.
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
@@ -39,11 +42,19 @@ def fetch_base(base: Base, report: Report) -> Path:
     try:
         for name in base.checksums:
             path = Path(hf_hub_download(base.model, name, revision=base.revision, tqdm_class=Bar))
+            # What a killed download of this file left behind is never resumed.
+            for leftover in path.resolve().parent.glob(f"{path.resolve().name}.*.incomplete"):
+                leftover.unlink(missing_ok=True)
     except Exception as error:  # The hub, its HTTP client and its Xet client share no error type.
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        advice = (
+            "Set HF_HOME to a folder with room"
+            if getattr(error, "errno", None) in _NO_ROOM
+            else "Check the connection and HF_ENDPOINT"
+        )
         raise CheckError(
-            f"cannot fetch {base.model} ({base.megabytes} MB): {cause}. Check the connection and"
-            " HF_ENDPOINT, or put the model in a folder and set GEC_LSP_BASE"
+            f"cannot fetch {base.model} ({base.megabytes} MB): {cause}. {advice}, or put the model"
+            " in a folder and set GEC_LSP_BASE"
         ) from error
     verify(path.parent, base.checksums, "delete the file it links to, and try again")
     return path.parent

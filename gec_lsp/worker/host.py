@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gec_lsp.errors import CheckError
+from gec_lsp.errors import CheckError, log_fault
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.search import SearchError
 from gec_lsp.text import Language
@@ -29,6 +29,9 @@ class Host:
                 self._reply(Reply(gpu_error=cause))
             elif isinstance(error, CheckError):
                 self._reply(Reply(error=str(error), not_downloaded=_is_not_downloaded(error)))
+            elif self._engines:  # It has read the sentences.
+                log_fault(error)
+                raise SystemExit(1) from None
             else:
                 raise
 
