@@ -6,6 +6,7 @@ import traceback
 
 import click
 
+from gec_lsp.cli.ablate import ablate
 from gec_lsp.cli.check import check
 from gec_lsp.cli.evaluate import evaluate
 from gec_lsp.cli.machine import doctor, download
@@ -18,7 +19,7 @@ from gec_lsp.errors import CheckError
 INTERRUPTED = 130
 
 
-@click.group(commands=[check, parse, doctor, download, train, calibrate, evaluate])
+@click.group(commands=[check, parse, doctor, download, train, calibrate, evaluate, ablate])
 @click.version_option(package_name="gec-lsp")
 def commands() -> None:
     """Find and fix grammar mistakes, locally."""
