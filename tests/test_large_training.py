@@ -20,7 +20,8 @@ from test_paper_preset import small_paper  # noqa: F401
 from test_training import data, recipe_file  # noqa: F401
 
 from gec_lsp import Checker
-from gec_lsp.corpora.pairs import Pair
+from gec_lsp.corpora.pairs import Pair, read_pairs
+from gec_lsp.corpora.prose import read_with_documents
 from gec_lsp.engines.english.subwords import Subwords
 from gec_lsp.packs.manifest import read_manifest
 from gec_lsp.training.examples import rounds
@@ -115,6 +116,24 @@ def test_a_spool_shuffles_its_pairs_and_holds_none_in_memory(tmp_path):
     expected = list(pairs())
     random.Random(1).shuffle(expected)
     assert [spool[row] for row in range(len(spool))] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "reader"),
+    [
+        ("a.m2", "S {}\n\n", read_pairs),
+        ("a.tsv", "a\t{}\n", read_pairs),
+        ("a.tsv", "123456789\t{}\n", lambda path: read_with_documents([path], "training")),
+    ],
+)
+def test_a_corpus_is_never_whole_in_memory(tmp_path, name, row, reader):
+    header = "source\ttarget\n" * row.startswith("a")
+    (tmp_path / name).write_text(header + row.format("x" * 1000) * 2000)
+    tracemalloc.start()
+    count = sum(1 for _ in reader(tmp_path / name))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (count, peak < 500_000) == (2000, True)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -1,6 +1,6 @@
 """Finding a corpus's files in the folders that the user names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gec_lsp.errors import CheckError
@@ -14,7 +14,13 @@ def find(folders: Sequence[Path], pattern: str) -> list[Path]:
 
 
 def read(path: Path) -> str:
+    return "".join(read_lines(path))
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """One at a time, with their line feeds, for a file that may not fit in memory."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield from file
     except UnicodeDecodeError as error:
         raise CheckError(f"{path}: a corpus must be saved as UTF-8") from error

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.corpora.files import read
+from gec_lsp.corpora.files import read_lines
 from gec_lsp.edits.words import Word, join_words
 from gec_lsp.errors import CheckError
 
@@ -45,7 +46,7 @@ def read_m2(path: Path) -> Iterator[Annotated]:
 
 
 def read_judgements(path: Path) -> Iterator[Judgements]:
-    blocks = (block.strip() for block in read(path).split("\n\n"))
+    blocks = ("".join(run).strip() for _, run in groupby(read_lines(path), "\n".__eq__))
     for number, block in enumerate(filter(None, blocks), 1):
         source, *lines = block.split("\n")
         rows = [line.removeprefix("A ").split("|||") for line in lines]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.corpora.files import read
+from gec_lsp.corpora.files import read, read_lines
 from gec_lsp.corpora.m2 import detokenise, read_m2
 from gec_lsp.errors import CheckError
 
@@ -24,9 +24,7 @@ def read_pairs(path: Path) -> Iterator[Pair]:
         for sentence in read_m2(path):
             yield Pair(detokenise(sentence.tokens)[0], detokenise(sentence.corrected())[0])
         return
-    rows = csv.DictReader(
-        read(path).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE, restval=""
-    )
+    rows = csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
     if not {"source", "target"} <= set(rows.fieldnames or ()):
         raise CheckError(f"{path}: expected M2, or tab-separated `source` and `target` columns")
     for row in rows:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from gec_lsp.corpora.files import read
+from gec_lsp.corpora.files import read_lines
 from gec_lsp.errors import CheckError
 from gec_lsp.text import STAND_IN
 
@@ -24,7 +24,7 @@ def read_prose(paths: Iterable[Path], split: Split) -> list[str]:
 
 def read_with_documents(paths: Iterable[Path], split: Split) -> Iterator[tuple[str, str]]:
     for path in paths:
-        for number, line in enumerate(read(path).split("\n"), 1):
+        for number, line in enumerate((x.removesuffix("\n") for x in read_lines(path)), 1):
             document, _, sentence = line.partition("\t")
             if line and not sentence.strip():
                 raise CheckError(f"{path}:{number}: expected a document id, a tab and a sentence")
