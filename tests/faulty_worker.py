@@ -6,6 +6,7 @@ the file's text is what goes wrong with that.
 
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -15,10 +16,15 @@ from gec_lsp.worker.__main__ import main
 
 folder = Path(sys.argv[1])
 gpu = (folder / "gpu").read_text() if (folder / "gpu").exists() else None
+meeting = threading.Barrier(2, timeout=10)
 
 
 def correct(text, device):
     fault, _, once = text.partition(" ")
+    if fault == "slow":
+        time.sleep(0.2)
+    if fault == "meet":  # It waits for another such sentence.
+        meeting.wait()
     if fault == "raise":
         raise KeyError(text)
     if fault in ("crash", "hang") and not (once and (folder / text).exists()):

@@ -98,6 +98,14 @@ def test_a_sentence_that_keeps_killing_it_is_skipped_and_reported(start):
     assert devices(start(), "a", "crash", "b") == ["cpu", SKIPPED, "cpu"]
 
 
+def test_a_cpu_checks_two_sentences_at_once(start):
+    assert devices(start(), "meet 1", "meet 2") == ["cpu"] * 2
+
+
+def test_a_sentence_is_not_blamed_for_a_crash_beside_it(start):
+    assert devices(start(), "slow", "crash", "b") == ["cpu", SKIPPED, "cpu"]
+
+
 def test_a_skipped_sentence_becomes_a_finding_without_a_fix(tmp_path):
     settings = Settings(worker_command=(*FAULTY, str(tmp_path)), cache=False)
     with closing(Correctors()) as correctors:

@@ -64,10 +64,12 @@ class Worker:
         self._closed.clear()
         found: list[tuple[Edit, ...]] = []
         while len(found) < len(sentences):
+            # A CPU works on two sentences at once, so only one sent alone can take the blame.
+            end = len(found) + 1 if self._failures and self.device != "cuda" else len(sentences)
             child = self._running()
             try:
-                child.ask(self._request(pack, sentences[len(found) :]))
-                last = self._collect(child, found, len(sentences), report)
+                child.ask(self._request(pack, sentences[len(found) : end]))
+                last = self._collect(child, found, end, report)
             except (EOFError, TimeoutError) as failure:
                 child.stop()
                 if self._should_skip(child, str(failure)):

@@ -7,10 +7,16 @@ from gec_lsp.edits.edit import Edit
 from gec_lsp.packs.manifest import read_header
 from gec_lsp.progress import Report
 from gec_lsp.search import GREEDY, Search
+from gec_lsp.text import Language
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
 # The languages whose engines can use one. The others' `device` is always "cpu".
 ON_A_GPU = frozenset({"en"})
+
+
+def shares_threads(language: Language, search: Search) -> bool:
+    """Whether two threads may use the engine at once. A CRF keeps state, and so may Stanza."""
+    return language == "en" and search.parser == "pack"
 
 
 def load_engine(pack: Path, device: str, report: Report, search: Search = GREEDY) -> Correct:

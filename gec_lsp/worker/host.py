@@ -1,17 +1,21 @@
 """Answering requests: holding a pack's engine, and feeding it pieces that suit its device."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from gec_lsp.edits.edit import Edit
 from gec_lsp.errors import CheckError, log_fault
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.search import SearchError
 from gec_lsp.text import Language
-from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine
+from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine, shares_threads
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 GPU_BATCH = 256
+# How many sentences a CPU checks at once. One sentence's products are too small to fill two cores.
+AT_ONCE = 2
 
 
 class Host:
@@ -19,10 +23,19 @@ class Host:
         self._reply = reply
         self._engines: dict[object, Correct] = {}  # At most one.
         self._on_gpu, self._batch = False, CPU_BATCH
+        self._threads = ThreadPoolExecutor(AT_ONCE)
 
     def answer(self, request: Request) -> None:
         try:
-            self._correct(self._engine(request), request.sentences)
+            correct = self._engine(request)
+            if self._on_gpu:
+                self._in_batches(correct, request.sentences)
+            else:
+                each = (
+                    self._threads.map if shares_threads(request.language, request.search) else map
+                )
+                for edits in each(correct, ([text] for text in request.sentences)):
+                    self._answer_with(edits)
         except Exception as error:  # Drivers and torch share no error type.
             if self._on_gpu and not isinstance(error, SearchError):
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
@@ -56,10 +69,12 @@ class Host:
             self._reply(Reply(batch=self._batch))
         return self._engines[key]
 
-    def _correct(self, correct: Correct, waiting: list[str]) -> None:
+    def _answer_with(self, edits: list[list[Edit]]) -> None:
+        self._reply(Reply(edits=[tuple(found) for found in edits]))
+
+    def _in_batches(self, correct: Correct, waiting: list[str]) -> None:
         while waiting:
-            # A CPU gains nothing from a batch, and one by one shows which sentence a crash is on.
-            piece = waiting[: self._batch if self._on_gpu else 1]
+            piece = waiting[: self._batch]
             try:
                 edits = correct(piece)
             except RuntimeError as error:
@@ -68,7 +83,7 @@ class Host:
                 self._batch = len(piece) // 2
                 self._reply(Reply(batch=self._batch))
             else:
-                self._reply(Reply(edits=[tuple(found) for found in edits]))
+                self._answer_with(edits)
                 waiting = waiting[len(piece) :]
 
 
