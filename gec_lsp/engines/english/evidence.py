@@ -40,8 +40,15 @@ def sound_evidence(code: str, with_edit: float, without: float, suspicion: float
 
 
 def spelling_evidence(
-    word: str, distance: int, best: float, runner_up: float, without: float, suspicion: float
+    word: str,
+    distance: int,
+    pieces: int,
+    best: float,
+    runner_up: float,
+    without: float,
+    suspicion: float,
 ) -> Evidence:
+    """`pieces` is the number of subwords in the best candidate. A common word has just one."""
     return {
         "spelling": 1.0,
         "margin": _squash(best - without),
@@ -49,6 +56,7 @@ def spelling_evidence(
         "spelling certainty": _squash(best),
         "spelling lead": _squash(best - runner_up),
         "spelling distance": distance - 1,
+        "spelling rarity": math.log(pieces),
         "spelling length": math.log(len(word) / 6),
         "spelling suspicion": suspicion / 4,
     }

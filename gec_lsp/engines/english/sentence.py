@@ -159,6 +159,7 @@ class Sentence:
             len(word) >= SHORTEST
             and not attached
             and word.lower() not in ACCEPTED
+            and not self._dictionary.is_jargon(word)
             and not guards.is_name(self._source, index, self._dictionary)
         )
 
@@ -200,6 +201,7 @@ class Sentence:
         found = spelling_evidence(
             word.text,
             distance(word.text, choice),
+            max(1, len(self._subwords.read(choice).tokens) - 1),
             best,
             runner_up,
             without,

@@ -37,6 +37,7 @@ class Dictionary:
         self._american, self._british = (
             hunspell.Hunspell(name, str(_DICTIONARIES)) for name in ("en_US", "en_GB")
         )
+        self._jargon = frozenset((_DICTIONARIES / "jargon.txt").read_text("utf-8").split())
         # A suggestion takes milliseconds, and a document repeats its jargon.
         self.candidates = lru_cache(4096)(self._candidates)
         self._listed = lru_cache(16384)(self._look_up)
@@ -46,6 +47,10 @@ class Dictionary:
 
     def knows(self, word: str) -> bool:
         return any(self._listed(word))
+
+    def is_jargon(self, word: str) -> bool:
+        """Edited prose uses it, so it is no typo. But no fix may bring it in."""
+        return word.lower() in self._jargon
 
     def are_dialects(self, word: str, other: str) -> bool:
         """Whether the two are one word, as each side of the Atlantic spells it."""
