@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+import trees
 from support import run as run_command
 
 from gec_lsp import Checker, CheckError
@@ -335,6 +336,24 @@ def test_attachment_scores(data):
 def test_synthetic_errors(data, code, expected):
     tree, rng = next(read_treebank(data / "ud-ewt/a-test.conllu")), random.Random(1)
     assert {corrupt(SENTENCE, *tree, 1, {code: 1}, {}, rng) for _ in range(30)} == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "written", "expected"),
+    [
+        ("homophone", "It 's lost its way", {"Its lost its way", "It's lost it's way"}),
+        ("homophone", "We could have gone", {"We could of gone"}),
+        (
+            "distant agreement",
+            "Lists/NNS/nsubj/long of names are/VBP/cop/long long/JJ",
+            {"Lists of names is long"},
+        ),
+        ("distant agreement", "Lists/NNS/nsubj/long are/VBP/cop/long long/JJ", {"Lists are long"}),
+    ],
+)
+def test_native_writers_errors(code, written, expected):
+    (text, parsed), rng = trees.tree(written), random.Random(1)
+    assert {corrupt(text, *parsed, 1, {code: 1}, {}, rng) for _ in range(30)} == expected
 
 
 def test_a_fragment_is_a_phrase_of_its_sentence(data):

@@ -26,7 +26,7 @@ from gec_lsp.training.synthetic import corrupt
 
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
-GOALS = {"low": (0.25, 1.0), "normal": (0.5, 3.0), "high": (1.0, 10.0)}
+GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (1.0, 10.0)}
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
 # The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.

@@ -43,6 +43,32 @@ SOUND_ALIKES = _table("""
     thing: think, hear: here, here: hear, buy: by, write: right, choice: choose, and: an, the: he
 """)
 
+# Fluent writers' slips. Beside "the" and "of" in the tables above, they would hardly be drawn.
+HOMOPHONES = _table("""
+    its: it's, their: there they're, there: their, your: you're, whose: who's, than: then,
+    then: than, too: to, two: to too, affect: effect, affects: effects, affected: effected,
+    effect: affect, effects: affects, lose: loose, loses: looses, losing: loosing, loose: lose,
+    accept: except, except: accept, whether: weather, weather: whether, fewer: less, led: lead,
+    passed: past, past: passed, principle: principal, principal: principle, advice: advise,
+    advise: advice, choose: chose, chose: choose, quite: quiet, quiet: quite, though: thought,
+    through: threw thorough, break: brake, piece: peace, whole: hole, write: right, hear: here,
+    here: hear, new: knew, knew: new, allowed: aloud, site: sight cite, sight: site, role: roll,
+    complement: compliment, precede: proceed, proceed: precede, later: latter, latter: later,
+    course: coarse, peak: peek, plain: plane, wait: weight, week: weak, weak: week, sure: shore,
+    breathe: breath, breath: breathe, bear: bare, worse: worst, worst: worse, since: sense,
+    sense: since, build: built, built: build, send: sent, sent: send, being: begin, where: were
+""")
+
+# What a contraction is mistaken for, as (word, ending).
+CONTRACTIONS = {
+    ("it", "'s"): ["its"],
+    ("you", "'re"): ["your"],
+    ("they", "'re"): ["their", "there"],
+    ("who", "'s"): ["whose"],
+    ("we", "'re"): ["were"],
+    ("let", "'s"): ["lets"],
+}
+
 # Words that get split, as (first part, second part).
 COMPOUNDS = [
     tuple(compound.split("|"))

@@ -146,6 +146,22 @@ def _agreement(site: Site) -> Iterator[Error]:
         yield from map(Error, site.inflected("VERB", "VB" if site.form == "VBZ" else "VBZ"))
 
 
+def _distant_agreement(site: Site) -> Iterator[Error]:
+    """Across a long subject, whose last noun may draw the verb to its own number."""
+    heads, relations = site.parse.heads, site.parse.relations
+    predicate = heads[site.index] if site.relation.startswith(("aux", "cop")) else site.index
+    before = range(site.index - 2)
+    if any(heads[i] == predicate and relations[i].startswith("nsubj") for i in before):
+        yield from _agreement(site)
+
+
+def _homophone(site: Site) -> Iterator[Error]:
+    yield from map(Error, confusions.HOMOPHONES.get(site.word, ()))
+    yield from (Error(x, 2) for x in confusions.CONTRACTIONS.get((site.word, site.text(1)), ()))
+    if site.word == "have" and site.text(-1) in ("could", "should", "would", "must", "might"):
+        yield Error("of")
+
+
 def _verb_form(site: Site) -> Iterator[Error]:
     others = {"VB": ("VBG", "VBD", "VBZ"), "VBG": ("VB",), "VBN": ("VB", "VB", "VBG", "VBD")}
     if site.form in others and site.index and site.relation != "amod":
@@ -227,6 +243,12 @@ def _apostrophe(site: Site) -> Iterator[Error]:
             yield Error(site.text(), 2)
 
 
+def _next_key(letter: str, rng: random.Random) -> str:
+    row = next((x for x in ("qwertyuiop", "asdfghjkl", "zxcvbnm") if letter in x), "ae")
+    at = max(0, row.find(letter))
+    return rng.choice(row[max(0, at - 1) : at] + row[at + 1 : at + 2])
+
+
 def _misspelling(site: Site) -> Iterator[Error]:
     word = site.text()
     if word.isalpha() and word.islower() and len(word) > 3:
@@ -235,8 +257,9 @@ def _misspelling(site: Site) -> Iterator[Error]:
             word[:at] + word[at + 1 :],
             word[:at] + word[at] + word[at:],
             word[:at] + word[at + 1] + word[at] + word[at + 2 :],
+            word[:at] + _next_key(word[at], site.rng) + word[at + 1 :],
         ]
-        known = site.misspellings.get(word) if site.rng.random() < 0.7 else None
+        known = site.misspellings.get(word) if site.rng.random() < 0.5 else None
         yield Error(site.rng.choice(known or slips))
 
 
@@ -246,8 +269,10 @@ def _doubled(site: Site) -> Iterator[Error]:
 
 
 MAKERS: dict[str, Maker] = {
-    # One kind of R:DET, with a share of its own: native writers make it too, when they revise.
+    # These three have shares of their own, because native writers make them too.
     "a/an": _swap({"a": ["an"], "an": ["a"]}, "DET"),
+    "distant agreement": _distant_agreement,
+    "homophone": _homophone,
     "M:DET": _drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
     "M:PREP": _drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),
     "M:PRON": _drop(lambda site: site.word in ("it", "there", "they", "i", "who")),
