@@ -57,7 +57,8 @@ def test_the_variants_differ_only_in_what_they_lack(recipe_file, data, tmp_path,
     lent, start, plain = map(weights, (lender, run.out / "start", run.out / "copy/copy"))
     assert not any(start[name].any() for name in start if name.endswith(".up"))
     heads = [name for name in lent if name.startswith(("parser.", "detection."))]
-    assert all(np.allclose(lent[name], plain[name]) for name in heads)
+    assert all(np.allclose(lent[name], start[name]) for name in heads)
+    assert all(np.allclose(lent[x], plain[x]) for x in heads if x.startswith("parser."))
 
     rows = [re.split(r"\s\s+", line) for line in tables[0].splitlines()[1:5]]
     assert rows[0] == ["Copy-Transformer", "50.0", "33.3", "45.5"]

@@ -193,7 +193,7 @@ def test_a_run_continues_from_a_pack_and_keeps_to_its_budget(recipe_file, data, 
     assert {name for name in before if name.startswith("parser.")} <= same != set(before)
 
 
-def test_a_detection_head_with_layers_learns_in_its_own_stages_alone(recipe_file, data, tmp_path):
+def test_the_detection_head_learns_in_every_stage_and_alone_in_its_own(recipe_file, data, tmp_path):
     recipe = read_recipe(recipe_file)
     first = recipe.stages[0]
     stages = [
@@ -206,7 +206,7 @@ def test_a_detection_head_with_layers_learns_in_its_own_stages_alone(recipe_file
     a, b, c = (weights(tmp_path / name) for name in "abc")
     head = {name for name in a if name.startswith("detection.")}
     assert {name for name in a if not np.array_equal(a[name], b[name])} == head
-    assert head.isdisjoint(name for name in b if not np.array_equal(b[name], c[name]))
+    assert head < {name for name in b if not np.array_equal(b[name], c[name])}
 
 
 @pytest.mark.parametrize("text", [SENTENCE, "A", ""])

@@ -36,7 +36,7 @@ class Architecture:
     detection: bool = True
     # The hidden width of the copy attention, the tree-correction heads and the detection head.
     task_width: int = 96
-    # With transformer layers, the detection head has its own width, and stages of its own.
+    # With transformer layers, the detection head has its own width.
     detection_layers: int = 0
     detection_width: int = 256
 

@@ -95,7 +95,7 @@ def joint_loss(
             task = ((each.view_as(pairs) * pairs).sum((1, 2)) * scale).sum()  # Equations 14 to 16.
             loss = loss + weight * task  # Equation 17.
 
-    if model.detection and not model.sizes.detection_layers:
+    if model.detection:
         loss = loss + _detection_loss(model.detection, batch, words, source.words_present)
     return loss, float(surprisal.detach().sum()), int(present.sum())
 
