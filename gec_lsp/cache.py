@@ -109,6 +109,7 @@ def _source_version() -> bytes:
         "text.py",
         "edits/**/*.py",
         "engines/**/*.py",
+        "engines/**/jargon.txt",
         "packs/*.py",
         "worker/*.py",
     ):
