@@ -19,7 +19,7 @@ from gec_lsp.evaluation.measures import THRESHOLDS, Evaluation
 from gec_lsp.settings import SENSITIVITIES, Settings
 from gec_lsp.text import Span
 
-SAMPLE = 1000
+SAMPLE = 2000
 
 
 def harper(texts, format):
