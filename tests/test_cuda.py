@@ -76,5 +76,7 @@ def test_running_out_of_memory_halves_the_batch(pack):
 
 
 def test_the_shipped_pack_corrects_on_cuda():
-    edits = English(find_pack("learner"), silent, "cuda").correct("These file are in a old folder.")
+    edits = English(find_pack("learner"), silent, "cuda").correct(
+        "We keep three file in a old folder."
+    )
     assert [edit.replacements[0] for edit in edits] == ["files", "an"]

@@ -180,7 +180,11 @@ def test_the_edits_are_the_winners_and_a_runner_up_adds_a_fix(scripted):
 
 
 def test_the_shipped_pack_twice_is_that_pack_and_a_beam_offers_more_fixes():
-    texts = ["These file are in a old folder.", "Nothing is wrong here.", "He was train for years."]
+    texts = [
+        "We keep three file in a old folder.",
+        "Nothing is wrong here.",
+        "The car was repair yesterday.",
+    ]
     alone, twice, beam = (
         English(find_pack("learner"), silent, search=x).correct_all(texts)
         for x in (GREEDY, Search(ensemble=("learner",)), Search(5))

@@ -40,7 +40,7 @@ def test_padding_and_slicing_do_not_change_a_sentence(tiny, tmp_path, monkeypatc
 
 def test_the_shipped_pack_finds_the_same_mistakes_on_both():
     texts = [
-        "These file are in a old folder.",
+        "We keep three file in a old folder.",
         "Nothing is wrong here.",
         "Wir sind da.",
         "We recieved two letter yesterday.",

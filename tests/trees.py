@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from types import SimpleNamespace
 
 from gec_lsp.edits.alignment import Parsed
 from gec_lsp.edits.words import Parse, join_words, split_words
@@ -47,7 +48,9 @@ def checked(written):
         tree(re.sub(r"\[(.*?)>(.*?)\]", side, written)) for side in (r"\1", r"\2")
     )
     text = re.sub(r"\bZ\b", STAND_IN, text)
-    sentence = Indifferent(text, split_words(text), source, [0.0] * len(text), None, _dictionary())
+    subwords = SimpleNamespace(read=lambda word: SimpleNamespace(tokens=list(word)))
+    suspicion = [0.0] * len(text)
+    sentence = Indifferent(text, split_words(text), source, suspicion, subwords, _dictionary())
     try:
         next(sentence.weigh(target))
     except StopIteration as done:
