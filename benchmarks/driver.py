@@ -70,7 +70,8 @@ class Editor:
         return self.write(text, until_flagged=2 * len(sentences))
 
     def warm_up(self):
-        self.check(["This sentence load the model, and a dictionarry."])
+        """Not with `LAST_LINE`, whose cached diagnostic would end the next `check` at once."""
+        self.write("This sentence load the model, and a dictionarry.\n", until_flagged=0)
 
     def actions(self, diagnostic):
         context = {"diagnostics": [diagnostic]}
