@@ -9,6 +9,7 @@ import psutil
 from driver import LAST_LINE, Editor
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
+from gec_lsp.cache import cache_file
 from gec_lsp.engines.english.subwords import Subwords
 from gec_lsp.packs.base import TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import find_pack, read_manifest
@@ -19,6 +20,7 @@ HARPER = Path(__file__).with_name("harper.mjs")
 
 
 def ours(texts, singles, folder):
+    Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
     with Editor(folder) as editor:
         editor.warm_up()
         times = [editor.write(f"{text}\n") for text in singles]
