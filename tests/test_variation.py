@@ -96,3 +96,22 @@ def test_titles_and_singular_they_are_kept(written):
 )
 def test_real_mistakes_of_those_kinds_are_still_found(written):
     assert checked(written)[1]
+
+
+@pytest.mark.parametrize(
+    ("written", "offered"),
+    [
+        ("It has [no>a] key .", False),
+        ("It does [not>] lock .", False),
+        ("It does [n't>] lock .", False),
+        ("It [cant>can] lock .", False),
+        ("It [never>ever] locks .", False),
+        ("It locks [without>with] a key .", False),
+        ("It has [no>not] locked .", True),
+        ("It does n't have [no>a] key .", True),
+        ("It [not has>has not] locked .", True),
+        ("I [no>know]/VBP the key .", True),
+    ],
+)
+def test_a_fix_never_takes_a_sentences_only_negation(written, offered):
+    assert bool(checked(written)[1]) == offered

@@ -17,6 +17,10 @@ _NUMBERS = re.compile(
     "zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
     "|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
+_NEGATION = re.compile(
+    "no|not|n't|cannot|never|neither|none|nothing|nobody|nowhere|without|hardly|scarcely|barely"
+    "|(do|does|did|ca|is|are|was|were|has|have|had|[cw]ould|should)nt"
+)
 
 
 def is_name(sentence: Parsed, index: int, dictionary: Dictionary) -> bool:
@@ -50,6 +54,8 @@ def is_allowed(
         return False
     if is_variation(change, source, target, dictionary):
         return False
+    if _drops_negation(change, source, target):
+        return False
     if any(is_name(source, index, dictionary) for index in removed):
         return False
     numbers = [[x for x in side if _NUMBERS.fullmatch(x.lower())] for side in (wrong, right)]
@@ -74,6 +80,15 @@ def is_allowed(
     if not these and these.start == len(source.words):
         return False  # A heading, a list item, or a sentence that is still being typed.
     return not _depends_on_hidden(change, code, source, hidden)
+
+
+def _drops_negation(change: Change, source: Parsed, target: Parsed) -> bool:
+    """A double negative may lose one, and a typo may be mended, as in "no" for "know"."""
+    these, those = change
+    written, kept = letters(target.texts(those)), target.lower(range(len(target.words)))
+    return not any(map(_NEGATION.fullmatch, kept)) and any(
+        _NEGATION.fullmatch(word) and letters([word]) not in written for word in source.lower(these)
+    )
 
 
 def _explains(unknown: str, right: Sequence[str]) -> bool:
