@@ -95,5 +95,13 @@ def test_a_threshold_gives_up_score_to_keep_false_alarms_down():
         Judged({"x": 0.0}, 1, 0, "essays", 1),
     ]
     options = list(outcomes(edits, {"x": 1.0}, 2, {"technical": 10}))
-    assert choose(options, 0.5, 10).score == Score(right=2)
+    assert choose(options, 0.5, 50).score == Score(right=2)
     assert choose(options, 0.5, 5).score == Score(right=1, missed=1)
+
+
+@pytest.mark.parametrize(("sample", "threshold"), [(1000, 0.74), (100_000, 0.2)])
+def test_a_rate_just_inside_the_goal_counts_only_on_a_large_sample(sample, threshold):
+    edits = [Judged({"x": 3.0}, 1, 0, "essays", 0), Judged({"x": 0.0}, 1, 0, "essays", 1)]
+    edits += [Judged({"x": 1.0}, 0, 1, "general", x) for x in range(sample * 19 // 1000)]
+    options = list(outcomes(edits, {"x": 1.0}, 2, {"technical": sample, "general": sample}))
+    assert choose(options, 0.5, 2).threshold == threshold

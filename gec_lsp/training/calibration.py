@@ -1,6 +1,7 @@
 """Fitting a pack's confidences, and its three thresholds, on development data."""
 
 import dataclasses
+import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,9 @@ from gec_lsp.training.synthetic import corrupt
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
 GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (1.0, 10.0)}
+# The standard errors by which a rate on the sample must be inside its goal, so that it holds on
+# other text too: 95%, one-sided.
+MARGIN = 1.645
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
 # The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.
@@ -97,6 +101,7 @@ class Outcome(NamedTuple):
     threshold: float
     score: Score
     alarms: dict[str, float]  # In 100 sentences of each kind.
+    ceiling: float  # The highest of those rates, with its margin.
 
 
 def outcomes(
@@ -110,11 +115,12 @@ def outcomes(
         wrong = sum(edit.wrong for edit in shown if edit.corpus not in clean)
         flagged = Counter(corpus for corpus, _ in {(edit.corpus, edit.sentence) for edit in shown})
         alarms = {kind: 100 * flagged[kind] / max(1, count) for kind, count in clean.items()}
-        yield Outcome(threshold, Score(right, wrong, errors - right), alarms)
+        ceiling = max(x + MARGIN * x / math.sqrt(flagged[kind] or 1) for kind, x in alarms.items())
+        yield Outcome(threshold, Score(right, wrong, errors - right), alarms, ceiling)
 
 
 def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outcome:
-    return max(options, key=lambda x: (max(x.alarms.values()) <= most_alarms, x.score.f(beta)))
+    return max(options, key=lambda x: (x.ceiling <= most_alarms, x.score.f(beta)))
 
 
 def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int) -> float:
@@ -170,5 +176,5 @@ def calibrate_pack(
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "
         + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
-        for name, (threshold, score, rates) in chosen.items()
+        for name, (threshold, score, rates, _) in chosen.items()
     ] + [f"gate: a sentence skips the decoder below a suspicion of {gate:.3f}"]
