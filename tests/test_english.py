@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from gec_lsp.engines.english.engine import GATE, English
+from gec_lsp.engines.english.evidence import sound_evidence
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
 from gec_lsp.training.calibration import Judged, highest_gate
 
@@ -57,6 +58,11 @@ def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypa
     [(edit, evidence)] = english.explain(text)[1]
     assert (changes(text, [edit]), evidence["sound"]) == ([("a", "an", "")], 1)
     assert edit.confidence > read_manifest(find_pack("learner")).calibration.thresholds["high"]
+
+
+def test_the_detection_head_speaks_for_a_sounds_article_but_not_against_it():
+    heard = [sound_evidence("R:DET", -0.1, -5.0, odds)["suspicion"] for odds in (-9.0, 0.0, 4.0)]
+    assert heard == [0, 0, 1]
 
 
 def test_the_gate_rises_until_it_would_lose_right_edits():

@@ -33,10 +33,11 @@ def sound_evidence(code: str, with_edit: float, without: float, suspicion: float
     """For "a" or "an", when the next word's first sound asks for the edit.
 
     The model says whether an indefinite article belongs here, and the sound says which. So the
-    chance of either counts for the edit, even in a pack that has no weight for "sound".
+    chance of either counts for the edit, even in a pack that has no weight for "sound". The
+    detection head cannot hear a word, so it may speak for the edit but not against it.
     """
     either = max(with_edit, without) + math.log1p(math.exp(-abs(with_edit - without)))
-    return evidence(code, either, without - _SOUND, suspicion) | {"sound": 1.0}
+    return evidence(code, either, without - _SOUND, max(0.0, suspicion)) | {"sound": 1.0}
 
 
 def spelling_evidence(
