@@ -27,7 +27,7 @@ from gec_lsp.training.synthetic import corrupt
 
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
-GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (1.0, 10.0)}
+GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (0.5, 10.0)}
 # The standard errors by which a rate on the sample must be inside its goal, so that it holds on
 # other text too: 95%, one-sided.
 MARGIN = 1.645
