@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from gec_lsp.engines.english.agreement import verb_at_odds
 from gec_lsp.engines.english.engine import GATE, English
 from gec_lsp.engines.english.evidence import sound_evidence
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
@@ -63,6 +64,37 @@ def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypa
 def test_the_detection_head_speaks_for_a_sounds_article_but_not_against_it():
     heard = [sound_evidence("R:DET", -0.1, -5.0, odds)["suspicion"] for odds in (-9.0, 0.0, 4.0)]
     assert heard == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "noun", "verb"),
+    [
+        ("The boys is happy.", "boys", "is"),
+        ("The teacher have left.", "teacher", "have"),
+        ("The files in this folder contains a header.", "files", "contains"),
+        ("The files in this folder contains a header.", "folder", None),
+        ("The boys are happy.", "boys", None),
+        ("The boys can swim.", "boys", None),
+        ("The cat and the dogs is hungry.", "dogs", None),
+    ],
+)
+def test_a_subject_is_at_odds_with_a_verb_of_the_other_number(english, text, noun, verb):
+    parsed = english.parse(text)
+    words = [word.text for word in parsed.words]
+    assert verb_at_odds(parsed, words.index(noun)) == (verb and words.index(verb))
+
+
+def test_a_disagreement_is_as_suspect_when_its_noun_is_mended(english, monkeypatch):
+    def suspicion(correction):
+        def write(decoder, source):
+            yield from ()
+            return english._subwords.read(correction).tokens
+
+        monkeypatch.setattr("gec_lsp.engines.english.engine.greedy", write)
+        [(_, evidence)] = english.explain("The boys is happy.")[1]
+        return evidence["suspicion"]
+
+    assert suspicion("The boy is happy.") == suspicion("The boys are happy.") > 0
 
 
 def test_the_gate_rises_until_it_would_lose_right_edits():

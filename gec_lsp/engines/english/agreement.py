@@ -38,6 +38,7 @@ _BE = {
     "am": {"I"}, "'m": {"I"}, "is": {"singular"}, "'s": {"singular"}, "are": {"plural"},
     "'re": {"plural"}, "be": set(), "was": {"I", "singular"}, "were": {"plural"},
 }  # fmt: skip
+_SUITS = {"VBZ": {"singular"}, "VBP": {"I", "plural"}}
 _LONGEST_SUBJECT = 7
 
 
@@ -135,6 +136,19 @@ def mends_agreement(wrong: str, right: str, number: Number) -> bool:
         return same_tense and number in _BE[right] - _BE[wrong]
     base, third = (wrong, right) if number == "singular" else (right, wrong)
     return third.endswith("s") and base in lemmas(third) - {third}
+
+
+def verb_at_odds(side: Parsed, noun: int) -> int | None:
+    """A verb that has the noun for its subject, but the other number."""
+    if side.parse.relations[noun] == "conj":
+        return None  # Joined nouns are plural, whatever its own number.
+    for verb in range(len(side.words)):
+        suits = _BE.get(word_at(side, verb)) or _SUITS.get(side.parse.form(verb))
+        if suits and (subject := subject_of(side, verb)):
+            _, words, number = subject
+            if noun == words.stop - 1 and number and number not in suits:
+                return verb
+    return None
 
 
 def counter_of(side: Parsed, noun: int) -> tuple[range, Number] | None:

@@ -10,6 +10,7 @@ from gec_lsp.edits.merger import merge
 from gec_lsp.edits.reasons import governed_reason, reason
 from gec_lsp.edits.words import Word, space_before
 from gec_lsp.engines.english import guards
+from gec_lsp.engines.english.agreement import verb_at_odds
 from gec_lsp.engines.english.articles import other_article
 from gec_lsp.engines.english.decoding import Decoder, Decoding, compare
 from gec_lsp.engines.english.dialects import ACCEPTED
@@ -173,10 +174,19 @@ class Sentence:
         )
         return compare(self.decoder, [self._subwords.read(text).tokens for text in texts])
 
+    def _mended(self, proposal: _Proposal, proposals: Sequence[_Proposal]) -> list[int]:
+        """The detection head blames a disagreement on the verb, also where the noun is mended."""
+        words = proposal.words
+        if proposal.code == "R:NOUN:NUM":
+            verb = verb_at_odds(self._source, words.start)
+            if verb is not None and not any(verb in other.words for other in proposals):
+                return [*words, verb]
+        return [*words] or [words.start]
+
     def _weigh(self, proposal: _Proposal, proposals: Sequence[_Proposal]) -> Decoding[Weighed]:
-        words, span, replacement, code, governor = proposal
+        _, span, replacement, code, governor = proposal
         scores = yield from self._scores(proposals, proposal, [replacement, span.of(self.text)])
-        suspicion = max(self._suspicion[index] for index in words or [words.start])
+        suspicion = max(self._suspicion[index] for index in self._mended(proposal, proposals))
         judge = sound_evidence if proposal in self._articles else evidence
         found = judge(code, scores[0], scores[1], suspicion)
         return Weighed(span, [replacement], code, found, governor)
