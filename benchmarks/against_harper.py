@@ -12,12 +12,13 @@ from pathlib import Path
 import plots
 
 from gec_lsp.cli.progress import progress
-from gec_lsp.corpora.m2 import detokenise
-from gec_lsp.evaluation import clean_prose
-from gec_lsp.evaluation.errant_scores import Score, learner_sentences, score
-from gec_lsp.evaluation.measures import THRESHOLDS, Evaluation
-from gec_lsp.settings import SENSITIVITIES, Settings
-from gec_lsp.text import Span
+from gec_lsp.config.settings import Settings
+from gec_lsp.core.edit import SENSITIVITIES
+from gec_lsp.core.text import Span
+from gec_lsp.lab.corpora.m2 import detokenise
+from gec_lsp.lab.evaluation.english import clean_prose
+from gec_lsp.lab.evaluation.english.errant_scores import Score, learner_sentences, score
+from gec_lsp.lab.evaluation.english.measures import THRESHOLDS, Evaluation
 
 SAMPLE = 2000
 

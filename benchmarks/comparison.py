@@ -9,11 +9,11 @@ import psutil
 from driver import LAST_LINE, Editor
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
-from gec_lsp.cache import cache_file
-from gec_lsp.engines.english.subwords import Subwords
+from gec_lsp.checking.cache import cache_file
+from gec_lsp.config.settings import Settings
+from gec_lsp.engines.english.sggec.subwords import Subwords
 from gec_lsp.packs.base import TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.settings import Settings
 
 BASELINE_BATCH = 16
 HARPER = Path(__file__).with_name("harper.mjs")

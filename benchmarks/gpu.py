@@ -17,12 +17,12 @@ import transformers
 from random_pack import TINY, Forced, write_random_pack
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
+from gec_lsp.config.settings import Settings
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.subwords import Subwords
-from gec_lsp.engines.english.torch_runtime import default_precision
+from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.engines.english.sggec.torch_runtime import default_precision
 from gec_lsp.packs.base import TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.settings import Settings
 from gec_lsp.worker.host import GPU_BATCH
 
 # The share of the documentation's sentences that get an error, if they have a place for one.

@@ -8,12 +8,12 @@ import transformers
 from safetensors.torch import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from gec_lsp.engines.english.interface import Prediction
-from gec_lsp.engines.english.model.sggec import SGGEC
-from gec_lsp.engines.english.positions import ARC_REACH
+from gec_lsp.engines.english.sggec.interface import Prediction
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.positions import ARC_REACH
+from gec_lsp.lab.training.english.export import export_pack
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER
 from gec_lsp.packs.manifest import Base, Training, checksum
-from gec_lsp.training.export import export_pack
 
 TINY = {
     "vocabulary": 2000,

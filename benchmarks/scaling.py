@@ -5,11 +5,11 @@ import re
 import time
 from itertools import count
 
-from gec_lsp.checker import Check
-from gec_lsp.edits.edit import Edit
+from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.lsp.positions import to_ranges
-from gec_lsp.prose.formats import FORMATS, sentences
-from gec_lsp.text import LineIndex, Span
+from gec_lsp.prose.formats.table import FORMATS, sentences
 
 ROUNDS = 3
 # In a sample, @ is a number that makes each copy's sentences new.
@@ -61,7 +61,7 @@ COMMENTS = "# _,// _,-- _,; _,% _,/* _ */,(* _ *),! _,' _,{- _ -},<!-- _ -->,{# 
 
 
 class Typos:
-    """In place of a `Corrector`, with every answer in its cache."""
+    """In place of a `CachedWorker`, with every answer in its cache."""
 
     def of(self, language, settings):
         return self
@@ -97,7 +97,7 @@ def seconds(texts, format):
     gc.collect()
     start, checks = time.process_time(), []
     for text in texts:
-        checks.append(check := Check(Typos(), text, format))
+        checks.append(check := DocumentCheck(Typos(), text, format))
         to_ranges(LineIndex(text), [Span(x.start, x.end) for x in check.findings()], "utf-16")
     return time.process_time() - start
 

@@ -6,7 +6,7 @@ import statistics
 import time
 from pydoc_data.topics import topics
 
-from gec_lsp.prose.formats import sentences
+from gec_lsp.prose.formats.table import sentences
 
 # A whole sentence, not a heading or a piece of code.
 _PROSE = re.compile(r"[A-Z](?:[A-Za-z,;:()’-]* ){5,}[A-Za-z)-]+\.")

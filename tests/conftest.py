@@ -2,9 +2,9 @@ import hashlib
 import string
 
 import pytest
-import support  # noqa: F401  It keeps every test away from the user's own settings.
 
 from gec_lsp import Checker
+from tests.support import common  # noqa: F401  It keeps every test away from the user's own settings.
 
 
 @pytest.fixture(scope="session")

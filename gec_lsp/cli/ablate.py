@@ -8,10 +8,10 @@ import click
 from gec_lsp.cli import lab
 from gec_lsp.cli.progress import progress
 from gec_lsp.cli.train import recorded, say
-from gec_lsp.configuration import configure
-from gec_lsp.errors import CheckError
+from gec_lsp.config.configuration import configure
+from gec_lsp.config.settings import Settings
+from gec_lsp.core.errors import CheckError
 from gec_lsp.packs.manifest import find_pack
-from gec_lsp.settings import Settings
 
 # An uncalibrated pack gives an edit this confidence when it finds it as likely as no edit.
 _EVEN_ODDS = 0.5
@@ -61,14 +61,14 @@ def ablate(
     """Train and score SG-GEC with parts left out, as in the paper's Tables 2 and 3."""
     lender = find_pack(parser_from) if parser_from else None
     with lab.train_extra():
-        from gec_lsp.corpora.benchmarks import read_conll14
-        from gec_lsp.evaluation.errant_scores import Score
-        from gec_lsp.evaluation.measures import Evaluation
-        from gec_lsp.evaluation.significance import SUBSETS
-        from gec_lsp.training import ablation
-        from gec_lsp.training.recipe import read_recipe
-        from gec_lsp.training.recipe_files import find_recipe
-        from gec_lsp.training.run import Run
+        from gec_lsp.lab.corpora.benchmarks import read_conll14
+        from gec_lsp.lab.evaluation.english.errant_scores import Score
+        from gec_lsp.lab.evaluation.english.measures import Evaluation
+        from gec_lsp.lab.evaluation.english.significance import SUBSETS
+        from gec_lsp.lab.training.english import ablation
+        from gec_lsp.lab.training.english.recipe import read_recipe
+        from gec_lsp.lab.training.english.run import Run
+        from gec_lsp.lab.training.shared.recipe_files import find_recipe
 
     if len(read_conll14(data)) < SUBSETS:  # Fail now, not after training.
         raise CheckError(f"the t-test needs at least {SUBSETS} sentences of CoNLL-2014")

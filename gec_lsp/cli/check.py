@@ -10,18 +10,18 @@ from pathlib import Path
 import click
 
 from gec_lsp.cli import fixes, inputs, options
-from gec_lsp.cli.examiner import Examiner
+from gec_lsp.cli.file_checker import FileChecker
 from gec_lsp.cli.inputs import STDIN, BinaryFileError, Source
 from gec_lsp.cli.output import STYLES, Output
 from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
 from gec_lsp.cli.reports import Checked
 from gec_lsp.cli.walking import walk
-from gec_lsp.errors import CheckError
-from gec_lsp.prose.code_names import LANGUAGES
-from gec_lsp.prose.formats import FORMAT_NAMES, FORMATS, format_of
-from gec_lsp.saving import save
-from gec_lsp.search import Search
+from gec_lsp.core.atomic_write import save
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.search import Search
+from gec_lsp.prose.formats.code_names import LANGUAGES
+from gec_lsp.prose.formats.table import FORMAT_NAMES, FORMATS, format_of
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -69,8 +69,8 @@ def check(
         raise click.UsageError(f"The fixes take standard output, so drop --format {style}.")
 
     output = Output(style, aside=diff or piped)
-    with closing(Examiner(options.layer(settings), output, search)) as examiner:
-        files = _once_each(x for argument in paths for x in _expand(argument, examiner, output))
+    with closing(FileChecker(options.layer(settings), output, search)) as file_checker:
+        files = _once_each(x for argument in paths for x in _expand(argument, file_checker, output))
         progress = FileProgress(len(files))
         for index, path in enumerate(files):
             known = input_format or format_of(path)
@@ -79,7 +79,7 @@ def check(
                 data = inputs.read(path)
                 source = inputs.decode(path, data, encoding)
                 with progress.of_file(index) as report:
-                    checked = examiner.examine(source, format, report)
+                    checked = file_checker.examine(source, format, report)
                 if (diff or fix) and not known and Path(path).suffix and checked.findings:
                     # It may be data, or hold markup that would be taken for prose.
                     output.fail(f"{path}: not fixed: its format is unknown: give --input-format")
@@ -87,7 +87,7 @@ def check(
                     _print_patch(source, checked, output)
                 elif fix and (saved := _fix(source, checked, output)):
                     with progress.of_file(index) as report:
-                        checked = examiner.examine(saved, format, report)
+                        checked = file_checker.examine(saved, format, report)
                 output.add(checked)
             except CheckError as error:
                 # A suffix of source code may also be a video's (.ts) or a translation's (.mo).
@@ -101,16 +101,16 @@ def check(
     sys.exit(output.finish())
 
 
-def _expand(argument: str, examiner: Examiner, output: Output) -> Iterator[str]:
+def _expand(argument: str, file_checker: FileChecker, output: Output) -> Iterator[str]:
     """A file as it is named; for a folder, the files below it that have a known format."""
 
     def wanted(path: Path) -> bool:
         known = format_of(path.name) or _is_folder(path)
-        return bool(known) and not examiner.configuration(str(path)).excluded
+        return bool(known) and not file_checker.configuration(str(path)).excluded
 
     if argument == STDIN:
         yield argument
-    elif examiner.configuration(argument).excluded:
+    elif file_checker.configuration(argument).excluded:
         output.note(f"{argument}: skipped, because of the exclude setting")
     elif _is_folder(argument):
         yield from map(str, walk(Path(argument), wanted, output.fail))

@@ -9,11 +9,12 @@ import click
 
 from gec_lsp.cli import lab, options
 from gec_lsp.cli.progress import progress
-from gec_lsp.configuration import configure
-from gec_lsp.corpora.prose import Split
-from gec_lsp.search import GREEDY, Search
-from gec_lsp.settings import Sensitivity, Settings
-from gec_lsp.text import Language
+from gec_lsp.config.configuration import configure
+from gec_lsp.config.settings import Settings
+from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.text import Language
+from gec_lsp.lab.corpora.prose import Split
 
 # The other English measures each need a corpus or a pass of their own, so they wait to be named.
 _USUAL = ("errors", "false-alarms", "parser")
@@ -96,7 +97,7 @@ def evaluate(
         raise click.UsageError("--beam, --ensemble, --rerank and --parser are for English.")
     with progress() as report, ExitStack() as stack:
         if language == "zh" or chinese_pack:
-            from gec_lsp.evaluation.chinese_measures import ChineseEvaluation
+            from gec_lsp.lab.evaluation.chinese.measures import ChineseEvaluation
 
             pack = chinese_pack or Settings.chinese_pack
             chinese = ChineseEvaluation(pack, data, split, sensitivities, report)
@@ -110,7 +111,7 @@ def evaluate(
         if submissions:
             raise click.UsageError("--submissions needs --language zh.")
         with lab.train_extra():
-            from gec_lsp.evaluation.measures import Benchmark, Evaluation
+            from gec_lsp.lab.evaluation.english.measures import Benchmark, Evaluation
 
         # No other setting of the user's may change a score.
         settings = Settings(cache=configure(None, options.layer(given)).settings.cache)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from gec_lsp.checking.findings import Finding
 from gec_lsp.cli.inputs import Source
-from gec_lsp.errors import CheckError
-from gec_lsp.findings import Finding
-from gec_lsp.text import Span, replace
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Span, replace
 
 
 def fits(source: Source, finding: Finding) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from gec_lsp.checker import LARGEST_DOCUMENT, TOO_LARGE
-from gec_lsp.errors import CheckError
+from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE
+from gec_lsp.core.errors import CheckError
 
 STDIN = "-"
 _BOM = "\ufeff"

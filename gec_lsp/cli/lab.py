@@ -8,8 +8,8 @@ from typing import get_args
 import click
 
 from gec_lsp.cli.options import F
-from gec_lsp.errors import CheckError
-from gec_lsp.text import Language
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Language
 
 
 def data(*, required: bool = True) -> Callable[[F], F]:

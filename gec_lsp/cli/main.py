@@ -8,13 +8,13 @@ import click
 
 from gec_lsp.cli.ablate import ablate
 from gec_lsp.cli.check import check
+from gec_lsp.cli.doctor import doctor, download
 from gec_lsp.cli.evaluate import evaluate
-from gec_lsp.cli.machine import doctor, download
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.parse import parse
 from gec_lsp.cli.reports import printable
 from gec_lsp.cli.train import calibrate, train
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
 
 INTERRUPTED = 130
 

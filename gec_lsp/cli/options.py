@@ -7,9 +7,10 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import click
 
-from gec_lsp.layers import Layer, flags
-from gec_lsp.search import PAPER_BEAM, WIDEST_BEAM, Search
-from gec_lsp.settings import DESCRIPTIONS, SENSITIVITIES, Settings
+from gec_lsp.config.settings import DESCRIPTIONS, Settings
+from gec_lsp.config.sources import Layer, flags
+from gec_lsp.core.edit import SENSITIVITIES
+from gec_lsp.core.search import PAPER_BEAM, WIDEST_BEAM, Search
 
 F = TypeVar("F", bound=Callable[..., Any])
 

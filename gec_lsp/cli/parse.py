@@ -8,20 +8,21 @@ from typing import NamedTuple
 import click
 from rich.cells import cell_len, set_cell_size
 
-from gec_lsp.checker import Check, Correctors
+from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.checking.findings import Finding
+from gec_lsp.checking.workers import Workers
 from gec_lsp.cli import inputs, options
 from gec_lsp.cli.progress import progress
 from gec_lsp.cli.reports import printable
-from gec_lsp.configuration import configure
-from gec_lsp.edits.words import Parse, Word, space_before, split_words
-from gec_lsp.errors import CheckError
-from gec_lsp.findings import Finding
+from gec_lsp.config.configuration import configure
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.progress import CHECKING
+from gec_lsp.core.text import Span, replace
+from gec_lsp.engines.english.edits.words import Parse, Word, space_before, split_words
 from gec_lsp.packs.manifest import find_pack
-from gec_lsp.progress import CHECKING
-from gec_lsp.prose.formats import sentences
+from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.language import language_of
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import Span, replace
 
 _FORMAT = "plaintext"
 
@@ -65,8 +66,10 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
             if message != CHECKING:
                 show(message, done)
 
-        with closing(Correctors()) as correctors:
-            findings = Check(correctors, text, _FORMAT, configuration).finish(report).findings()
+        with closing(Workers()) as workers:
+            findings = (
+                DocumentCheck(workers, text, _FORMAT, configuration).finish(report).findings()
+            )
         engine = English(find_pack(configuration.settings.english_pack), report)
     for name, source, sentence in _versions(text, english, findings):
         tree = Tree(name, _as_written(source, sentence), engine.parse(sentence.text).parse)

@@ -8,7 +8,7 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from gec_lsp.progress import CHECKING, Report, announcer
+from gec_lsp.core.progress import CHECKING, Report, announcer
 
 # A run that is shorter than this shows no progress.
 SECONDS_BEFORE_A_BAR, SECONDS_BETWEEN_LINES = 1.0, 30.0

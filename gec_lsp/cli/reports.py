@@ -10,9 +10,9 @@ from typing import NamedTuple
 import click
 from rich.cells import cell_len
 
-from gec_lsp.findings import Finding
-from gec_lsp.settings import Settings, Severity
-from gec_lsp.text import LineIndex
+from gec_lsp.checking.findings import Finding
+from gec_lsp.config.settings import Settings, Severity
+from gec_lsp.core.text import LineIndex
 
 # Control codes, line separators, changes of writing direction and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

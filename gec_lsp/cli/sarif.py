@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from urllib.parse import quote
 
+from gec_lsp.checking.findings import GOVERNS, Finding, governor_of
 from gec_lsp.cli.reports import Checked, from_repository, printable
-from gec_lsp.findings import GOVERNS, Finding, governor_of
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

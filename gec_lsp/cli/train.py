@@ -10,8 +10,8 @@ import click
 
 from gec_lsp.cli import lab
 from gec_lsp.cli.progress import progress
+from gec_lsp.core.text import Language
 from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
-from gec_lsp.text import Language
 
 
 def say(line: str) -> None:
@@ -86,11 +86,11 @@ def train(
     rest = (out, command, say, seed, minutes or math.inf)
     start = find_pack(pack, language) if pack else None
     with lab.train_extra():
-        from gec_lsp.training import run
-        from gec_lsp.training.chinese import run as chinese
-        from gec_lsp.training.chinese.recipe import read_chinese_recipe
-        from gec_lsp.training.recipe import read_recipe
-        from gec_lsp.training.recipe_files import find_recipe
+        from gec_lsp.lab.training.chinese import run as chinese
+        from gec_lsp.lab.training.chinese.recipe import read_chinese_recipe
+        from gec_lsp.lab.training.english import run
+        from gec_lsp.lab.training.english.recipe import read_recipe
+        from gec_lsp.lab.training.shared.recipe_files import find_recipe
 
     path = find_recipe(recipe, language)
     if language == "zh":
@@ -111,8 +111,8 @@ def train(
 def calibrate(pack: Path, data: tuple[Path, ...], sample: int, no_essays: bool) -> None:
     """Fit a pack's confidences and thresholds on development data, and write them into it."""
     with lab.train_extra():
-        from gec_lsp.training.calibration import calibrate_pack
-        from gec_lsp.training.chinese.calibration import calibrate_chinese_pack
+        from gec_lsp.lab.training.chinese.calibration import calibrate_chinese_pack
+        from gec_lsp.lab.training.english.calibration import calibrate_pack
 
     with progress() as report:
         if (pack / MANIFEST).is_file() and read_header(pack).language == "zh":

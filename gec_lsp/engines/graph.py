@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
 import onnxruntime

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from gec_lsp.checker import Mark
-from gec_lsp.dictionary import LONGEST_CHINESE_WORD, MISSPELT
+from gec_lsp.checking.document import Mark
+from gec_lsp.config.dictionary import LONGEST_CHINESE_WORD, MISSPELT
+from gec_lsp.core.text import HAN, Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result, diagnostics
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.positions import to_span
-from gec_lsp.text import HAN, Span
 
 FIX_SENTENCE, FIX_DOCUMENT = "gec-lsp.fixSentence", "gec-lsp.fixDocument"
 ADD_WORD, IGNORE_FINDING = "gec-lsp.addWord", "gec-lsp.ignoreFinding"

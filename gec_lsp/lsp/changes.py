@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from gec_lsp.checker import Mark
-from gec_lsp.findings import governor_of, with_governor
-from gec_lsp.text import Span
+from gec_lsp.checking.document import Mark
+from gec_lsp.checking.findings import governor_of, with_governor
+from gec_lsp.core.text import Span
 
 
 class Change(NamedTuple):

@@ -7,10 +7,10 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from gec_lsp.dictionary import add_word
-from gec_lsp.errors import CheckError
-from gec_lsp.ignored import ignore_finding
-from gec_lsp.layers import switch_off
+from gec_lsp.config.dictionary import add_word
+from gec_lsp.config.ignored import ignore_finding
+from gec_lsp.config.sources import switch_off
+from gec_lsp.core.errors import CheckError
 from gec_lsp.lsp import actions
 from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.session import Session

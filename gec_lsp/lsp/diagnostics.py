@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from gec_lsp.checker import Mark
-from gec_lsp.configuration import Configuration
-from gec_lsp.findings import GOVERNS, governor_of
+from gec_lsp.checking.document import Mark
+from gec_lsp.checking.findings import GOVERNS, governor_of
+from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.positions import to_ranges
-from gec_lsp.text import Span
 
 SOURCE = "gec-lsp"
 

@@ -6,10 +6,10 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 
+from gec_lsp.core.text import LineIndex, replace
 from gec_lsp.lsp.changes import Change, difference
 from gec_lsp.lsp.positions import to_span
-from gec_lsp.prose.formats import format_of
-from gec_lsp.text import LineIndex, replace
+from gec_lsp.prose.formats.table import format_of
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcPars
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
-from gec_lsp.errors import log_fault
+from gec_lsp.core.errors import log_fault
 
 # pygls keeps a copy of each text, which goes wrong after U+2028 or a form feed. Its handlers also
 # leave a future behind for each notification.

@@ -8,17 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from gec_lsp.checker import LARGEST_DOCUMENT, TOO_LARGE, Check, Correctors, Mark
-from gec_lsp.configuration import Configuration
-from gec_lsp.errors import CheckError, log_fault
+from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE, DocumentCheck, Mark
+from gec_lsp.checking.workers import Workers
+from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.errors import CheckError, log_fault
+from gec_lsp.core.progress import CHECKING
+from gec_lsp.core.text import Span
 from gec_lsp.lsp.caret import Caret
 from gec_lsp.lsp.changes import Change, carried
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.status import Status
 from gec_lsp.lsp.window import Parsed, window
-from gec_lsp.progress import CHECKING
-from gec_lsp.text import Span
 
 # All in seconds.
 DEBOUNCE = 0.3
@@ -67,7 +68,7 @@ class Scheduler:
     status: Status
     failed: Callable[[], None]  # Called when a document's `failure` has changed.
     documents: dict[str, Open] = field(default_factory=dict)
-    correctors: Correctors = field(default_factory=Correctors)
+    workers: Workers = field(default_factory=Workers)
     # Clear while the editor is being asked for its settings, which may name another pack.
     configured: asyncio.Event = field(default_factory=asyncio.Event)
     # Large texts are parsed in turn, so that a version that is gone by its turn is never parsed.
@@ -125,7 +126,7 @@ class Scheduler:
     def stop(self) -> None:
         for uri in list(self.documents):
             self.close(uri)
-        self.correctors.close()
+        self.workers.close()
 
     def _start(
         self, opened: Open, delay: float = 0, focus: int | None = None, tries: int = 0
@@ -199,7 +200,7 @@ class Scheduler:
             await asyncio.sleep(LARGE_PAUSE)
         parser = self._parser if large else self._threads
         check = await asyncio.wrap_future(
-            parser.submit(Check, self.correctors, text, format, opened.configuration, focus)
+            parser.submit(DocumentCheck, self.workers, text, format, opened.configuration, focus)
         )
         opened.parsed = Parsed(text, check.outline) if large else None
         earlier, whole = opened.marks, Span(0, len(text))
@@ -241,7 +242,7 @@ class Scheduler:
             return False
         part, wanted = span.of(text), opened.configuration
         check = await asyncio.wrap_future(
-            run(Check, self.correctors, part, format, wanted, focus - span.start)
+            run(DocumentCheck, self.workers, part, format, wanted, focus - span.start)
         )
         if check.remaining:
             with suppress(CheckError):  # The check of the whole will meet it too, and report it.
@@ -249,7 +250,7 @@ class Scheduler:
         opened.marks = _merged(opened.marks, check, span)
         return True
 
-    async def _advance(self, opened: Open, check: Check, most: int | None) -> None:
+    async def _advance(self, opened: Open, check: DocumentCheck, most: int | None) -> None:
         loop, deadline = asyncio.get_running_loop(), time.monotonic() + LONG_CHECK
 
         def report(message: str, done: float | None) -> None:
@@ -263,7 +264,7 @@ class Scheduler:
         await loop.run_in_executor(self._turns[check.language], check.advance, report, most)
 
 
-def _merged(earlier: Sequence[Mark], check: Check, span: Span) -> list[Mark]:
+def _merged(earlier: Sequence[Mark], check: DocumentCheck, span: Span) -> list[Mark]:
     """With what a check of `span` has found.
 
     Until a sentence has its answer it keeps its old findings, so that none flickers.

@@ -106,7 +106,7 @@ def shutdown(params: None) -> None:
 
 def _exit() -> NoReturn:
     """At once: a thread may be parsing a book, or be blocked on standard input."""
-    scheduler.correctors.close()
+    scheduler.workers.close()
     os._exit(0)
 
 
@@ -119,5 +119,5 @@ def run() -> None:
     try:
         server.start_io(sys.stdin.buffer, take_stdout())
     finally:
-        scheduler.correctors.close()
+        scheduler.workers.close()
     _exit()

@@ -7,13 +7,13 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from gec_lsp.config.user_files import stamp
 from gec_lsp.lsp.capabilities import STATUS, UNTRUSTED, Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostics
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.scheduler import Scheduler
 from gec_lsp.lsp.status import Status
 from gec_lsp.lsp.workspace import Workspace
-from gec_lsp.stored import stamp
 
 # Checks start after this many seconds even if the editor has not answered with its settings.
 SETTINGS_WAIT = 2.0
@@ -78,9 +78,7 @@ class Session:
             changed |= configuration.settings != opened.configuration.settings
             self.scheduler.configure(uri, configuration)
         if changed:
-            self.scheduler.correctors.keep_only(
-                x.configuration.settings for x in documents.values()
-            )
+            self.scheduler.workers.keep_only(x.configuration.settings for x in documents.values())
         self._report_faults()
 
     def look_around(self) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from gec_lsp.core.progress import CHECKING
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import SOURCE
 from gec_lsp.lsp.progress import WorkDone
-from gec_lsp.progress import CHECKING
 
 
 class Status:

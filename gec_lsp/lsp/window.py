@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import difference
-from gec_lsp.prose.formats import sentences
-from gec_lsp.text import Span
+from gec_lsp.prose.formats.table import sentences
 
 _REACH = 3000  # characters, on each side of the change and within it
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")

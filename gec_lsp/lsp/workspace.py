@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pygls.uris import to_fs_path
 
-from gec_lsp.configuration import STORE, Configuration, configure
-from gec_lsp.dictionary import DICTIONARY
-from gec_lsp.errors import CheckError
-from gec_lsp.ignored import IGNORED
-from gec_lsp.layers import SETTINGS, read_layer
+from gec_lsp.config.configuration import STORE, Configuration, configure
+from gec_lsp.config.dictionary import DICTIONARY
+from gec_lsp.config.ignored import IGNORED
+from gec_lsp.config.sources import SETTINGS, read_layer
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.folders import user_folder
 from gec_lsp.lsp.capabilities import Client
-from gec_lsp.stored import user_folder
 
 
 def path_of(uri: str) -> Path | None:

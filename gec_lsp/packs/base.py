@@ -7,9 +7,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.progress import Report
 from gec_lsp.packs.manifest import Base, OwnBase, verify
-from gec_lsp.progress import Report
 
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EROFS, errno.EACCES)

@@ -9,14 +9,14 @@ import numpy as np
 from filelock import FileLock
 from safetensors import safe_open
 
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.folders import cache_folder
+from gec_lsp.core.progress import Report
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.chinese_manifest import ChineseManifest
 from gec_lsp.packs.manifest import LANGUAGE_NAMES, WEIGHTS, Manifest, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
-from gec_lsp.progress import Report
-from gec_lsp.stored import cache_folder
 
 
 def built_pack(pack: Path, manifest: Manifest | ChineseManifest, report: Report) -> Path:

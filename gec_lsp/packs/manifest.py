@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 
 import cattrs
 
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Language
 from gec_lsp.packs.architecture import Architecture
-from gec_lsp.text import Language
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from gec_lsp.core.text import STAND_IN, columns
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import STAND_IN, columns
 
 SWITCH = re.compile(r"\bgec: *(on|off)\b")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gec_lsp.text import HAN, Language
+from gec_lsp.core.text import HAN, Language
 
 _HAN = re.compile(HAN)
 # Not the middle dot and the long-vowel mark, which Chinese borrows for names and dashes.

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from gec_lsp.text import Span
+from gec_lsp.core.text import Span
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ reStructuredText and HTML recurse, or take quadratic time over unclosed delimite
 import re
 from collections.abc import Iterator
 
-from gec_lsp.text import Span
+from gec_lsp.core.text import Span
 
 BLANK_LINE = r"\n[ \t]*+\n"
 

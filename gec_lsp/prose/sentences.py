@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sentencex import get_sentence_boundaries
 
+from gec_lsp.core.text import HAN, STAND_IN
 from gec_lsp.prose.passage import Passage
-from gec_lsp.text import HAN, STAND_IN
 
 # A longer sentence is checked in pieces.
 LONGEST = 400

@@ -7,7 +7,7 @@ import threading
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
-from gec_lsp.errors import CheckError
+from gec_lsp.core.errors import CheckError
 from gec_lsp.worker.host import Host
 from gec_lsp.worker.protocol import Reply, Request, receive, send, take_stdout
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gec_lsp.edits.edit import Edit
-from gec_lsp.errors import CheckError
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.progress import Report
+from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
-from gec_lsp.progress import Report
-from gec_lsp.search import GREEDY, Search
 from gec_lsp.worker.child import Child
 from gec_lsp.worker.protocol import CPU_BATCH, SEARCH_VERSION, Reply, Request
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gec_lsp.edits.edit import Edit
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.progress import Report
+from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.text import Language
 from gec_lsp.packs.manifest import read_header
-from gec_lsp.progress import Report
-from gec_lsp.search import GREEDY, Search
-from gec_lsp.text import Language
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
 # The languages whose engines can use one. The others' `device` is always "cpu".

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from gec_lsp.edits.edit import Edit
-from gec_lsp.errors import CheckError, log_fault
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError, log_fault
+from gec_lsp.core.search import SearchError
+from gec_lsp.core.text import Language
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
-from gec_lsp.search import SearchError
-from gec_lsp.text import Language
 from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine, shares_threads
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request

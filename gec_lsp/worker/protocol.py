@@ -7,10 +7,10 @@ from typing import IO, BinaryIO, TypeVar
 
 import cattrs
 
-from gec_lsp.edits.edit import Edit
-from gec_lsp.errors import CheckError
-from gec_lsp.search import GREEDY, Search
-from gec_lsp.text import Language
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.text import Language
 
 # Every version's messages have `version`, so that any two releases can tell that they differ.
 VERSION = 2

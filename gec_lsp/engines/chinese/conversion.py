@@ -4,7 +4,7 @@ from functools import cache
 
 from opencc import OpenCC
 
-from gec_lsp.scripts import script_of
+from gec_lsp.core.chinese_script import script_of
 
 _converter = cache(OpenCC)
 

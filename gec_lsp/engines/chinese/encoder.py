@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.engines.graph import Array, Graph
 from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.chinese_manifest import ENCODER, BertSizes
-from gec_lsp.text import Span
 
 CANDIDATES = 3
 # A candidate whose log-probability is this far below the best one's is not worth a pass.

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gec_lsp.edits.edit import Edit
+from gec_lsp.core.chinese_script import Script, script_of
+from gec_lsp.core.edit import SENSITIVITIES, Edit
+from gec_lsp.core.progress import Report
+from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
 from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.messages import CODES, reasons
@@ -11,10 +14,6 @@ from gec_lsp.engines.chinese.reading import Reading, read
 from gec_lsp.engines.chinese.tagger import Tagger
 from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
-from gec_lsp.progress import Report
-from gec_lsp.scripts import Script, script_of
-from gec_lsp.settings import SENSITIVITIES
-from gec_lsp.text import Span
 
 
 class Chinese:

@@ -1,10 +1,10 @@
 """Proposing fixes for a mistake, and keeping those that make the sentence more likely."""
 
+from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.chinese.encoder import CANDIDATES, Candidate, Encoder
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.engines.chinese.words import clauses, segment
-from gec_lsp.text import Span, replace
 
 # A fix is judged among the clauses within this reach, so that a long sentence costs no more.
 _REACH = 24

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.crf import Features, Marginals
 from gec_lsp.engines.chinese.tags import SPANNING, Mistake, Suspect
 from gec_lsp.engines.chinese.words import Word, segment
-from gec_lsp.text import Span
 
 _TERM, _POS = 0, 1
 # Table 13, in its order. A template joins cells, each given by its row and its column.

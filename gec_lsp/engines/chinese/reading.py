@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.engines.chinese.conversion import to_simplified
 from gec_lsp.engines.chinese.vocabulary import FOREIGN, NUMBER
-from gec_lsp.text import HAN, STAND_IN, Span
 
 _LETTERS = rf"(?:(?!{HAN})[\w{STAND_IN}])+"
 _TOKEN = re.compile(

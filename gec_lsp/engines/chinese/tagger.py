@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gec_lsp.core.progress import Report
 from gec_lsp.engines.chinese import paper
 from gec_lsp.engines.chinese.crf import Crf, apart, spans
 from gec_lsp.engines.chinese.encoder import Encoder
@@ -21,7 +22,6 @@ from gec_lsp.packs.chinese_manifest import (
     read_chinese_manifest,
 )
 from gec_lsp.packs.manifest import verify
-from gec_lsp.progress import Report
 
 
 class Tagged(NamedTuple):

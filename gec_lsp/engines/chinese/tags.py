@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from gec_lsp.text import Span, replace
+from gec_lsp.core.text import Span, replace
 
 # Redundant, missing, selection and disorder, as in the paper; and a wrong character.
 Kind = Literal["R", "M", "S", "D", "C"]

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gec_lsp.text import Span
+from gec_lsp.core.text import Span
 
 # What a reading has for a run of Latin words or stand-ins, and for a number.
 FOREIGN, NUMBER = "x", "5"

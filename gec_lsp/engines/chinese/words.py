@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import rjieba
 
-from gec_lsp.text import HAN, Span
+from gec_lsp.core.text import HAN, Span
 
 _CLAUSE = re.compile("[^，。；：？！]*[，。；：？！]+|[^，。；：？！]+")
 _ALL_HAN = re.compile(f"{HAN}+")

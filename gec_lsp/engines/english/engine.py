@@ -3,26 +3,26 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gec_lsp.edits.alignment import Parsed
-from gec_lsp.edits.edit import Edit
-from gec_lsp.edits.reasons import dialect_reason
-from gec_lsp.edits.words import Parse, split_words
-from gec_lsp.engines.english.beam import Beam, rerank
-from gec_lsp.engines.english.decoding import Decoding, greedy, serve, together
-from gec_lsp.engines.english.ensemble import Ensemble
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.progress import Report
+from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.text import Span
+from gec_lsp.engines.english.edits.alignment import Parsed
+from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.evidence import Evidence
-from gec_lsp.engines.english.foreign import is_english
-from gec_lsp.engines.english.interface import Model
-from gec_lsp.engines.english.loading import load_packs
-from gec_lsp.engines.english.parsing import Parser
+from gec_lsp.engines.english.explain.reasons import dialect_reason
+from gec_lsp.engines.english.lexicon.foreign import is_english
+from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.sentence import Sentence, Weighed
-from gec_lsp.engines.english.spelling import Dictionary
-from gec_lsp.engines.english.stanza_parser import StanzaParser
-from gec_lsp.engines.english.subwords import Reading, Subwords
+from gec_lsp.engines.english.sggec.beam import Beam, rerank
+from gec_lsp.engines.english.sggec.decoding import Decoding, greedy, serve, together
+from gec_lsp.engines.english.sggec.ensemble import Ensemble
+from gec_lsp.engines.english.sggec.interface import Model
+from gec_lsp.engines.english.sggec.loading import load_packs
+from gec_lsp.engines.english.sggec.parsing import Parser
+from gec_lsp.engines.english.sggec.stanza_parser import StanzaParser
+from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.progress import Report
-from gec_lsp.search import GREEDY, Search
-from gec_lsp.text import Span
 
 # The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
 GATE = "gate"

@@ -3,17 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gec_lsp.edits.alignment import Parsed, align
-from gec_lsp.edits.classifier import classify, classify_unknown
-from gec_lsp.edits.edit import Edit
-from gec_lsp.edits.merger import merge
-from gec_lsp.edits.reasons import governed_reason, reason
-from gec_lsp.edits.words import Word, space_before
-from gec_lsp.engines.english import guards
-from gec_lsp.engines.english.agreement import verb_at_odds
-from gec_lsp.engines.english.articles import other_article
-from gec_lsp.engines.english.decoding import Decoder, Decoding, compare
-from gec_lsp.engines.english.dialects import ACCEPTED
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.text import Span, replace
+from gec_lsp.engines.english.edits.alignment import Parsed, align
+from gec_lsp.engines.english.edits.classifier import classify, classify_unknown
+from gec_lsp.engines.english.edits.merger import merge
+from gec_lsp.engines.english.edits.words import Word, space_before
 from gec_lsp.engines.english.evidence import (
     Evidence,
     confidence,
@@ -22,10 +17,15 @@ from gec_lsp.engines.english.evidence import (
     sound_evidence,
     spelling_evidence,
 )
-from gec_lsp.engines.english.governors import Governor, Governors, by_sound
-from gec_lsp.engines.english.spelling import SHORTEST, Dictionary, distance
-from gec_lsp.engines.english.subwords import Subwords, plain_marks
-from gec_lsp.text import Span, replace
+from gec_lsp.engines.english.explain.agreement import verb_at_odds
+from gec_lsp.engines.english.explain.governors import Governor, Governors, by_sound
+from gec_lsp.engines.english.explain.reasons import governed_reason, reason
+from gec_lsp.engines.english.filters import guards
+from gec_lsp.engines.english.lexicon.articles import other_article
+from gec_lsp.engines.english.lexicon.dialects import ACCEPTED
+from gec_lsp.engines.english.lexicon.spelling import SHORTEST, Dictionary, distance
+from gec_lsp.engines.english.sggec.decoding import Decoder, Decoding, compare
+from gec_lsp.engines.english.sggec.subwords import Subwords, plain_marks
 
 # A spelling is offered as an alternative if its log-probability is this close to the best one's.
 _ALTERNATIVE = 3.0

@@ -1,0 +1,116 @@
+"""What a pack said about each sentence: in memory, and on disk for the next run."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import astuple
+from functools import cache
+from pathlib import Path
+
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.folders import cache_folder
+
+IN_MEMORY = 100_000  # sentences, for each pack
+ON_DISK = 200_000  # sentences, for all packs together
+
+Answers = dict[str, tuple[Edit, ...]]
+
+
+def cache_file() -> Path:
+    return cache_folder() / "sentences.sqlite"
+
+
+class Cache:
+    """Any thread may use it. `model` is whatever else decides the answers; None: memory alone."""
+
+    def __init__(self, model: bytes | None) -> None:
+        self._recent: OrderedDict[str, tuple[Edit, ...]] = OrderedDict()
+        self._lock = threading.Lock()
+        self._prefix = model and hashlib.sha256(_source_version() + model).digest()
+
+    def recall(self, texts: Iterable[str]) -> Answers:
+        with self._lock:
+            held = {text: self._recent.get(text) for text in texts}
+        answers = {text: edits for text, edits in held.items() if edits is not None}
+
+        def read(database: sqlite3.Connection) -> None:
+            database.execute("BEGIN")  # One lock on the file, not one for each sentence.
+            for text in held.keys() - answers.keys():
+                query = "SELECT edits FROM sentences WHERE key = ?"
+                if row := database.execute(query, (self._key(text),)).fetchone():
+                    answers[text] = tuple(
+                        Edit(start, end, tuple(fixes), *rest)
+                        for start, end, fixes, *rest in json.loads(row[0])
+                    )
+
+        if self._prefix and len(answers) < len(held):
+            _on_disk(read)
+        self.hold(answers)
+        return answers
+
+    def hold(self, answers: Mapping[str, tuple[Edit, ...]]) -> None:
+        """In memory."""
+        with self._lock:
+            for text, edits in answers.items():
+                self._recent[text] = edits
+                self._recent.move_to_end(text)
+            while len(self._recent) > IN_MEMORY:
+                self._recent.popitem(last=False)
+
+    def save(self, answers: Mapping[str, tuple[Edit, ...]]) -> None:
+        """On disk, if that is wanted."""
+
+        def write(database: sqlite3.Connection) -> None:
+            rows = [(self._key(x), json.dumps(list(map(astuple, answers[x])))) for x in answers]
+            database.executemany("INSERT OR REPLACE INTO sentences VALUES (?, ?)", rows)
+            database.execute(
+                "DELETE FROM sentences WHERE rowid <= (SELECT max(rowid) FROM sentences) - ?",
+                (ON_DISK,),
+            )
+
+        if self._prefix:
+            _on_disk(write)
+
+    def _key(self, text: str) -> bytes:
+        assert self._prefix
+        return hashlib.sha256(self._prefix + text.encode(errors="surrogatepass")).digest()[:16]
+
+
+def _on_disk(work: Callable[[sqlite3.Connection], None]) -> None:
+    """A cache only saves time, so no fault in it is an error."""
+    path = cache_file()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(0o600)  # Messages and fixes quote the words of the text.
+        with closing(sqlite3.connect(path, timeout=1)) as database, database:
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute("CREATE TABLE IF NOT EXISTS sentences (key BLOB PRIMARY KEY, edits)")
+            work(database)
+    except (OSError, sqlite3.DatabaseError, ValueError, TypeError) as error:
+        # One that is busy, full or read-only is kept. A plain error means other tables than ours.
+        passing = isinstance(error, OSError | sqlite3.OperationalError)
+        if not passing or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+            with suppress(OSError):
+                path.unlink()
+
+
+@cache
+def _source_version() -> bytes:
+    """A digest of the code that makes edits. Installs from git all share one version number."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for part in (
+        "checking/cache.py",
+        "core/*.py",
+        "engines/**/*.py",
+        "engines/**/jargon.txt",
+        "packs/*.py",
+        "worker/*.py",
+    ):
+        for path in sorted(package.glob(part)):
+            digest.update(path.read_bytes())
+    return digest.digest()

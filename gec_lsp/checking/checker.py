@@ -1,0 +1,48 @@
+"""The public API."""
+
+import logging
+from typing import Self
+
+from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.checking.findings import Finding
+from gec_lsp.checking.workers import Workers
+from gec_lsp.config.configuration import Configuration
+from gec_lsp.config.settings import Settings
+from gec_lsp.config.sources import flags
+from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.progress import announcer
+
+_log = logging.getLogger("gec_lsp")
+
+
+class Checker:
+    """Checks any number of texts. A language's worker process starts when it is first needed.
+
+    A pack is the name of a shipped one, or a pack's folder. Use the checker in a `with` block, or
+    call `close`, to stop the processes. It reads no settings file or dictionary.
+    """
+
+    def __init__(
+        self,
+        *,
+        sensitivity: Sensitivity = Settings.sensitivity,
+        english_pack: str = Settings.english_pack,
+        chinese_pack: str = Settings.chinese_pack,
+    ) -> None:
+        given = flags(sensitivity=sensitivity, english_pack=english_pack, chinese_pack=chinese_pack)
+        self._configuration = Configuration(Settings(**given.values, cache=False))
+        self._workers = Workers()
+
+    def check(self, text: str, *, format: str = "plaintext") -> list[Finding]:
+        """The findings, in order. `format` is a name such as "markdown". May raise `CheckError`."""
+        check = DocumentCheck(self._workers, text, format, self._configuration)
+        return check.finish(announcer(_log.warning)).findings()
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

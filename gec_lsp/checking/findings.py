@@ -1,0 +1,168 @@
+"""From a sentence's edits to findings in the document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.text import STAND_IN, Span, columns
+from gec_lsp.prose.passage import Passage
+
+# The label of a pointer to a finding's governor.
+GOVERNS = "The fix depends on this."
+
+_WORD = r"\w+(?:['’]\w+)*"
+_WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
+_WORD_BEFORE = re.compile(rf"(?:{_WORD}|[^\s{STAND_IN}])$")
+_CHARACTER_BEFORE = re.compile(rf"[^\s{STAND_IN}] ?$")
+_ENDS_A_SENTENCE = re.compile(r"[.?!][\"'’”)]*$")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A likely mistake. Each of `replacements`, best first, can replace `text[start:end]`.
+
+    The range is never empty. There is no replacement if none is known, or if making it would
+    harm markup or a line break. `confidence` is the estimated chance, from 0 to 1, that
+    the first one is right.
+    """
+
+    start: int
+    end: int
+    code: str
+    message: str
+    replacements: tuple[str, ...]
+    confidence: float
+    # Counted from `start`, so that it moves with the finding.
+    _governor: Span | None = field(default=None, repr=False, kw_only=True)
+
+
+def governor_of(finding: Finding) -> Span | None:
+    """Where the words are that the message names as calling for the fix."""
+    span = finding._governor
+    return span and Span(finding.start + span.start, finding.start + span.end)
+
+
+def with_governor(finding: Finding, span: Span | None) -> Finding:
+    relative = span and Span(span.start - finding.start, span.end - finding.start)
+    return replace(finding, _governor=relative)
+
+
+def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
+    """The findings do not overlap, so any of them can be applied together."""
+    return [finding for _, finding in placed(source, sentence, edits)]
+
+
+def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[Edit, Finding]]:
+    """Each finding with the edit that it came from."""
+    edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
+    edits = [edit for edit in edits if not _completes_a_fragment(sentence, edit)]
+    taken = [Span(edit.start, edit.end) for edit in edits]
+    findings, room = [], sentence.room
+    for index, edit in enumerate(edits):
+        # Each finding stays between its neighbours, so that their fixes keep their order.
+        left = taken[index - 1].end if index else 0
+        right = taken[index + 1].start if index + 1 < len(taken) else len(sentence.text)
+        free = [x for x in _ways(sentence.text, edit) if left <= x[0].start and x[0].end <= right]
+        if not free:
+            continue  # An insertion between two findings. It comes back once either is fixed.
+        safe = [x for x in free if _is_verbatim(source, sentence, x[0])]
+        if not _is_chinese(edit):
+            # Better still if no markup lies at the gap: a new word then stays out of a link.
+            safe.sort(
+                key=lambda x: not _is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
+            )
+        taken[index], replacements = (safe or free)[0]
+        span = sentence.source_span(taken[index])
+        fixes = replacements if safe else ()
+        if _is_enclosed(source, sentence, taken[index]):
+            fixes = tuple(takewhile(bool, fixes))
+        if room is not None:
+            fixes, room = _fitting(fixes, span.of(source), room)
+        finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence)
+        governor = Span(edit.governor_start, edit.governor_end)
+        if governor.start < governor.end and not governor.overlaps(taken[index]):
+            finding = with_governor(finding, sentence.source_span(governor))
+        findings.append((edit, finding))
+    return sorted(findings, key=lambda pair: pair[1].start)
+
+
+def _is_chinese(edit: Edit) -> bool:
+    return edit.code.startswith("zh/")
+
+
+def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
+    """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
+    if _is_chinese(edit) or not edit.replacements:
+        return False
+    if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
+        return False
+    wrong, right = sentence.text[edit.start : edit.end], edit.replacements[0]
+    opens = edit.start == 0 and (edit.code.startswith("M:") or right.lower() == wrong)
+    return opens or right == wrong.lower()
+
+
+def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
+    """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
+    start, end, fixes = edit.start, edit.end, edit.replacements
+    if start < end:
+        if set(fixes) == {""} and start + 1 < end and text[start] == text[end : end + 1] == " ":
+            yield Span(start + 1, end + 1), fixes
+        yield Span(start, end), fixes
+        return
+    if _is_chinese(edit):
+        if (after := text[start : start + 1]).strip() not in ("", STAND_IN):
+            yield Span(start, start + 1), tuple(fix + after for fix in fixes)
+        if last := _CHARACTER_BEFORE.search(text, 0, start):
+            yield Span(*last.span()), tuple(last[0] + fix for fix in fixes)
+        return
+    before, following = _WORD_BEFORE.search(text, 0, start), _WORD_AFTER.match(text, start)
+    spaced = all(fix.startswith(" ") for fix in fixes)
+    if following and spaced and following[0][0] == " " and text[start + 1].isalnum():
+        # A new word goes with the next one; a mark goes with the one before.
+        yield Span(start + 1, following.end()), tuple(fix[1:] + following[0] for fix in fixes)
+    if before:
+        yield Span(*before.span()), tuple(before[0] + fix for fix in fixes)
+    if following:
+        yield Span(*following.span()), tuple(fix + following[0] for fix in fixes)
+
+
+def _with_gap(span: Span, edit: Edit, sentence: Passage) -> Span:
+    return Span(min(span.start, edit.start), min(max(span.end, edit.start + 1), len(sentence.text)))
+
+
+def _is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
+    """Whether the source holds just these characters there, with no markup or line break."""
+    return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(
+        sentence.text
+    )
+
+
+def _is_enclosed(source: str, sentence: Passage, span: Span) -> bool:
+    """Whether removing it would bring markup together, as in `****`, or empty its line."""
+    start, end = sentence.source_span(span)
+
+    def is_prose(index: int, offset: int) -> bool:
+        if not 0 <= index < len(sentence.text):
+            return False
+        here = Span(index, index + 1)
+        beside = sentence.starts[index] <= offset < sentence.ends[index]
+        return beside and _is_verbatim(source, sentence, here)
+
+    return (
+        not is_prose(span.start - 1, start - 1)
+        and not is_prose(span.end, end)
+        and (_is_plain(source[start - 1 : start]) == _is_plain(source[end : end + 1]))
+    )
+
+
+def _is_plain(character: str) -> bool:
+    """A space or a line's end, which makes no new markup with what comes against it."""
+    return not character.strip()
+
+
+def _fitting(fixes: tuple[str, ...], old: str, room: int) -> tuple[tuple[str, ...], int]:
+    """The fixes before the first that is too wide, and the room that the widest of them leaves."""
+    fixes = tuple(takewhile(lambda fix: columns(fix) - columns(old) <= room, fixes))
+    return fixes, room - max([0, *(columns(fix) - columns(old) for fix in fixes)])

@@ -1,0 +1,115 @@
+"""All that governs the check of one file, gathered from the user's folder and the file's project.
+
+configuration = configure(path, flags(sensitivity="high"))
+DocumentCheck(workers, text, format, configuration).finish(report).findings()
+"""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from gec_lsp.config import user_files
+from gec_lsp.config.dictionary import DICTIONARY, read_words
+from gec_lsp.config.ignored import IGNORED, read_ignored
+from gec_lsp.config.settings import Settings
+from gec_lsp.config.sources import COMMANDS, PATHS, PYPROJECT, SETTINGS, Layer, read_file
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.folders import user_folder
+
+# The folder in a project that holds its dictionary and its ignored findings.
+STORE = ".gec-lsp"
+# A later layer adds to these lists. It replaces any other setting.
+_ADDED_UP = ("ignore", "exclude", "dictionaries")
+
+
+@dataclass(frozen=True)
+class Configuration:
+    settings: Settings = field(default_factory=Settings)
+    words: frozenset[str] = frozenset()
+    ignored: frozenset[str] = frozenset()  # The keys of dismissed findings.
+    excluded: bool = False
+    in_chinese: bool = False  # Whether the reader wants messages in Chinese.
+    file: Path | None = None  # The project's settings file.
+    problems: tuple[str, ...] = ()  # What was left out, and why. The rest applies.
+    # Every file that it came from, or would have if it were there.
+    sources: Mapping[Path, user_files.Stamp] = field(default_factory=dict, compare=False)
+
+
+def configure(
+    path: Path | None, *layers: Layer, trusted: bool = True, locale: str | None = None
+) -> Configuration:
+    """For a file or a folder, which need not exist; or for text that has no place (None).
+
+    `layers` come after the user's settings file and the project's. Files are read again only once
+    they have changed.
+    """
+    path = path and Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow links)
+    folders = [path, *path.parents] if path else []
+    sources: dict[Path, user_files.Stamp] = {}
+
+    def exists(source: Path) -> bool:
+        return sources.setdefault(source, user_files.stamp(source)) is not None
+
+    file, own = None, user_folder() / SETTINGS
+    refused = COMMANDS if trusted else COMMANDS | PATHS
+    for near in (folder / name for folder in folders for name in (SETTINGS, PYPROJECT)):
+        if near != own and exists(near) and (layer := _layer(near, sources[near], refused)):
+            file, layers = near, (layer, *layers)
+            break
+    if exists(own) and (layer := _layer(own, sources[own], frozenset())):
+        layers = (layer, *layers)
+    settings = _layered(layers)
+
+    stores = [user_folder(), *(folder / STORE for folder in folders if trusted)]
+    named = [Path(name) for name in settings.dictionaries]
+    dictionaries = [*(store / DICTIONARY for store in stores), *named]
+    dismissals = [store / IGNORED for store in stores]
+    words, unread = _union(read_words, *((x, sources[x]) for x in dictionaries if exists(x)))
+    ignored, damaged = _union(read_ignored, *((x, sources[x]) for x in dismissals if exists(x)))
+    missing = [f"dictionaries: there is no file {x}" for x in named if not exists(x)]
+    return Configuration(
+        settings,
+        words,
+        ignored,
+        excluded=path is not None and any(layer.excludes(path) for layer in layers),
+        in_chinese=is_chinese(locale),
+        file=file,
+        problems=(*(x for layer in layers for x in layer.problems), *missing, *unread, *damaged),
+        sources=sources,
+    )
+
+
+def is_chinese(locale: str | None) -> bool:
+    """Whether a locale is a Chinese one. Without one, the environment's counts."""
+    named = (locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    return next(filter(None, named), "").lower().startswith("zh")
+
+
+def _layered(layers: tuple[Layer, ...]) -> Settings:
+    values: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.values.items():
+            values[key] = values.get(key, ()) + value if key in _ADDED_UP else value
+    return Settings(**values)
+
+
+@lru_cache(maxsize=256)
+def _layer(path: Path, stamp: user_files.Stamp, refused: frozenset[str]) -> Layer | None:
+    return read_file(path, refused)
+
+
+@lru_cache(maxsize=16)
+def _union(
+    read: Callable[[Path], frozenset[str]], *files: tuple[Path, user_files.Stamp]
+) -> tuple[frozenset[str], tuple[str, ...]]:
+    """All the files' entries, and a message for each file that could not be read."""
+    entries, problems = set[str](), []
+    for path, _ in files:
+        try:
+            entries |= read(path)
+        except CheckError as error:
+            problems.append(str(error))
+    return frozenset(entries), tuple(problems)

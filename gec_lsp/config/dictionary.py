@@ -1,0 +1,69 @@
+"""Accepted words: plain text, one word a line, with `#` before a comment."""
+
+import re
+import unicodedata
+from collections.abc import Set
+from pathlib import Path
+
+from gec_lsp.config import user_files
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
+
+DICTIONARY = "dictionary.txt"
+LONGEST_CHINESE_WORD = 16
+
+# The codes that call a word wrongly written, and those that put another word in its place.
+# Agreement, number and tense are wrong whatever the dictionary says.
+MISSPELT = frozenset({"R:SPELL", "R:ORTH", "R:NOUN:INFL", "R:VERB:INFL"})
+_RESPELLING = MISSPELT | {"R:MORPH", "R:NOUN", "R:VERB", "R:ADJ", "R:ADV", "R:OTHER"}
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_COMPOUND = re.compile(r"\w+(?:[-'’]\w+)*")
+
+
+def read_words(path: Path) -> frozenset[str]:
+    return _words(user_files.read(path))
+
+
+def add_word(path: Path, word: str) -> None:
+    if _words(word) != {_normal(word)} or not word.isprintable():
+        raise CheckError(f"{word!r} is not a word")
+
+    def added(text: str) -> str:
+        if _normal(word) in _words(text):
+            return text
+        return text + ("\n" if text and not text.endswith("\n") else "") + word + "\n"
+
+    user_files.rewrite(path, added)
+
+
+def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
+    """Whether the edit would change how one of the words is written."""
+    if not words:
+        return False
+    if edit.code.startswith("zh/"):
+        # Chinese has no spaces, so the word is any stretch that holds the edit, or its gap.
+        gap = edit.start == edit.end
+        return any(
+            sentence[start:end] in words
+            for start in range(max(0, edit.end - LONGEST_CHINESE_WORD), edit.start + 1 - gap)
+            for end in range(edit.end + gap, min(start + LONGEST_CHINESE_WORD, len(sentence)) + 1)
+            # A word that is doubled, or the wrong one for its place, is still worth a finding.
+            if edit.code == "zh/spelling" or (start, end) != (edit.start, edit.end)
+        )
+    around = (
+        x[0] for x in _COMPOUND.finditer(sentence) if x.start() <= edit.start < edit.end <= x.end()
+    )
+    return edit.code in _RESPELLING and any(
+        form in words
+        for word in map(_normal, (sentence[edit.start : edit.end], *around))
+        for stem in (word, word.removesuffix("'s"))
+        for form in (stem, stem.lower())
+    )
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(filter(None, (_normal(_COMMENT.sub("", x)) for x in text.splitlines())))
+
+
+def _normal(word: str) -> str:
+    return unicodedata.normalize("NFC", word.strip()).replace("’", "'")

@@ -1,0 +1,126 @@
+"""One source of settings: a TOML file, the editor, or the command line's flags."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from gec_lsp.config import user_files
+from gec_lsp.config.settings import DESCRIPTIONS, Settings
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Language
+from gec_lsp.packs.manifest import MANIFEST, find_pack
+
+SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
+
+_PACKS: dict[str, Language] = {"english_pack": "en", "chinese_pack": "zh"}
+COMMANDS = frozenset({"worker_command"})
+PATHS = frozenset({"dictionaries", *_PACKS})
+
+
+@dataclass(frozen=True)
+class Layer:
+    values: Mapping[str, Any]  # All valid, and with their paths made absolute.
+    folder: Path  # What its `exclude` patterns are relative to.
+    problems: tuple[str, ...] = ()  # A message for each entry that was left out.
+
+    def excludes(self, path: Path) -> bool:
+        if not (patterns := self.values.get("exclude")):
+            return False
+        inside = path.is_relative_to(self.folder)
+        name = path.relative_to(self.folder).as_posix() if inside else path.name
+        return GitIgnoreSpec.from_lines(patterns).match_file(name + "/" * os.path.isdir(path))  # noqa: PTH112
+
+
+def read_layer(
+    table: Mapping[str, Any], folder: Path, origin: str = "", refused: frozenset[str] = frozenset()
+) -> Layer:
+    """Null means unset. `origin` opens each message. Paths are relative to `folder`."""
+    values, problems = {}, []
+    for key, value in table.items():
+        try:
+            if key not in DESCRIPTIONS:
+                close = "".join(f": try {x}" for x in get_close_matches(key, DESCRIPTIONS, 1))
+                raise CheckError(f"there is no setting {key!r}{close}")
+            if key in refused:
+                place = "a project's files" if key in COMMANDS else "an untrusted workspace"
+                raise CheckError(f"{key} is never read from {place}")
+            if value is not None:
+                values[key] = _valid(key, value, folder)
+        except CheckError as error:
+            problems.append(f"{origin}: {error}" if origin else str(error))
+    return Layer(values, folder, tuple(problems))
+
+
+def flags(**values: object) -> Layer:
+    """Settings given for this run alone. None means unset, and a bad one is an error."""
+    layer = read_layer(values, Path.cwd())
+    if layer.problems:
+        raise CheckError(layer.problems[0])
+    return layer
+
+
+def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
+    """None for a pyproject.toml that says nothing about gec-lsp."""
+    text, shared = "", path.name == PYPROJECT
+    try:
+        table: Any = tomllib.loads(text := user_files.read(path))
+    except (CheckError, ValueError, RecursionError) as error:
+        if shared and "tool.gec-lsp" not in text:
+            return None
+        problem = str(error) if isinstance(error, CheckError) else f"{path}: {error}"
+        return Layer({}, path.parent, (problem,))
+    if shared:
+        match table:
+            case {"tool": {"gec-lsp": dict(own)}}:
+                table = own
+            case {"tool": {"gec-lsp": _}}:
+                return Layer({}, path.parent, (f"{path}: tool.gec-lsp must be a table",))
+            case _:
+                return None
+    return read_layer(table, path.parent, str(path), refused)
+
+
+def switch_off(path: Path, code: str) -> None:
+    """Add a code to a file's `ignore`, and keep its comments and layout."""
+    import tomlkit  # Only writing needs it, and every command would pay for the import.
+
+    def added(text: str) -> str:
+        try:
+            document = tomlkit.parse(text)
+            table: Any = document
+            if path.name == PYPROJECT:
+                table = table["tool"]["gec-lsp"]
+        except (tomlkit.exceptions.TOMLKitError, TypeError) as error:
+            raise CheckError(f"cannot change {path}: {error}") from error
+        if not isinstance(table, dict) or not isinstance(table.get("ignore", []), list):
+            raise CheckError(f"cannot change {path}: ignore must be a list")
+        if "ignore" not in table:
+            table["ignore"] = [code]
+        elif code not in table["ignore"]:
+            table["ignore"].append(code)
+        return tomlkit.dumps(document)
+
+    user_files.rewrite(path, added)
+
+
+def _valid(key: str, value: Any, folder: Path) -> Any:
+    value = tuple(value) if isinstance(value, list) else value
+    Settings(**{key: value})
+    try:
+        if key == "dictionaries":
+            return tuple(str(folder / Path(name).expanduser()) for name in value)
+        if key == "exclude":
+            GitIgnoreSpec.from_lines(value)
+        if key in _PACKS and value != getattr(Settings, key):
+            pack = folder / Path(value).expanduser()
+            value = str(pack) if (pack / MANIFEST).is_file() or Path(value).name != value else value
+            find_pack(value, _PACKS[key])
+    except (CheckError, OSError, RuntimeError, ValueError) as error:
+        raise CheckError(f"{key}: {error}") from error
+    return value

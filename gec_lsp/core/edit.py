@@ -1,0 +1,26 @@
+"""What an engine says about a sentence."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+# Each names one of a pack's thresholds on an edit's confidence.
+Sensitivity = Literal["low", "normal", "high"]
+SENSITIVITIES: tuple[Sensitivity, ...] = get_args(Sensitivity)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Offsets are into the sentence. An insertion has `start == end`."""
+
+    start: int
+    end: int
+    replacements: tuple[str, ...]  # Best first. There may be none.
+    code: str
+    message: str
+    confidence: float
+    chinese_message: str = ""  # For a reader of Chinese, if the engine has one.
+    # If it is for some writers alone: "american", "british", "simplified" or "traditional".
+    dialect: str = ""
+    # The words that the message names as calling for the fix. The range is empty if there are none.
+    governor_start: int = 0
+    governor_end: int = 0

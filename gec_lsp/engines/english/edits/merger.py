@@ -1,0 +1,80 @@
+"""Joining one-word changes into the smallest edits that each stand alone."""
+
+from collections.abc import Sequence
+
+from gec_lsp.engines.english.edits.alignment import Change, Parsed
+from gec_lsp.engines.english.edits.classifier import classify, is_move, is_punctuation, letters
+
+# The most words that one edit may put in another order, or join, or split.
+LONGEST_MOVE = 6
+
+
+def merge(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Change]:
+    merged: list[Change] = []
+    last = None
+    for unit in _units(changes, source, target):
+        if last and last.source.stop == unit.source.start and _depend(last, unit, source, target):
+            merged[-1] = merged[-1].through(unit)
+        else:
+            merged.append(unit)
+        last = unit
+    return merged
+
+
+def _units(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Change]:
+    """Makes one change of those that together only move words, or only join or split them."""
+    units, first = [], 0
+    while first < len(changes):
+        last = first
+        for later in range(first + 1, len(changes)):
+            whole = changes[first].through(changes[later])
+            these, those = source.lower(whole.source), target.lower(whole.target)
+            if max(len(these), len(those)) > LONGEST_MOVE:
+                break
+            respaced = letters(these) == letters(those) and not set(these) & set(those)
+            if is_move(these, those) or respaced:
+                last = later
+                break
+        units.append(changes[first].through(changes[last]))
+        first = last + 1
+    return units
+
+
+def _depend(first: Change, second: Change, source: Parsed, target: Parsed) -> bool:
+    """Whether one of two neighbouring changes makes no sense without the other."""
+
+    def texts(change: Change) -> list[str]:
+        return source.lower(change.source) + target.lower(change.target)
+
+    def only_looks(change: Change) -> bool:
+        return source.lower(change.source) == target.lower(change.target)
+
+    def punctuation(change: Change) -> bool:
+        return all(map(is_punctuation, texts(change)))
+
+    # A capital or a space that comes and goes with the word or the mark before it.
+    if only_looks(second) and (
+        not (first.source and first.target)
+        or punctuation(first)
+        or source.texts(second.source) == target.texts(second.target)
+    ):
+        return True
+    if any(text.startswith(("'", "n't")) for text in texts(second)):
+        return True
+    if punctuation(first) or punctuation(second):
+        return False
+    kinds = [classify(change, source, target).partition(":")[2] for change in (first, second)]
+    if set(texts(first)) == {"a", "an"}:  # It follows the sound of the next word.
+        return len(texts(second)) != 2 or len({text[0] for text in texts(second)}) > 1
+    if "ORTH" in kinds:
+        return False
+    if kinds in (["DET", "NOUN:NUM"], ["NOUN:NUM", "VERB:SVA"]):
+        return True
+    if all(kind.startswith(("VERB", "CONTR")) for kind in kinds):
+        return True
+    if kinds[1] == "VERB:FORM" and "to" in texts(first):
+        return True
+    return not all(
+        kind in ("DET", "PREP") or (change.source and change.target and kind != "OTHER")
+        for change, kind in zip((first, second), kinds, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Saying why a fix is needed."""

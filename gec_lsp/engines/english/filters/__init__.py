@@ -1,0 +1,1 @@
+"""Dropping the proposals that no writer should see."""

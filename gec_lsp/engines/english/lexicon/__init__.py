@@ -1,0 +1,1 @@
+"""What is known of words without a model: spellings, sounds and dialects."""

@@ -1,0 +1,1 @@
+"""SG-GEC: the model, its two runtimes, and decoding."""

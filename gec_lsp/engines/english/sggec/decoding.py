@@ -1,0 +1,128 @@
+"""Decoding, and comparing candidate corrections, for any runtime.
+
+The functions are generators that yield when they need the model, so that `together` can serve many
+sentences with one pass.
+"""
+
+import math
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import TypeVar
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from gec_lsp.engines.english.sggec.interface import Batch, Choices, Prediction, Step
+from gec_lsp.engines.english.sggec.subwords import END
+
+T = TypeVar("T")
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+Decoding = Generator[Step, list[Prediction], T]
+
+# After an edit, how far ahead in the source to look for the token just written.
+_REJOIN = 5
+# After an edit another one is likely, and the draft past it would be wasted.
+_DRAFT = 17
+# Candidates are compared up to this many tokens past their last difference.
+_CONTEXT = 3
+
+
+def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
+    """Runs each decoding to its end. The keys are the sentences' places in the batch."""
+    return serve(batch.advance, decodings)
+
+
+def serve(
+    advance: Callable[[Mapping[int, Question]], list[Answer]],
+    decodings: Mapping[int, Generator[Question, Answer, T]],
+) -> dict[int, T]:
+    results: dict[int, T] = {}
+    answers: dict[int, Answer | None] = dict.fromkeys(decodings)
+    while answers:
+        steps = {}
+        for row, answer in answers.items():
+            try:
+                steps[row] = next(decodings[row]) if answer is None else decodings[row].send(answer)
+            except StopIteration as end:
+                results[row] = end.value
+        answers = dict(zip(steps, advance(steps), strict=True)) if steps else {}
+    return results
+
+
+class Decoder:
+    """What the model has said so far about one sentence's output.
+
+    If the model has to run, it reads the whole `draft` of what may follow in the same pass.
+    """
+
+    def __init__(self) -> None:
+        self._best: dict[tuple[int, ...], int] = {}
+        self._chances: dict[tuple[tuple[int, ...], int], float] = {}
+
+    def best(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[int]:
+        if tuple(prefix) not in self._best:
+            yield from self._ask(prefix, draft or [END])
+        return self._best[tuple(prefix)]
+
+    def chance(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[float]:
+        """Of the draft's first token."""
+        key = tuple(prefix), draft[0]
+        if key not in self._chances:
+            yield from self._ask(prefix, draft)
+        return self._chances[key]
+
+    def learn(self, prefix: tuple[int, ...], choices: Choices) -> None:
+        self._best[prefix] = next(iter(choices))
+        self._chances.update(((prefix, token), chance) for token, chance in choices.items())
+
+    def _ask(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[None]:
+        output = [*prefix, *draft]
+        predictions = yield Step(output, len(prefix))
+        for length, (best, best_chance, own_chance) in enumerate(predictions, len(prefix)):
+            before = tuple(output[:length])
+            self._best[before] = best
+            self._chances[before, best] = best_chance
+            self._chances[before, output[length]] = own_chance
+
+
+def greedy(decoder: Decoder, source: Sequence[int]) -> Decoding[list[int] | None]:
+    """Input-guided decoding (Sun et al. 2021): greedy decoding, with the source as its draft.
+
+    None if the model runs on, far past the length of the source.
+    """
+    output: list[int] = []
+    cursor, draft = 0, source
+    while len(output) < longest_output(source):
+        token = yield from decoder.best(output, draft)
+        output.append(token)
+        if token == END:
+            return output
+        cursor, draft = rejoin(source, cursor, token)
+    return None
+
+
+def longest_output(source: Sequence[int]) -> int:
+    return 2 * len(source) + 8
+
+
+def rejoin(source: Sequence[int], cursor: int, token: int) -> tuple[int, Sequence[int]]:
+    """The place in the source once the token is written, and the draft of what follows."""
+    if token not in source[cursor : cursor + _REJOIN]:
+        return cursor, ()
+    cursor = source.index(token, cursor) + 1
+    return cursor, source[cursor : cursor + _DRAFT]
+
+
+def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> Decoding[list[float]]:
+    """Each candidate's log-probability over the stretch where the candidates differ."""
+    start = min(Prefix.similarity(candidates[0], other) for other in candidates)
+    shared_end = min(
+        Postfix.similarity(candidates[0][start:], other[start:]) for other in candidates
+    )
+    scores = []
+    for tokens in candidates:
+        end, score = len(tokens) - max(0, shared_end - _CONTEXT), 0.0
+        for index in range(start, end):
+            chance = yield from decoder.chance(tokens[:index], tokens[index:end])
+            score += math.log(max(chance, 1e-30))
+        scores.append(score)
+    return scores

@@ -1,0 +1,170 @@
+"""Running a pack on torch, in padded batches. It is meant for a GPU."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from gec_lsp.engines.adapters import Projection
+from gec_lsp.engines.english.edits.words import Parse
+from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.parsing import relation_numbers
+from gec_lsp.engines.english.sggec.subwords import PAD, Reading
+from gec_lsp.engines.english.sggec.tree import best_tree
+from gec_lsp.packs.architecture import Architecture
+from gec_lsp.packs.weights import read_weights
+
+# Not cuDNN's, which compiles a kernel for each new shape.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+# Fused attention copies a bias whose rows are not a multiple of this long.
+_ALIGNMENT = 8
+# How many positions get their distribution over the vocabulary at once. Each takes 128 kB.
+_POSITIONS = 2048
+
+
+def default_precision(device: str) -> torch.dtype:
+    """Not fp16 where bf16 is missing: T5's activations overflow it."""
+    native = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float32
+
+
+class TorchRuntime:
+    """T5's layers multiply in `precision`. Their sums, the parser and the output stay in fp32."""
+
+    def __init__(
+        self,
+        sizes: Architecture,
+        base_weights: Path,
+        own_weights: Path,
+        device: str,
+        precision: torch.dtype | None = None,
+    ) -> None:
+        self._device, self._precision = device, precision or default_precision(device)
+        model = SGGEC(sizes, base_weights).eval().requires_grad_(False)
+        model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
+        for module in model.modules():
+            if isinstance(module, Projection) and module is not model.output:
+                module.merge(self._precision)
+        self._model = model.to(device)
+
+    @torch.inference_mode()
+    def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
+        model, lengths = self._model, [len(reading.words) for reading in readings]
+        source = self._padded([reading.tokens for reading in readings])
+        matrices = np.zeros((len(readings), max(lengths), source.shape[1]), np.float32)
+        for matrix, reading in zip(matrices, readings, strict=True):
+            matrix[: len(reading.words), : len(reading.tokens)] = reading.pooling()
+        pooling = torch.from_numpy(matrices).to(self._device)
+        with self._reduced():
+            lower, features = model.read(source, pooling)
+        words, present = features.float(), pooling.any(-1)
+        if parses:
+            heads = self._heads([parse.heads for parse in parses])
+            numbers = [relation_numbers(parse, model.sizes.relations) for parse in parses]
+            relations = self._padded(numbers)[:, : max(lengths)]
+        else:
+            parses, heads, relations = self._parse(words, present, lengths)
+        suspicions = model.detection(words, present) if model.detection else present * 0.0
+
+        @cache
+        def memory() -> Tensor:
+            with self._reduced():
+                return model.encode(source, lower, pooling, heads, relations)
+
+        def decode(asked: Sequence[tuple[int, Step]]) -> Iterator[tuple[Tensor, Tensor]]:
+            rows = self._tensor([row for row, _ in asked])
+            width = _aligned(max(len(readings[row].tokens) for row, _ in asked))
+            steps = [step for _, step in asked]
+            return self._decode(source[rows, :width], memory()[rows, :width], steps)
+
+        @torch.inference_mode()
+        def advance(steps: Mapping[int, Step]) -> list[list[Prediction]]:
+            parts = []
+            for chances, own in decode([*steps.items()]):
+                best_chance, best = chances.max(-1)
+                parts.append((best, best_chance, chances.gather(-1, own[..., None])[..., 0]))
+            columns = (torch.cat(column).tolist() for column in zip(*parts, strict=True))
+            return [
+                list(map(Prediction, tokens[: len(step.output) - step.start], *chances))
+                for step, tokens, *chances in zip(steps.values(), *columns, strict=True)
+            ]
+
+        @torch.inference_mode()
+        def distributions(asked: Sequence[tuple[int, Step]]) -> Iterator[Tensor]:
+            counts = (len(step.output) - step.start for _, step in asked)
+            for chances, _ in decode(asked):
+                yield torch.cat([x[: next(counts)] for x in chances])
+
+        by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
+        return Batch(list(parses), by_word, advance, distributions)
+
+    def _parse(
+        self, words: Tensor, present: Tensor, lengths: list[int]
+    ) -> tuple[list[Parse], Tensor, Tensor]:
+        """The trees, and their heads and relations as the syntax-guided encoder takes them."""
+        sizes, scores = self._model.sizes, self._model.parser(words, present)
+        arcs = scores.arcs.cpu().numpy()
+        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
+        heads = self._heads(trees)
+        relations = scores.relations(heads).argmax(-1)
+        parses = [
+            Parse(
+                tuple(sizes.tags[tag] for tag in tags[: len(tree)]),
+                tuple(tree),
+                tuple(sizes.relations[label] for label in labels[: len(tree)]),
+            )
+            for tree, tags, labels in zip(
+                trees, scores.tags.argmax(-1).tolist(), relations.tolist(), strict=True
+            )
+        ]
+        return parses, heads, relations
+
+    def _heads(self, trees: Sequence[Sequence[int]]) -> Tensor:
+        """Padding is its own head, so that no word has it for a neighbour."""
+        width = max(map(len, trees))
+        return self._tensor([[*tree, *range(len(tree), width)] for tree in trees])
+
+    def _decode(
+        self, source: Tensor, memory: Tensor, steps: list[Step]
+    ) -> Iterator[tuple[Tensor, Tensor]]:
+        """For a few steps at a time, the padded distributions and the outputs' own tokens.
+
+        Each pass reads the whole prefix again. A sentence takes only a few passes, and a pass's
+        time goes on launching kernels. A key–value cache would add to those.
+        """
+        model = self._model
+        previous = self._padded([[PAD, *step.output[:-1]] for step in steps])
+        own = self._padded([step.output[step.start :] for step in steps])
+        starts = self._tensor([[step.start] for step in steps])
+        asked = (starts + torch.arange(own.shape[1], device=self._device)).clamp(
+            max=previous.shape[1] - 1
+        )
+        with self._reduced():
+            states = model.decoder(model.embedding.weight[previous], memory, source != PAD)
+        states = states.take_along_dim(asked[..., None], 1)
+        size = max(1, _POSITIONS // own.shape[1])
+        for rows in (slice(first, first + size) for first in range(0, len(steps), size)):
+            yield model.distribution(source[rows], memory[rows], states[rows]), own[rows]
+
+    @contextmanager
+    def _reduced(self) -> Iterator[None]:
+        enabled = self._precision != torch.float32
+        with torch.autocast(self._device, torch.bfloat16, enabled), sdpa_kernel(_ATTENTION):
+            yield
+
+    def _padded(self, rows: Sequence[list[int]]) -> Tensor:
+        width = _aligned(max(map(len, rows)))
+        return self._tensor([row + [PAD] * (width - len(row)) for row in rows])
+
+    def _tensor(self, integers: Sequence[int] | Sequence[list[int]]) -> Tensor:
+        return torch.from_numpy(np.array(integers, np.int64)).to(self._device)
+
+
+def _aligned(length: int) -> int:
+    return length + -length % _ALIGNMENT

@@ -1,0 +1,1 @@
+"""Making and scoring packs. It needs the `train` extra."""

@@ -1,0 +1,143 @@
+"""Choosing a Chinese pack's thresholds on development data."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gec_lsp.core.progress import Report, counted
+from gec_lsp.engines.chinese.engine import Chinese
+from gec_lsp.engines.chinese.messages import CODES
+from gec_lsp.engines.chinese.tags import Suspect
+from gec_lsp.lab.corpora.cged import Answer
+from gec_lsp.lab.corpora.units import Unit
+from gec_lsp.lab.evaluation.chinese.cged_scores import Score, by_error, claims
+from gec_lsp.lab.evaluation.chinese.test_sets import (
+    COMPARISON,
+    GRAMMAR_TASKS,
+    clean_sentences,
+    found_in,
+)
+from gec_lsp.packs.manifest import Calibration, write_manifest
+
+_CLAUSE = re.compile("[^，。；：？！]{4,}")
+_STEPS = [step / 100 for step in range(12, 101)]
+SPELLING_SHARE, LOWEST_FOR_SPELLING = 0.5, 0.4
+
+Suspects = list[list[Suspect]]  # For each text.
+
+
+class Goal(NamedTuple):
+    beta: float  # Of the F-score at the position level that the threshold maximises.
+    alarms: float  # The most in 100 sentences of clean prose, in either script.
+    clause_alarms: float  # The most in 100 of the clauses that learners got right.
+
+
+GOALS = {
+    "low": Goal(0.25, 1.0, 3.0),
+    "normal": Goal(0.5, 2.5, 6.0),
+    "high": Goal(1.0, 10.0, 100.0),
+    # The paper's best false-positive rate, 8.2, less two standard errors of a sample of 1,000.
+    COMPARISON: Goal(1.0, 100.0, 6.5),
+}
+# The paper's tagger is for comparison, so it aims at the false-positive rates of the paper's runs.
+PAPERS_GOALS = {
+    name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
+}
+
+
+class Outcome(NamedTuple):
+    threshold: float
+    score: Score
+    alarms: dict[str, float]  # By script.
+    clause_alarms: float
+
+    def __str__(self) -> str:
+        rates = self.alarms | {"learners' clauses": self.clause_alarms}
+        return (
+            f"P {self.score.precision:.3f}, R {self.score.recall:.3f}, F1 {self.score.f():.3f};"
+            f" false alarms in 100: {', '.join(f'{kind} {x:.1f}' for kind, x in rates.items())}"
+        )
+
+    def meets(self, goal: Goal) -> bool:
+        return max(self.alarms.values()) <= goal.alarms and self.clause_alarms <= goal.clause_alarms
+
+
+def _correct_clauses(unit: Unit, gold: Sequence[Answer]) -> Iterator[str]:
+    """They stand alone, as the units of 2015 do."""
+    for match in _CLAUSE.finditer(unit.text):
+        if not any(x.start <= match.end() + 1 and match.start() < x.end for x in gold):
+            yield match[0]
+
+
+def _rate(texts: Suspects, grammar: float, spelling: float) -> float:
+    """How many texts in 100 get a finding at these thresholds."""
+    flagged = sum(
+        any(x.confidence >= (spelling if x.kind == "C" else grammar) for x in found)
+        for found in texts
+    )
+    return 100 * flagged / max(1, len(texts))
+
+
+def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
+    """The lowest that keeps to spelling's share of the false alarms."""
+    lowest, most = LOWEST_FOR_SPELLING, SPELLING_SHARE * goal.alarms
+    quiet = (x for x in _STEPS if x >= lowest and all(_rate(y, 2.0, x) <= most for y in clean))
+    return next(quiet, 1.0)
+
+
+def calibrate_chinese_pack(
+    pack: Path, folders: Sequence[Path], sample: int, report: Report
+) -> list[str]:
+    """`sample` is also how many units are drawn from each of the 2016 tests."""
+    engine, rng = Chinese(pack, report), random.Random(0)
+    texts, truth, clauses = {}, {}, list[str]()
+    for task in GRAMMAR_TASKS["development"]:
+        units, answers = task.read(folders)
+        for unit in rng.sample(units, min(sample, len(units))):
+            texts[unit.id], truth[unit.id] = unit.text, answers.get(unit.id, [])
+            clauses += _correct_clauses(unit, truth[unit.id])
+
+    def suspects(texts: Sequence[str], label: str, *, grammar_only: bool = False) -> Suspects:
+        return [
+            [x.suspect for x in found_in(engine, text, grammar_only=grammar_only)]
+            for text in counted(texts, label, report)
+        ]
+
+    clean = {
+        script: suspects(sentences, f"Checking {script} prose")
+        for script, sentences in clean_sentences(folders, "development", sample).items()
+    }
+    clauses = rng.sample(clauses, min(sample, len(clauses)))
+    of_clauses = suspects(clauses, "Checking clauses", grammar_only=True)
+    found = {
+        name: [
+            (x.answer, x.suspect.confidence)
+            for x in found_in(engine, texts[name], grammar_only=True)
+        ]
+        for name in counted(list(texts), "Checking essays", report)
+    }
+    scores = {}
+    for threshold in _STEPS:
+        shown = {name: [x for x, chance in found[name] if chance >= threshold] for name in found}
+        scores[threshold] = by_error(claims(truth, "position"), claims(shown, "position"))
+    thresholds, lines = dict[str, float](), []
+    for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items():
+        spelling = _spelling_threshold(clean.values(), goal)
+        options = (
+            Outcome(
+                threshold,
+                score,
+                {script: _rate(clean[script], threshold, spelling) for script in clean},
+                _rate(of_clauses, threshold, spelling),
+            )
+            for threshold, score in scores.items()
+        )
+        best = max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
+        thresholds |= {name: best.threshold, f"{name} {CODES['C']}": spelling}
+        lines.append(f"{name}: threshold {best.threshold:.2f}, for spelling {spelling:.2f}; {best}")
+    calibration = Calibration({}, thresholds)
+    write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))
+    return lines

@@ -1,0 +1,79 @@
+"""Fitting the CRFs."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pycrfsuite
+
+from gec_lsp.engines.chinese import paper
+from gec_lsp.engines.chinese.crf import Features
+from gec_lsp.engines.chinese.encoder import Opinion
+from gec_lsp.engines.chinese.features import features
+from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.tags import grammar_tags, spelling_tags
+from gec_lsp.lab.training.chinese.habits import Habits
+from gec_lsp.lab.training.chinese.material import Pools
+from gec_lsp.lab.training.chinese.planting import plant
+from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Fitting, Pool
+from gec_lsp.lab.training.chinese.samples import Sample
+from gec_lsp.packs.chinese_manifest import GRAMMAR_CRF, SPELLING_CRF
+
+Sequences = Iterable[tuple[Sequence[Features], Sequence[str]]]
+
+
+def _fit(path: Path, sequences: Sequences, fitting: Fitting, *, dense: bool) -> None:
+    """A dense model also has weights for the pairs that training never saw together."""
+    trainer = pycrfsuite.Trainer(verbose=False)
+    for sequence, tags in sequences:
+        trainer.append(sequence, tags)
+    trainer.set_params(
+        {
+            "c1": fitting.l1,
+            "c2": fitting.l2,
+            "max_iterations": fitting.iterations,
+            "feature.possible_states": dense,
+            "feature.possible_transitions": True,
+        }
+    )
+    trainer.train(str(path))
+
+
+def fit_paper(pack: Path, samples: Iterable[Sample], fitting: Fitting) -> None:
+    segmented = ((paper.terms(text), mistakes) for text, mistakes in samples)
+    rows = ((paper.features(words), paper.tags(words, mistakes)) for words, mistakes in segmented)
+    _fit(pack / GRAMMAR_CRF, rows, fitting, dense=False)
+
+
+def rows_to_fit(
+    pools: Pools, recipe: ChineseRecipe, habits: Habits | None, rng: random.Random
+) -> Iterator[tuple[Pool, Sample]]:
+    assert recipe.tuning
+    for pool in ("grammar", "spelling"):
+        yield from ((pool, sample) for sample in pools[pool])
+    for sample in rng.sample(pools["prose"], min(recipe.crf.prose, len(pools["prose"]))):
+        if habits and rng.random() < recipe.crf.planted:
+            sample = plant(sample.text, 1, recipe.tuning.errors, habits, rng)
+        yield "prose", sample
+
+
+def fit_on_opinions(
+    pack: Path,
+    rows: Sequence[tuple[Pool, Sample, Opinion]],
+    lexicon: Lexicon,
+    recipe: ChineseRecipe,
+) -> None:
+    """A CRF that has no rows is left as it is."""
+    crfs = {GRAMMAR_CRF: ("grammar", grammar_tags), SPELLING_CRF: ("spelling", spelling_tags)}
+    for index, (name, (own, tags)) in enumerate(crfs.items()):
+        if chosen := [
+            (sample, opinion) for pool, sample, opinion in rows if pool in (own, "prose")
+        ]:
+            sequences = (
+                (
+                    features(text, opinion, lexicon, recipe.tagging.evidence)[index],
+                    tags(len(text), mistakes),
+                )
+                for (text, mistakes), opinion in chosen
+            )
+            _fit(pack / name, sequences, recipe.crf, dense=True)

@@ -1,0 +1,124 @@
+"""Which mistakes people make, counted in the training corpora."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, product
+
+from gec_lsp.engines.chinese.lexicon import Lexicon, blurred
+from gec_lsp.engines.chinese.tags import Mistake
+from gec_lsp.engines.chinese.words import Word, is_han, segment
+from gec_lsp.lab.training.chinese.samples import Sample
+
+# Added to a word's count, so that one slip with a rare word is no habit.
+_SMOOTHING = 30
+
+
+class Table:
+    """For each key, strings to draw by their weight."""
+
+    def __init__(self, weights: Mapping[str, Mapping[str, float]]) -> None:
+        self._rows = {
+            key: (list(row), list(accumulate(row.values()))) for key, row in weights.items() if row
+        }
+
+    def total(self, key: str) -> float:
+        return self._rows[key][1][-1] if key in self._rows else 0.0
+
+    def draw(self, key: str, rng: random.Random) -> str:
+        options, weights = self._rows[key]
+        return rng.choices(options, cum_weights=weights)[0]
+
+
+def shape(first: Sequence[Word], second: Sequence[Word]) -> str:
+    """The parts of speech at the edges of two neighbouring phrases."""
+    return f"{first[0].pos} {first[-1].pos} {len(first)}|{second[0].pos} {len(second)}"
+
+
+class Habits:
+    def __init__(
+        self,
+        mistaken: Iterable[Sample],
+        correct: Iterable[Sample],
+        lexicon: Lexicon,
+        shapes: Mapping[str, str],
+    ) -> None:
+        self.lexicon = lexicon
+        self.missing: Counter[str] = Counter()
+        self.swapped: Counter[str] = Counter()  # By `shape`, in the right order.
+        self._seen: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(
+            lambda: defaultdict(Counter)
+        )
+        for sample in mistaken:
+            for mistake in sample.mistakes:
+                self._count(sample.text, mistake)
+        # A redundant word by its neighbour; a wrong word or character by the right one.
+        self.after, self.before, self.selection, self.typos = (
+            Table(self._seen[name]) for name in ("after", "before", "S", "C")
+        )
+        del self._seen
+
+        words = [word for sample in correct for word in segment(sample.text) if is_han(word.text)]
+        self.words = Counter(word.text for word in words)
+        self.characters = Counter("".join(word.text for word in words))
+        self.classifiers = Counter(x.text[1] for x in words if x.text[1:] and x.text[0] in "一两这")
+        common = {word.text: word.pos for word in words if not word.is_name}
+        self.homophones = self._alike({word: self._spoken(word) for word in common if word[1:]})
+        self.relatives = self._alike(
+            {word: [pos + x for x in word] for word, pos in common.items() if len(word) < 3}
+        )
+        readings = lexicon.readings
+        self.same_sound = self._alike(readings, self.characters)
+        self.near_sound = self._alike(
+            {x: [blurred(syllable) for syllable in readings[x]] for x in readings}, self.characters
+        )
+        self.same_shape = Table(
+            {x: self._by_use(x, others, self.characters) for x, others in shapes.items()}
+        )
+
+    def rate(self, count: float, word: str) -> float:
+        return count / (self.words[word] + _SMOOTHING)
+
+    def _count(self, text: str, mistake: Mistake) -> None:
+        wrong, fix = mistake.span.of(text), mistake.fix
+        if fix is None or not is_han(wrong + fix):
+            return
+        if mistake.kind == "M":
+            self.missing[fix] += 1
+        elif mistake.kind == "R" and len(wrong) <= 3:
+            for word in segment(text[max(mistake.start - 6, 0) : mistake.start])[-1:]:
+                self._seen["after"][word.text][wrong] += 1
+            for word in segment(text[mistake.end : mistake.end + 6])[:1]:
+                self._seen["before"][word.text][wrong] += 1
+        elif mistake.kind in "SC" and len(wrong) <= 4:
+            self._seen[mistake.kind][fix][wrong] += 1
+        elif mistake.kind == "D":
+            words = segment(fix)
+            for cut, word in enumerate(words[1:], 1):
+                if fix[word.start :] + fix[: word.start] == wrong:
+                    self.swapped[shape(words[:cut], words[cut:])] += 1
+
+    def _spoken(self, word: str) -> list[str]:
+        readings = (self.lexicon.readings.get(character, []) for character in word)
+        return [" ".join(map(blurred, syllables)) for syllables in product(*readings)]
+
+    @staticmethod
+    def _by_use(item: str, others: Iterable[str], counts: Counter[str]) -> dict[str, float]:
+        return {x: counts[x] ** 0.6 for x in others if x != item and counts[x] > 1}
+
+    def _alike(
+        self, keys: Mapping[str, Sequence[str]], counts: Counter[str] | None = None
+    ) -> Table:
+        """For each item, the others that share a key with it."""
+        counts = counts or self.words
+        groups = defaultdict(list)
+        for item in (item for item in keys if counts[item] > 1):
+            for key in keys[item]:
+                groups[key].append(item)
+        return Table(
+            {
+                item: self._by_use(item, (x for key in keys[item] for x in groups[key]), counts)
+                for item in keys
+                if counts[item] > 1
+            }
+        )

@@ -1,0 +1,153 @@
+"""An endless stream of batches for tuning BERT: sentences to tag, and blanks to fill."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import IterableDataset, get_worker_info
+
+from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES, Mistake, grammar_tags
+from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
+from gec_lsp.engines.chinese.words import is_han, segment
+from gec_lsp.lab.training.chinese.habits import Habits
+from gec_lsp.lab.training.chinese.planting import plant
+from gec_lsp.lab.training.chinese.recipe import Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.samples import LONGEST, Sample, heading, one_clause, partly_fixed
+
+UNTAUGHT = -100
+_TAG_IDS = {tag: index for index, tag in enumerate(GRAMMAR_TAGS)}
+# So many are drawn at once, to be sorted by length.
+_ROUND_TOKENS = 150_000
+
+
+class Row(NamedTuple):
+    """A token and what each head should say of it."""
+
+    tokens: list[int]
+    grammar: list[int]
+    spelling: list[int]
+    characters: list[int]
+
+
+class Batch(NamedTuple):
+    tokens: Tensor
+    grammar: Tensor
+    spelling: Tensor
+    asked: Tensor  # The tokens whose character is taught, as indices into the flattened batch.
+    characters: Tensor
+
+
+@dataclass
+class Lessons(IterableDataset[Batch]):
+    pools: Mapping[Pool, Sequence[Sample]]
+    habits: Habits
+    vocabulary: Vocabulary
+    tuning: Tuning
+    stage: Stage
+    seed: str
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        rng = random.Random(f"{self.seed} {worker and worker.id}")
+        size = self.tuning.batch_tokens
+        decks = {x: _dealt(self.pools[x], rng) for x in self.stage.pools if self.pools[x]}
+        while True:
+            rows, tokens = list[Row](), 0
+            while tokens < min(_ROUND_TOKENS, 200 * size):
+                pool = rng.choices(list(decks), [self.stage.pools[x] for x in decks])[0]
+                for row in self._rows(self._varied(next(decks[pool]), pool, rng), pool, rng):
+                    rows.append(row)
+                    tokens += len(row.tokens)
+            groups = [list[Row]()]
+            for row in sorted(rows, key=lambda row: len(row.tokens)):
+                if groups[-1] and len(row.tokens) * (len(groups[-1]) + 1) > size:
+                    groups.append([])
+                groups[-1].append(row)
+            yield from map(_batch, rng.sample(groups, len(groups)))
+
+    def _varied(self, sample: Sample, pool: Pool, rng: random.Random) -> Sample:
+        chance = rng.random()
+        if chance < 0.12:
+            sample = one_clause(sample, rng)
+        elif chance < 0.16 and pool == "prose":
+            sample = heading(sample, rng)
+        elif chance > 0.99:
+            longer = sample
+            for other in rng.choices(self.pools[pool], k=rng.randint(1, 8)):
+                longer = longer.joined(other)
+                sample = longer if len(longer.text) <= 2 * LONGEST else sample
+        if pool in ("grammar", "spelling"):
+            return partly_fixed(sample, rng) if rng.random() < 0.3 else sample
+        if rng.random() >= self.stage.planted:
+            return sample
+        count = 1 + sum(rng.random() < 0.25 for _ in range(len(sample.text) // 14))
+        return plant(sample.text, count, self.tuning.errors, self.habits, rng)
+
+    def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
+        yield self._tagged(sample, pool, rng)
+        if pool != "spelling" and rng.random() < self.stage.fills:
+            blanks = [x for x in sample.mistakes if x.kind in "MS" and x.fix and is_han(x.fix)]
+            if not sample.mistakes and (words := [x for x in segment(sample.text) if x.pos != "x"]):
+                word = rng.choice(words)
+                sample = Sample(sample.text[: word.start] + sample.text[word.end :])
+                blanks = [Mistake(word.start, word.start, "M", word.text)]
+            if blanks := [x for x in blanks if len(x.fix or "") <= BLANKS]:
+                yield self._filled(sample.text, rng.choice(blanks), rng)
+
+    def _tagged(self, sample: Sample, pool: Pool, rng: random.Random) -> Row:
+        """A corpus marks grammar or spelling, never both, so it teaches only its own head."""
+        tokens = self.vocabulary.sentence(sample.text)
+        grammar, spelling, characters = ([UNTAUGHT] * len(tokens) for _ in range(3))
+        # Hiding some characters makes the model read the context, not recall pairs of typos.
+        hiding = pool != "grammar" and rng.random() < (0.7 if pool == "spelling" else 0.08)
+        if pool != "spelling" and not hiding:
+            grammar[1:] = [_TAG_IDS[x] for x in grammar_tags(len(sample.text), sample.mistakes)]
+        if pool == "grammar":
+            return Row(tokens, grammar, spelling, characters)
+        spelling[1:] = [0] * (len(tokens) - 1)
+        marked = {at + 1 for x in sample.mistakes for at in range(x.start, x.end)}
+        for at in set(range(1, len(tokens) - 1)) - marked:
+            if rng.random() < 0.12:
+                characters[at] = tokens[at]
+                if hiding:
+                    tokens[at], spelling[at] = self.vocabulary.mask, UNTAUGHT
+        for start, _, kind, fix in sample.mistakes:
+            if kind == "C" and fix:
+                spelling[start + 1], characters[start + 1] = 1, self.vocabulary.ids(fix)[0]
+                if fix in PARTICLES:  # CGED calls these selection errors.
+                    grammar[start + 1] = UNTAUGHT
+            elif kind == "S":  # It may be a typo as well.
+                spelling[start + 1] = UNTAUGHT
+        return Row(tokens, grammar, spelling, characters)
+
+    def _filled(self, text: str, mistake: Mistake, rng: random.Random) -> Row:
+        fix = (mistake.fix or "").ljust(BLANKS, PADDING)
+        begun = rng.random() < 0.35
+        tokens = self.vocabulary.blanked(text, mistake.span, fix[:begun])
+        untaught = [UNTAUGHT] * len(tokens)
+        characters, first = untaught.copy(), mistake.start + 1
+        characters[first + begun : first + BLANKS] = self.vocabulary.ids(fix[begun:])
+        return Row(tokens, untaught, untaught, characters)
+
+
+def _dealt(samples: Sequence[Sample], rng: random.Random) -> Iterator[Sample]:
+    """None comes twice before all have come once."""
+    while True:
+        yield from rng.sample(samples, len(samples))
+
+
+def _batch(rows: Sequence[Row]) -> Batch:
+    """Token 0 is BERT's padding."""
+    table = np.full((4, len(rows), max(len(row.tokens) for row in rows)), UNTAUGHT, np.int64)
+    table[0] = 0
+    for index, row in enumerate(rows):
+        table[:, index, : len(row.tokens)] = row
+    tokens, grammar, spelling, characters = torch.from_numpy(table)
+    taught = characters.flatten() != UNTAUGHT
+    taught[0] = True  # It adds no loss, but keeps the head's input from being empty.
+    asked = taught.nonzero()[:, 0]
+    return Batch(tokens, grammar, spelling, asked, characters.flatten()[asked])

@@ -1,0 +1,86 @@
+"""A Chinese recipe: the data, how BERT is tuned if there is one, and how the CRFs are fitted."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.lab.training.shared.recipe_files import read_toml
+from gec_lsp.lab.training.shared.schedule import Schedule
+from gec_lsp.packs.chinese_manifest import BertSizes, Tagging
+from gec_lsp.packs.manifest import Base
+
+# Where tuning draws sentences from. "corrected" is the learners' text without its mistakes.
+Pool = Literal["grammar", "spelling", "corrected", "prose"]
+Planted = Literal[
+    "missing", "redundant", "doubled", "selection", "classifier", "disorder", "spelling"
+]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    kind: Literal["cged", "sighan", "prose", "cedict", "shapes"]
+    files: str  # A pattern, looked for in each data folder.
+    credit: str
+    terms: str
+    truth: str | None = None  # If `files` is a test's input, the file with its answers.
+
+
+@dataclass(frozen=True)
+class Leaks:
+    listed: str  # The table of units that repeat a test's.
+    tests: tuple[str, ...]  # The tests in it whose leaks are dropped.
+    # The input and truth of spelling tests. A unit that shares a long clause with one is dropped.
+    spelling_tests: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Stage(Schedule):
+    pools: dict[Pool, float]  # How often each is drawn from.
+    planted: float  # The share of the correct sentences that get synthetic mistakes.
+    fills: float  # For each sentence that is tagged, the chance of a blank to fill in it.
+
+
+@dataclass(frozen=True)
+class Tuning:
+    base: Base
+    stages: tuple[Stage, ...]
+    errors: dict[Planted, float]
+    # A tuned model is too sure of the rows it has seen, so the CRFs get documents of their own.
+    held_out: float
+    architecture: BertSizes = field(default_factory=BertSizes)
+    batch_tokens: int = 12_000
+    dropout: float = 0.0  # For runs that see a sentence more than once.
+
+
+@dataclass(frozen=True)
+class Fitting:
+    l1: float = 0.0
+    l2: float = 1.0
+    iterations: int = 200
+    prose: int = 0  # How many held-out sentences of prose join the learners'.
+    planted: float = 0.0  # The share of those that get a synthetic mistake.
+
+
+@dataclass(frozen=True)
+class ChineseRecipe:
+    language: Literal["zh"]
+    pack: str  # The name of the pack to write.
+    corpora: dict[str, Corpus]
+    leaks: Leaks | None = None
+    tuning: Tuning | None = None  # Without it, the CRF has the paper's templates.
+    crf: Fitting = field(default_factory=Fitting)
+    tagging: Tagging = field(default_factory=Tagging)
+    thresholds: dict[Literal["low", "normal", "high"], float] = field(
+        default_factory=dict
+    )  # Until it is calibrated.
+
+
+def read_chinese_recipe(path: Path) -> ChineseRecipe:
+    recipe = read_toml(path, ChineseRecipe)
+    for stage in recipe.tuning.stages if recipe.tuning else ():
+        if min(stage.sentences, stage.share, len(stage.pools), *stage.pools.values()) <= 0:
+            raise CheckError(
+                f"{path}: each stage needs pools, and sentences, share and weights above 0"
+            )
+    return recipe

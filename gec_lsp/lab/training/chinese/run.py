@@ -1,0 +1,204 @@
+"""A whole run: tune BERT if the recipe has one, fit the CRFs, and write the pack."""
+
+import dataclasses
+import math
+import random
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.progress import announcer
+from gec_lsp.engines.chinese.conversion import to_simplified
+from gec_lsp.engines.chinese.encoder import Encoder
+from gec_lsp.engines.chinese.tagger import read_pack_lexicon
+from gec_lsp.engines.chinese.vocabulary import Vocabulary
+from gec_lsp.lab.corpora import cged
+from gec_lsp.lab.corpora.cedict import read_lexicon
+from gec_lsp.lab.corpora.files import find
+from gec_lsp.lab.corpora.sighan import read_confusions
+from gec_lsp.lab.training.chinese import stages
+from gec_lsp.lab.training.chinese.bert import Bert
+from gec_lsp.lab.training.chinese.export import export_encoder
+from gec_lsp.lab.training.chinese.fitting import fit_on_opinions, fit_paper, rows_to_fit
+from gec_lsp.lab.training.chinese.habits import Habits
+from gec_lsp.lab.training.chinese.lessons import Lessons
+from gec_lsp.lab.training.chinese.material import Material, gather
+from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Stage, Tuning
+from gec_lsp.lab.training.shared.schedule import CHECKPOINT
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
+from gec_lsp.packs.build import built_pack
+from gec_lsp.packs.chinese_manifest import (
+    ENCODER,
+    GRAMMAR_CRF,
+    LEXICON,
+    SPELLING_CRF,
+    ChineseManifest,
+    read_chinese_manifest,
+)
+from gec_lsp.packs.manifest import (
+    FORMAT,
+    WEIGHTS,
+    Calibration,
+    Credit,
+    Training,
+    checksum,
+    verify,
+    write_manifest,
+)
+from gec_lsp.packs.slots import SLOTS
+from gec_lsp.packs.weights import read_weights
+
+# The last stage of every recipe. Starting at it leaves BERT as it is.
+CRF = "crf"
+# In tokens. A CPU gains no speed from a larger batch, and would take too few steps.
+_CPU_BATCH = 480
+_THRESHOLDS = {"low": 0.7, "normal": 0.5, "high": 0.3}
+_ENCODER_FILES = (WEIGHTS, SLOTS, ENCODER, LEXICON)
+
+
+@dataclass(frozen=True)
+class Run:
+    recipe: ChineseRecipe
+    data: Sequence[Path]  # With none, the recipe's corpora are left out.
+    corpora: Sequence[Path]  # The user's own.
+    out: Path
+    command: str
+    report: Callable[[str], None]
+    seed: int = 1
+    minutes: float = math.inf  # For tuning.
+    pack: Path | None = None  # To continue from.
+    first_stage: str | None = None
+
+
+def _habits(run: Run, material: Material) -> Habits:
+    files = {
+        kind: [
+            path
+            for corpus in run.recipe.corpora.values()
+            if corpus.kind == kind
+            for path in find(run.data, corpus.files)
+        ]
+        for kind in ("cedict", "shapes")
+    }
+    if not files["cedict"]:
+        raise CheckError("a recipe that tunes BERT needs a corpus of the kind cedict")
+    shapes = {
+        to_simplified(character): "".join(map(to_simplified, others))
+        for path in files["shapes"]
+        for character, others in read_confusions(path).items()
+    }
+    pools = material.tuning
+    mistaken, correct = pools["grammar"] + pools["spelling"], pools["prose"] + pools["corrected"]
+    return Habits(mistaken, correct, read_lexicon(files["cedict"][0]), shapes)
+
+
+def _tune(
+    run: Run, tuning: Tuning, material: Material, habits: Habits, pack: Path
+) -> dict[str, int]:
+    """Write the encoder's files, and tell how many sentences each stage went through."""
+    deadline = time.monotonic() + 60 * run.minutes
+    base = fetch_base(tuning.base, announcer(run.report))
+    if not torch.cuda.is_available():
+        tuning = dataclasses.replace(tuning, batch_tokens=min(tuning.batch_tokens, _CPU_BATCH))
+    torch.manual_seed(run.seed)
+    model = Bert(tuning.architecture, load_file(base / BASE_WEIGHTS).__getitem__, tuning.dropout)
+    names = [*(stage.name for stage in tuning.stages), CRF]
+    position = stages.Position(names.index(run.first_stage or names[0]))
+    if (run.out / CHECKPOINT).exists():
+        run.report(f"resuming from {run.out / CHECKPOINT}")
+        position = stages.restore(run.out, model)
+    elif run.pack:
+        weights = read_weights(run.pack / WEIGHTS)
+        model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
+        position.sentences |= read_chinese_manifest(run.pack).training.sentences
+    vocabulary = Vocabulary(base / TOKENIZER, tuning.architecture.characters)
+
+    def lessons(stage: Stage) -> Lessons:
+        seed = f"{run.seed} {stage.name} {position.sentences.get(stage.name)}"
+        return Lessons(material.tuning, habits, vocabulary, tuning, stage, seed)
+
+    stages.go_through(tuning, model, position, lessons, deadline, run.out, run.report)
+    export_encoder(model, habits.lexicon, pack)
+    return position.sentences
+
+
+def _earlier(run: Run) -> ChineseManifest | None:
+    """The manifest of the pack to continue from, once the run is known to make sense."""
+    tuning = run.recipe.tuning
+    names = [*(stage.name for stage in tuning.stages), CRF] if tuning else [CRF]
+    if run.first_stage not in (None, *names):
+        raise CheckError(f"the recipe has no stage {run.first_stage}; it has {', '.join(names)}")
+    if not run.pack:
+        if tuning and (not run.data or run.first_stage == CRF):
+            raise CheckError("without --data or tuning, BERT must come --from a pack")
+        return None
+    earlier = read_chinese_manifest(run.pack)
+    verify(run.pack, earlier.checksums, "install the pack again")
+    if not tuning or earlier.base != tuning.base:
+        raise CheckError(f"{run.pack} does not have the recipe's BERT, so it cannot be continued")
+    return earlier
+
+
+def _checksums(pack: Path, names: Sequence[str]) -> dict[str, str]:
+    return {name: checksum(pack / name) for name in names}
+
+
+def train(run: Run) -> None:
+    recipe, tuning, earlier = run.recipe, run.recipe.tuning, _earlier(run)
+    if tuning and earlier and earlier.architecture:
+        tuning = dataclasses.replace(tuning, architecture=earlier.architecture)
+    if not run.data:
+        recipe = dataclasses.replace(recipe, corpora={}, leaks=None)
+    own = [unit for path in run.corpora for unit in cged.read_corpus(path)]
+    tunes = tuning and run.data and run.first_stage != CRF
+    material = gather(recipe, run.data, own, tuning.held_out if tuning else 1.0, tunes=bool(tunes))
+    if not any(sample.mistakes for sample in material.fitting["grammar"]):
+        raise CheckError("no sentence with a mistake is left for the CRF: it needs more data")
+    pack = run.out / recipe.pack
+    pack.mkdir(parents=True, exist_ok=True)
+    data = (
+        *(earlier.training.data if earlier else ()),
+        *(Credit(name, corpus.credit, corpus.terms) for name, corpus in recipe.corpora.items()),
+        *(Credit(path.name, "given with --corpus", "not stated") for path in run.corpora),
+    )
+    sentences = dict(earlier.training.sentences) if earlier else {}
+    manifest = ChineseManifest(
+        FORMAT,
+        recipe.pack,
+        "zh",
+        tuning.base if tuning else None,
+        tuning.architecture if tuning else None,
+        recipe.tagging,
+        Training(run.command, sentences, tuple(dict.fromkeys(data))),
+        Calibration({}, {**_THRESHOLDS, **{str(x): y for x, y in recipe.thresholds.items()}}),
+        {},
+    )
+    if tuning:
+        habits = _habits(run, material) if run.data else None
+        if tunes and habits:
+            sentences |= _tune(run, tuning, material, habits, pack)
+        if run.pack and run.pack.resolve() != pack.resolve():
+            for name in [SPELLING_CRF, *(() if tunes else _ENCODER_FILES)]:
+                shutil.copyfile(run.pack / name, pack / name)
+        manifest.checksums.update(_checksums(pack, _ENCODER_FILES))
+        built, lexicon = built_pack(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
+        encoder = Encoder(built, tuning.architecture, lexicon)
+        rows = list(rows_to_fit(material.fitting, recipe, habits, random.Random(run.seed)))
+        run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
+        opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]
+        fit_on_opinions(pack, opinions, lexicon, recipe)
+        sentences[CRF] = len(rows)
+    else:
+        samples = material.fitting["grammar"] + material.fitting["corrected"]
+        sentences[CRF] = len(samples)
+        run.report(f"fitting the CRF on {sentences[CRF]} sentences")
+        fit_paper(pack, samples, recipe.crf)
+    manifest.checksums.update(_checksums(pack, [GRAMMAR_CRF, *[SPELLING_CRF] * bool(tuning)]))
+    write_manifest(pack, manifest)
+    run.report(f"wrote the pack {pack}")

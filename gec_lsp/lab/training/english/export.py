@@ -1,0 +1,57 @@
+"""Writing a trained model as a pack."""
+
+import shutil
+from pathlib import Path
+
+from safetensors.numpy import save
+
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.lab.training.english.graphs import decoder_graph, lower_graph, upper_graph
+from gec_lsp.lab.training.shared.onnx_builder import Graph, Layout
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER
+from gec_lsp.packs.manifest import (
+    FORMAT,
+    WEIGHTS,
+    Base,
+    Calibration,
+    Manifest,
+    Training,
+    checksum,
+    write_manifest,
+)
+from gec_lsp.packs.slots import SLOTS, write_slots
+from gec_lsp.packs.weights import write_weights
+
+_GRAPHS = {"lower.onnx": lower_graph, "upper.onnx": upper_graph, "decoder.onnx": decoder_graph}
+
+
+def export_base(model: SGGEC, tokenizer: Path, pack: Path) -> Base:
+    """A model that was trained from scratch is its own base, under T5's names for the tensors."""
+    pack.mkdir(parents=True, exist_ok=True)
+    tensors = {
+        key: piece.half().numpy(force=True)
+        for module in model.base().values()
+        for key, piece in zip(module.keys, module.weight.chunk(len(module.keys)), strict=True)
+    }
+    size = (pack / BASE_WEIGHTS).write_bytes(save(tensors))
+    shutil.copyfile(tokenizer, pack / TOKENIZER)
+    checksums = {name: checksum(pack / name) for name in (BASE_WEIGHTS, TOKENIZER)}
+    return Base("its own base", "", round(size / 1e6), checksums)
+
+
+def export_pack(model: SGGEC, pack: Path, base: Base, training: Training) -> None:
+    pack.mkdir(parents=True, exist_ok=True)
+    of_base = {f"{name}.weight" for name in model.base()}
+    own = {name: x for name, x in model.state_dict().items() if name not in of_base}
+    write_weights(pack / WEIGHTS, {name: x.numpy(force=True) for name, x in own.items()})
+    layout = Layout(model)
+    for name, build in _GRAPHS.items():
+        graph = Graph(layout)
+        build(graph, model)
+        (pack / name).write_bytes(graph.model().SerializeToString())
+    write_slots(pack, list(layout.slots.values()))
+    checksums = {name: checksum(pack / name) for name in (WEIGHTS, SLOTS, *_GRAPHS)}
+    manifest = Manifest(
+        FORMAT, pack.name, "en", base, model.sizes, training, Calibration(), checksums
+    )
+    write_manifest(pack, manifest)

@@ -1,0 +1,87 @@
+"""Training the parser. If it reads frozen layers, a treebank passes through them once."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from gec_lsp.engines.english.edits.words import Parse
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.lab.corpora.treebank import Tree, attachment_scores
+from gec_lsp.lab.training.english.tensors import IGNORED, Sentences, by_length, pad, parse_features
+
+BATCH_WORDS = 500
+RATE = 1.5e-3
+
+
+class _Batch(NamedTuple):
+    words: Callable[[], Tensor]
+    present: Tensor
+    gold: list[Parse]
+
+
+def _features(model: SGGEC, sentences: Sentences) -> Callable[[], Tensor]:
+    if own := model.parser.embedding:
+        return lambda: sentences.pooling @ own(sentences.tokens)
+    return model.read(*sentences)[1].half().float
+
+
+@torch.no_grad()
+def _batches(
+    model: SGGEC, subwords: Subwords, trees: Sequence[Tree], report: Callable[[str], None]
+) -> list[_Batch]:
+    rows = [(subwords.read_words(tree.words), tree.parse) for tree in trees]
+    groups = by_length(rows, lambda row: len(row[0].tokens), BATCH_WORDS, random.Random(0))
+    batches = []
+    for number, group in enumerate(groups, 1):
+        sentences = Sentences.of([reading for reading, _ in group]).to(model.device)
+        words = _features(model, sentences)
+        batches.append(_Batch(words, sentences.words_present, [parse for _, parse in group]))
+        if number % 100 == 0 and not model.parser.embedding:
+            report(f"parser: read {number} of {len(groups)} batches")
+    return batches
+
+
+def _loss(model: SGGEC, batch: _Batch) -> Tensor:
+    sizes, scores = model.sizes, model.parser(batch.words(), batch.present)
+    heads = pad((parse.heads for parse in batch.gold), IGNORED)
+    tags = pad(([sizes.tags.index(x) for x in parse.tags] for parse in batch.gold), IGNORED)
+    labels = pad(([sizes.relations.index(x) for x in p.relations] for p in batch.gold), IGNORED)
+    heads, tags, labels = (x.to(model.device) for x in (heads, tags, labels))
+    tasks = (scores.arcs, heads), (scores.tags, tags), (scores.relations(heads.relu()), labels)
+    losses = [functional.cross_entropy(x.flatten(0, 1), gold.flatten()) for x, gold in tasks]
+    return torch.stack(losses).sum()
+
+
+def train_parser(
+    model: SGGEC,
+    subwords: Subwords,
+    training: Sequence[Tree],
+    development: Sequence[Tree],
+    epochs: int,
+    rng: random.Random,
+    report: Callable[[str], None],
+) -> None:
+    batches, held_out = (_batches(model, subwords, x, report) for x in (training, development))
+    optimiser = torch.optim.AdamW(
+        model.parser.parameters(), RATE, (0.9, 0.98), weight_decay=0.05, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, epochs * len(batches))
+    for epoch in range(1, epochs + 1):
+        model.parser.train()
+        for batch in rng.sample(batches, len(batches)):
+            optimiser.zero_grad()
+            torch.autograd.backward(_loss(model, batch))
+            torch.nn.utils.clip_grad_norm_(model.parser.parameters(), 5.0)
+            optimiser.step()
+            schedule.step()
+        model.parser.eval()
+        scores = attachment_scores(
+            [parse for batch in held_out for parse in batch.gold],
+            [x for b in held_out for x in parse_features(model, b.words(), b.present)],
+        )
+        report(f"parser: epoch {epoch} of {epochs}, development LAS {scores['LAS']:.1f}")

@@ -1,0 +1,118 @@
+"""A recipe: the base model, the data, and the stages that training goes through."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.lab.training.english.mistakes import MAKERS
+from gec_lsp.lab.training.shared.recipe_files import find_recipe, read_toml
+from gec_lsp.lab.training.shared.schedule import Schedule
+from gec_lsp.packs.architecture import Architecture
+from gec_lsp.packs.manifest import Base, Credit
+
+DEFAULT_RECIPE = find_recipe(None, "en")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    kind: Literal["pairs", "prose", "treebank", "misspellings"]
+    files: str  # A pattern, looked for in each data folder.
+    credit: str
+    terms: str
+
+
+@dataclass(frozen=True)
+class Source:
+    corpus: str
+    weight: float
+    max_words: int = 60
+    errors_only: bool = False  # Pairs: leave out the correct sentences.
+    corrupted: float = 0.0  # Prose: the share that gets synthetic errors.
+    fragments: float = 0.0  # Prose: the share that is cut down to a heading.
+
+
+@dataclass(frozen=True)
+class Stage(Schedule):
+    sources: tuple[Source, ...]
+    pack: str | None = None  # The name of the pack to write when the stage ends.
+    detection_only: bool = False
+
+    def teaches(self, sizes: Architecture) -> bool:
+        """A model that only re-ranks has no use for detection."""
+        return not self.detection_only or (sizes.detection and not sizes.right_to_left)
+
+
+@dataclass(frozen=True)
+class ParserRecipe:
+    corpora: tuple[str, ...]
+    development: str
+    epochs: int
+    # Stanza parses the training data, with the models in this folder; "" is its default one.
+    stanza: str | None = None
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    """Adam, with its weight decay decoupled."""
+
+    betas: tuple[float, float] = (0.9, 0.98)
+    weight_decay: float = 0.01
+    # The graph layers and the heads learn at this share of the encoder's and decoder's rate.
+    new_parts: float = 0.3
+
+
+@dataclass(frozen=True)
+class Losses:
+    tree: tuple[float, float, float] = (0.5, 0.1, 0.1)  # λ1, λ2 and λ3 of equation 17.
+    edited: float = 1.0  # The weight of a token that differs from the source.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: Base
+    corpora: dict[str, Corpus]
+    parser: ParserRecipe
+    stages: tuple[Stage, ...]
+    errors: dict[str, float]  # How often each ERRANT code is drawn for a synthetic error.
+    architecture: Architecture = field(default_factory=Architecture)
+    losses: Losses = field(default_factory=Losses)
+    batch_subwords: int = 720
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    round_sentences: int | None = None  # For each process. By default, `examples.ROUND`.
+    checkpoint_minutes: float = 0.0  # The least time between checkpoints.
+
+    def credits(self, corpora: Iterable[str]) -> tuple[Credit, ...]:
+        """The credits of these corpora, and of the misspellings that are put into prose."""
+        used = set(corpora)
+        return tuple(
+            Credit(name, corpus.credit, corpus.terms)
+            for name, corpus in self.corpora.items()
+            if name in used or corpus.kind == "misspellings"
+        )
+
+
+def read_recipe(path: Path) -> Recipe:
+    recipe = read_toml(path, Recipe, "en")
+    sources = [source for stage in recipe.stages for source in stage.sources]
+    named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
+    if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):
+        raise CheckError(f"{path}: unknown corpus or error code: {', '.join(unknown)}")
+    amounts = [
+        x for stage in recipe.stages for x in (stage.sentences, stage.share, len(stage.sources))
+    ]
+    if min([len(recipe.stages), *amounts, *(source.weight for source in sources)]) <= 0:
+        raise CheckError(
+            f"{path}: each stage needs sources, and sentences, share and weights above 0"
+        )
+    if any(stage.detection_only for stage in recipe.stages) and not recipe.architecture.detection:
+        raise CheckError(f"{path}: a stage is detection_only, but the model has no detection head")
+    sizes, adam = recipe.architecture, recipe.optimiser
+    if sizes.from_scratch and (sizes.rank or sizes.frozen_layers):
+        raise CheckError(f"{path}: from_scratch needs a rank and frozen_layers of 0")
+    if not all(0 <= x < 1 for x in (sizes.dropout, *adam.betas, adam.weight_decay)):
+        raise CheckError(f"{path}: dropout, betas and weight_decay must be from 0 to below 1")
+    if any(x is not None and x < 1 for x in (recipe.batch_subwords, recipe.round_sentences)):
+        raise CheckError(f"{path}: batch_subwords and round_sentences must be above 0")
+    return recipe

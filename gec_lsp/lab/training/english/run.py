@@ -1,0 +1,103 @@
+"""A whole run: start or resume a model, go through the stages, write packs."""
+
+import dataclasses
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import torch
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.stanza_parser import StanzaParser
+from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.lab.training.english import checkpoint
+from gec_lsp.lab.training.english.checkpoint import Position
+from gec_lsp.lab.training.english.examples import rounds
+from gec_lsp.lab.training.english.starting import Run, new_model, start
+from gec_lsp.lab.training.english.steps import Stepper, make_optimiser, parts_of_a_step
+from gec_lsp.lab.training.english.team import Team, join
+from gec_lsp.lab.training.english.trainer import train_stage
+from gec_lsp.lab.training.english.trees import Trees
+from gec_lsp.lab.training.shared.precision import fastest_precision, prepare_thread, use_precision
+from gec_lsp.lab.training.shared.schedule import CHECKPOINT, seconds_left
+from gec_lsp.packs.base import TOKENIZER
+
+__all__ = ["Run", "train"]
+
+
+def _begin(run: Run, team: Team, base: Path) -> tuple[SGGEC, torch.optim.Optimizer, Position]:
+    """The leader makes the first checkpoint, and the others read it."""
+    recipe, saved = run.recipe, run.out / CHECKPOINT
+    if team.leads and not saved.exists():
+        model, position = start(run, base, team.device)
+        optimiser = make_optimiser(model.to(team.device), recipe.optimiser)
+        position.stage = len(recipe.stages) - len(run.stages)
+        checkpoint.save(saved, position, model, optimiser)
+        team.wait()
+        return model, optimiser, position
+    team.wait()
+    run.report(f"resuming from {saved}")
+    position = checkpoint.read_position(saved)
+    if recipe.architecture.right_to_left and not position.architecture.right_to_left:
+        raise CheckError(f"{saved} is of a left-to-right model: name another --out")
+    if recipe.architecture.from_scratch != position.architecture.from_scratch:
+        raise CheckError(f"{saved} is of another recipe: name another --out")
+    model = new_model(position.architecture, base).to(team.device)
+    optimiser = make_optimiser(model, recipe.optimiser)
+    checkpoint.restore(saved, model, optimiser)
+    return model, optimiser, position
+
+
+def train(run: Run) -> SGGEC:
+    recipe, deadline, team = run.recipe, time.monotonic() + 60 * run.minutes, join()
+    if not team.leads:
+        run = dataclasses.replace(run, report=lambda _: None)
+    run.check_data()
+    models = recipe.parser.stanza
+    parser = None if models is None else StanzaParser(models, str(team.device))
+    run.out.mkdir(parents=True, exist_ok=True)
+    base = run.base_folder()
+    model, optimiser, position = _begin(run, team, base)
+    model.parser.eval().requires_grad_(False)
+    if team.device.type == "cpu" and not model.sizes.from_scratch:
+        use_precision(model, precision := fastest_precision())
+        run.report(f"frozen weights multiply in {precision}")
+    else:
+        count = sum(x.numel() for x in model.parameters() if x.requires_grad)
+        run.report(f"training {count / 1e6:.1f} million weights on {team.device.type}")
+
+    subwords, trees, last_saved = Subwords(base / TOKENIZER), Trees(model, parser), time.monotonic()
+    parts = parts_of_a_step(model, team)
+
+    def save(after_minutes: float) -> None:
+        nonlocal last_saved
+        if team.leads and time.monotonic() - last_saved >= 60 * after_minutes:
+            checkpoint.save(run.out / CHECKPOINT, position, model, optimiser)
+            last_saved = time.monotonic()
+
+    def prepare(cores: int = max(1, torch.get_num_threads() // parts)) -> None:
+        prepare_thread(cores)
+        if team.device.type == "cuda":  # Each thread has its own current GPU.
+            torch.cuda.set_device(team.device)
+
+    with ThreadPoolExecutor(parts, initializer=prepare) as threads:
+        stepper = Stepper(model, optimiser, recipe, trees, team, threads)
+        for stage in recipe.stages[position.stage :]:
+            if stage.teaches(model.sizes):
+                make_round = rounds(
+                    recipe, stage, run.data, run.seed, subwords, trees, threads, team, run.out
+                )
+                used = recipe.credits(source.corpus for source in stage.sources)
+                position.data = tuple(dict.fromkeys(position.data + used))
+                stages = [x for x in recipe.stages[position.stage :] if x.teaches(model.sizes)]
+                seconds = seconds_left(stages, position.progress, deadline)
+                for line in train_stage(stepper, stage, position, make_round, seconds, run.seed):
+                    save(recipe.checkpoint_minutes)
+                    run.report(line)
+            if stage.pack and team.leads:
+                run.write_pack(model, position, run.out / stage.pack)
+            position.stage, position.round, position.progress = position.stage + 1, 0, 0.0
+            save(0)
+    team.wait()
+    return model

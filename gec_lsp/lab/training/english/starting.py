@@ -1,0 +1,159 @@
+"""A run, and the model that it starts with when there is no checkpoint."""
+
+import dataclasses
+import math
+import random
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.progress import announcer
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.lab.corpora.files import find
+from gec_lsp.lab.corpora.treebank import read_treebank
+from gec_lsp.lab.training.english.checkpoint import Position
+from gec_lsp.lab.training.english.examples import rows
+from gec_lsp.lab.training.english.export import export_base, export_pack
+from gec_lsp.lab.training.english.parser import train_parser
+from gec_lsp.lab.training.english.recipe import Recipe, Stage
+from gec_lsp.lab.training.english.scratch import learn_subwords, randomise
+from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
+from gec_lsp.packs.architecture import Architecture
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
+from gec_lsp.packs.manifest import WEIGHTS, Manifest, Training, read_manifest, verify
+from gec_lsp.packs.weights import read_weights
+
+# The sizes that a parser and a detection head bring with them to another model.
+_LENT = (
+    *("vocabulary", "width", "frozen_layers", "parser_width", "tags", "relations"),
+    *("detection", "detection_layers", "detection_width", "task_width"),
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    recipe: Recipe
+    data: Sequence[Path]
+    out: Path  # Gets the checkpoint, and a folder for each pack.
+    command: str  # Recorded in the packs.
+    report: Callable[[str], None]
+    seed: int = 1
+    minutes: float = math.inf
+    pack: Path | None = None  # Continue from this pack, unless `out` has a checkpoint.
+    first_stage: str | None = None
+    parser_pack: Path | None = None  # Or take only this pack's parser and detection head.
+    without: tuple[str, ...] = ()  # Switches of the architecture to turn off in `pack`.
+
+    @property
+    def stages(self) -> Sequence[Stage]:
+        names = [stage.name for stage in self.recipe.stages]
+        if self.first_stage not in (None, *names):
+            known = ", ".join(names)
+            raise CheckError(f"the recipe has no stage {self.first_stage}; it has {known}")
+        return self.recipe.stages[names.index(self.first_stage or names[0]) :]
+
+    def check_data(self) -> None:
+        """Fail now, not in an hour."""
+        for source in (source for stage in self.stages for source in stage.sources):
+            find(self.data, self.recipe.corpora[source.corpus].files)
+
+    def base_folder(self) -> Path:
+        """From scratch, the base is only a tokenizer, which lies beside the checkpoint."""
+        if self.recipe.architecture.from_scratch:
+            return self.out
+        return fetch_base(self.recipe.base, announcer(self.report))
+
+    def write_pack(self, model: SGGEC, position: Position, pack: Path) -> None:
+        base = self.recipe.base
+        if model.sizes.from_scratch:
+            base = export_base(model, self.out / TOKENIZER, pack)
+        history = Training(self.command, dict(position.sentences), position.data)
+        export_pack(model, pack, base, history)
+        self.report(f"wrote the pack {pack}")
+
+
+def new_model(sizes: Architecture, base: Path) -> SGGEC:
+    model = SGGEC(sizes, None if sizes.from_scratch else base / BASE_WEIGHTS)
+    if sizes.from_scratch:
+        randomise(model)
+        model.unfreeze()
+    return model
+
+
+def _open(run: Run, pack: Path) -> tuple[Manifest, dict[str, Tensor]]:
+    manifest, scratch = read_manifest(pack), run.recipe.architecture.from_scratch
+    verify(pack, manifest.checksums, "install the pack again")
+    if scratch and manifest.architecture.from_scratch:
+        folder = fetch_base(manifest.base, announcer(run.report))
+        shutil.copyfile(folder / TOKENIZER, run.out / TOKENIZER)
+    elif scratch or manifest.base.checksums != run.recipe.base.checksums:
+        raise CheckError(f"{pack} is built on {manifest.base.model}, not on the recipe's base")
+    return manifest, {k: torch.tensor(x) for k, x in read_weights(pack / WEIGHTS).items()}
+
+
+def _from_pack(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
+    manifest, weights = _open(run, pack)
+    switches: dict[str, Any] = dict.fromkeys(run.without, False)
+    if run.recipe.architecture.right_to_left:
+        switches["right_to_left"] = True
+    sizes = dataclasses.replace(manifest.architecture, **switches)
+    model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
+    model.load_state_dict({name: weights[name] for name in model.state_dict()})
+    if sizes.from_scratch:
+        model.unfreeze()
+    history = manifest.training
+    return model, Position(sizes, sentences=dict(history.sentences), data=history.data)
+
+
+def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
+    manifest, weights = _open(run, pack)
+    lent = {name: getattr(manifest.architecture, name) for name in _LENT}
+    model = new_model(dataclasses.replace(run.recipe.architecture, **lent), base)
+    heads = {k: x for k, x in weights.items() if k.startswith(("parser.", "detection."))}
+    model.load_state_dict(heads, strict=False)
+    return model, Position(model.sizes, data=manifest.training.data)
+
+
+def _from_base(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
+    recipe, used = run.recipe, set(run.recipe.parser.corpora)
+    patterns = [recipe.corpora[name].files for name in recipe.parser.corpora]
+    training, development = (
+        [tree for files in group for path in find(run.data, files) for tree in read_treebank(path)]
+        for group in (patterns, [recipe.parser.development])
+    )
+    sizes = dataclasses.replace(
+        recipe.architecture,
+        tags=tuple(sorted({x for tree in training for x in tree.parse.tags})),
+        relations=tuple(sorted({x for tree in training for x in tree.parse.relations})),
+    )
+    if sizes.from_scratch:
+        sources = {source.corpus: source for stage in run.stages for source in stage.sources}
+        texts = (
+            x for each in sources.values() for pair in rows(recipe, each, run.data) for x in {*pair}
+        )
+        vocabulary = learn_subwords(texts, sizes.vocabulary, base / TOKENIZER)
+        sizes, used = dataclasses.replace(sizes, vocabulary=vocabulary), used | set(sources)
+        run.report(f"learnt {vocabulary} subwords")
+    model = new_model(sizes, base).to(device)
+    if device.type == "cpu" and not sizes.from_scratch:
+        use_precision(model, fastest_precision())
+    subwords, rng = Subwords(base / TOKENIZER), random.Random(run.seed)
+    train_parser(model, subwords, training, development, recipe.parser.epochs, rng, run.report)
+    return model, Position(sizes, data=recipe.credits(used))
+
+
+def start(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
+    """A model whose parser is trained."""
+    torch.manual_seed(run.seed)
+    if run.pack:
+        return _from_pack(run, run.pack, base)
+    if run.parser_pack:
+        return _with_parser_of(run, run.parser_pack, base)
+    return _from_base(run, base, device)

@@ -1,0 +1,111 @@
+"""One step of the optimiser: on a CPU's threads, on a GPU, or across a team's processes."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+
+import torch
+from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.parallel import DistributedDataParallel
+
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.torch_runtime import default_precision
+from gec_lsp.lab.training.english.examples import Example
+from gec_lsp.lab.training.english.losses import detection_loss, joint_loss
+from gec_lsp.lab.training.english.recipe import Optimiser, Recipe, Stage
+from gec_lsp.lab.training.english.team import Team
+from gec_lsp.lab.training.english.trees import Trees
+
+# With adapters on a CPU, a step's batch is this many parts, each on its own thread. At these sizes
+# that is faster than sharing each product between threads, and it suffers less when other work
+# takes a core.
+PARTS = 2
+# Not cuDNN's, which compiles a kernel for each new shape.
+_ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+Batch = Sequence[Example]
+
+
+def parts_of_a_step(model: SGGEC, team: Team) -> int:
+    threaded = team.size == 1 and team.device.type == "cpu" and not model.sizes.from_scratch
+    return PARTS if threaded else 1
+
+
+def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
+    t5 = (model.encoder, model.decoder, model.embedding, model.output)
+    new = (model.syntax, model.copy, model.tree_correction, model.detection)
+    groups = [
+        {"params": [x for part in parts if part for x in part.parameters()], "scale": scale}
+        for parts, scale in ((t5, 1.0), (new, adam.new_parts))
+    ]
+    return torch.optim.AdamW(groups, betas=adam.betas, weight_decay=adam.weight_decay, fused=True)
+
+
+class _Objective(nn.Module):
+    """DistributedDataParallel needs all that a step computes to be one `forward`."""
+
+    def __init__(self, model: SGGEC, recipe: Recipe, trees: Trees) -> None:
+        super().__init__()
+        self.model, self._recipe, self._trees = model, recipe, trees
+
+    def forward(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
+        if self.model.device.type != "cuda":
+            return self._loss(batch, stage)
+        reduced = default_precision("cuda") == torch.bfloat16
+        with torch.autocast("cuda", torch.bfloat16, reduced), sdpa_kernel(_ATTENTION):
+            return self._loss(batch, stage)
+
+    def _loss(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
+        loss, surprisal, tokens = (
+            detection_loss(self.model, batch)
+            if stage.detection_only
+            else joint_loss(self.model, batch, self._trees, self._recipe.losses)
+        )
+        return loss / self._recipe.batch_subwords, surprisal, tokens
+
+
+class Stepper:
+    def __init__(
+        self,
+        model: SGGEC,
+        optimiser: torch.optim.Optimizer,
+        recipe: Recipe,
+        trees: Trees,
+        team: Team,
+        threads: Executor,
+    ) -> None:
+        self.model, self.team, self.parts = model, team, parts_of_a_step(model, team)
+        self.part_subwords = recipe.batch_subwords // self.parts
+        self._optimiser, self._threads = optimiser, threads
+        self._parameters = [x for group in optimiser.param_groups for x in group["params"]]
+        self._objective: nn.Module = _Objective(model, recipe, trees)
+        if team.size > 1:
+            # A stage may leave either the detection head or all the rest unused.
+            self._objective = DistributedDataParallel(
+                self._objective,
+                forward_sync_buffers=False,
+                find_unused_parameters=model.sizes.detection,
+            )
+
+    def step(
+        self, parts: Sequence[Batch], stage: Stage, rate: float, weight: float = 1.0
+    ) -> tuple[float, int]:
+        """The surprisal of this process's parts, and their number of tokens."""
+
+        def gradients(batch: Batch) -> tuple[Sequence[Tensor | None], float, int]:
+            loss, surprisal, tokens = self._objective(batch, stage)
+            if self.parts > 1:
+                found = torch.autograd.grad(loss, self._parameters, allow_unused=True)
+                return found, surprisal, tokens
+            (loss * weight).backward()  # This is what averages over the team.
+            return [x.grad for x in self._parameters], surprisal, tokens
+
+        self._optimiser.zero_grad()
+        found, surprisals, counts = zip(*self._threads.map(gradients, parts), strict=True)
+        for parameter, *pieces in zip(self._parameters, *found, strict=True):
+            parameter.grad = None if pieces[0] is None else sum(pieces[1:], pieces[0])
+        for group in self._optimiser.param_groups:
+            group["lr"] = rate * group["scale"]
+            nn.utils.clip_grad_norm_(group["params"], 1.0)
+        self._optimiser.step()
+        return sum(surprisals), sum(counts)

@@ -1,0 +1,74 @@
+"""One stage of training: the steps, their learning rate, and the clock."""
+
+import random
+import time
+import zlib
+from collections.abc import Callable, Iterator
+
+import torch
+
+from gec_lsp.lab.training.english.checkpoint import Position
+from gec_lsp.lab.training.english.examples import Example
+from gec_lsp.lab.training.english.recipe import Stage
+from gec_lsp.lab.training.english.steps import Stepper
+from gec_lsp.lab.training.english.tensors import by_length
+
+WARM_UP_STEPS = 12
+
+
+def _steps(
+    stepper: Stepper, examples: list[Example], rng: random.Random
+) -> list[list[list[Example]]]:
+    batches, parts = by_length(examples, Example.length, stepper.part_subwords, rng), stepper.parts
+    # A step waits for its slowest part, so its parts are of a size.
+    batches.sort(key=lambda batch: len(batch) * batch[-1].length())
+    steps = [batches[first : first + parts] for first in range(0, len(batches), parts)]
+    return rng.sample(steps, len(steps))
+
+
+def train_stage(
+    stepper: Stepper,
+    stage: Stage,
+    position: Position,
+    make_round: Callable[[int], list[Example]],
+    seconds: float,
+    seed: int,
+) -> Iterator[str]:
+    """Train until the stage's sentences or the seconds run out, with a report after each round.
+
+    The learning rate follows whichever is running out faster, so it always completes its decay.
+    A team goes by all its sentences and its leader's clock, so its members stay in step.
+    """
+    team, started, done_before = stepper.team, time.monotonic(), position.progress
+    if stepper.model.detection:
+        stepper.model.detection.train(stage.detection_only)
+    seen = 0
+    while position.progress < 1:
+        round_started, surprisal, tokens = time.monotonic(), 0.0, 0.0
+        steps = _steps(stepper, make_round(position.round), random.Random(position.round))
+        # Dropout differs between processes, and repeats in a resumed run.
+        torch.manual_seed(zlib.crc32(f"{seed} {stage.name} {position.round} {team.rank}".encode()))
+        for step in range(int(max(team.gather(len(steps))[0]))):
+            rate = stage.rate[0] + (stage.rate[1] - stage.rate[0]) * position.progress
+            rate *= 1.0 if position.round else min(1.0, (step + 1) / WARM_UP_STEPS)
+            if step < len(steps):
+                own = (*stepper.step(steps[step], stage, rate), sum(map(len, steps[step])))
+            else:  # This process has run out first, but must still join in the average.
+                stepper.step([steps[0][0][:1]], stage, rate, weight=0.0)
+                own = 0.0, 0, 0
+
+            by_clock = (1 - done_before) * (time.monotonic() - started) / seconds
+            clocks, surprisals, counts, sizes = team.gather(by_clock, *own)
+            surprisal, tokens = surprisal + sum(surprisals), tokens + sum(counts)
+            sentences = int(sum(sizes))
+            seen += sentences
+            position.sentences[stage.name] = position.sentences.get(stage.name, 0) + sentences
+            position.progress = min(1.0, done_before + max(clocks[0], seen / stage.sentences))
+            if position.progress >= 1:
+                break
+        position.round += 1
+        yield (
+            f"{stage.name}: {position.progress:.0%}, {position.sentences[stage.name]} sentences,"
+            f" loss {surprisal / tokens:.3f},"
+            f" {tokens / (time.monotonic() - round_started):.0f} tokens a second"
+        )

@@ -1,0 +1,57 @@
+"""Finding and reading a recipe, of either language."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cattrs
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Language
+from gec_lsp.packs.manifest import LANGUAGE_NAMES
+
+T = TypeVar("T")
+
+_FOLDER = Path(__file__).with_name("recipes")
+
+
+def _shipped(language: Language) -> dict[str, Path]:
+    files = _FOLDER.glob(f"{LANGUAGE_NAMES[language].lower()}-*.toml")
+    return {x.stem.partition("-")[2]: x for x in sorted(files)}
+
+
+def find_recipe(name: str | None, language: Language) -> Path:
+    """A file, a shipped recipe by its name, or by default that of the shipped packs."""
+    if name is None:
+        return _FOLDER / f"{LANGUAGE_NAMES[language].lower()}.toml"
+    shipped = _shipped(language)
+    if Path(name).is_file():
+        return Path(name)
+    if name not in shipped:
+        raise CheckError(f"{name} is not a recipe: name {' or '.join([*shipped, 'a TOML file'])}")
+    return shipped[name]
+
+
+def _table(path: Path, language: Language | None) -> dict[str, Any]:
+    """What a recipe leaves out comes from the shipped one that it `extends`, tables key by key."""
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if language is None or "extends" not in table:
+        return table
+    name, shipped = str(table.pop("extends")), {"default": find_recipe(None, language)}
+    shipped |= _shipped(language)
+    if name not in shipped:
+        raise CheckError(f"{path}: extends must be {' or '.join(shipped)}, not {name}")
+    merged = _table(shipped[name], language)
+    for key, value in table.items():
+        both = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both else value
+    return merged
+
+
+def read_toml(path: Path, kind: type[T], language: Language | None = None) -> T:
+    try:
+        return cattrs.Converter(forbid_extra_keys=True).structure(_table(path, language), kind)
+    except cattrs.BaseValidationError as error:
+        raise CheckError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error
+    except ValueError as error:
+        raise CheckError(f"{path}: not a UTF-8 TOML file: {error}") from error

@@ -1,0 +1,1 @@
+"""One module for each format, and the table that names them."""

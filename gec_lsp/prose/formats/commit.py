@@ -1,0 +1,43 @@
+"""A git commit message: a subject and a body, without git's comments, the trailers or the diff."""
+
+import re
+
+from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose.draft import SWITCH, Draft
+from gec_lsp.prose.formats import remarks
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import lines
+
+_DIFF = re.compile(r"^(?:\S -+ >8 -+$|diff --git )", re.MULTILINE)
+# Git writes these subjects itself, or copies them from another commit.
+_GENERATED = re.compile(r"(?:fixup|squash|amend)! |Merge (?:branch|tag|pull|remote)|Revert \"")
+# Labels such as `fix(io)!:`, `net/http:` and `[docs]`.
+_LABELS = re.compile(r"(?:\[[^][]*\] *|[\w./*-]+(?:\([^()]*\))?!?[:：] *(?!//))*")
+_TRAILER = re.compile(
+    r"""(?:[A-Z][A-Za-z]*(?:-[A-Za-z]+)+|Cc|Fixes|Closes|Refs|Resolves|Link|Bug):\s
+      | \(cherry\ picked\ from | This\ reverts\ commit | >""",
+    re.VERBOSE,
+)
+_HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
+
+
+def passages(source: str) -> list[Passage]:
+    draft, diff, has_subject = Draft(source), _DIFF.search(source), False
+    body: list[Span] = []
+    for start, end in lines(source, 0, diff.start() if diff else None):
+        text = source[start:end]
+        if text.startswith(("#", "JJ:")):
+            if SWITCH.search(text):
+                remarks.read(draft, body)
+                draft.switch(text)
+                body = []
+        elif has_subject:
+            body.append(Span(end if _TRAILER.match(text) else start, end))
+        elif text.strip():
+            has_subject = True
+            if not _GENERATED.match(text) and (labels := _LABELS.match(source, start, end)):
+                draft.end(fragment=True)
+                draft.copy(labels.end(), end)
+                draft.end()
+    remarks.read(draft, body)
+    return [remarks.inline(x.substitute(_HASH, STAND_IN)) for x in draft.finish()]

@@ -1,0 +1,54 @@
+"""Ordinary words that a comment uses as the names of things in the code beside it."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose.passage import Passage
+
+# How many names away, before or after the comment, the code may have the word.
+_REACH = 80
+
+_AUXILIARY = r"(?:is|are|was|were|has|have|does|must|should|can|cannot|may|will|defaults)(?:n't)?\b"
+_PREPOSITION = r"(?:as|at|by|for|from|in|into|of|on|than|with|without)\b"
+_CONJUNCTION = r"(?:if|unless|when|whether|while|until|because|since)\b"
+# A name is a whole noun phrase, with no article. After "a" or "the" the word is just a word, and
+# after "to" or "and" it may be a verb.
+_BARE = re.compile(
+    rf"""
+    (?:^|(?<=[.,:;(])\s?|\b(?:and|or|but|then|that|so)\s) ([a-z]+) (?=\s{_AUXILIARY})
+  | \b(?:{_CONJUNCTION}|{_PREPOSITION}|(?:set|pass|use|return|call|check)(?:e?s)?\b)\s ([a-z]+)
+    (?=[.,:;)]|$|\s(?:{_AUXILIARY}|{_PREPOSITION}|{_CONJUNCTION}|(?:to|and|or)\b))
+  | \b{_CONJUNCTION}\s ([a-z]{{3,}}) (?=\s[a-z]+s\b)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_PRONOUNS = {"all", "any", "it", "one", "that", "there", "these", "this", "what", "which"}
+
+
+def without_identifiers(passages: list[Passage], names: Iterable[tuple[int, str]]) -> list[Passage]:
+    """`names` are those of the code, each with its offset, in order."""
+    offsets: list[int] = []
+    ranks: dict[str, list[int]] = defaultdict(list)
+    for offset, name in names:
+        ranks[name.lstrip("$@")].append(len(offsets))
+        offsets.append(offset)
+
+    def is_near(word: str, offset: int) -> bool:
+        here, uses = bisect_left(offsets, offset), ranks.get(word, [])
+        return bisect_left(uses, here - _REACH) < bisect_left(uses, here + _REACH)
+
+    def hidden(passage: Passage) -> Passage:
+        words = (
+            (x[x.lastindex or 0], x.span(x.lastindex or 0)) for x in _BARE.finditer(passage.text)
+        )
+        spans = [
+            span
+            for word, span in words
+            if word not in _PRONOUNS and is_near(word, passage.starts[span[0]])
+        ]
+        return passage.replace(spans, STAND_IN)
+
+    return [hidden(passage) for passage in passages]

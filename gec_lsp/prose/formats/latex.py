@@ -1,0 +1,231 @@
+"""LaTeX. An unknown command is a stand-in, since it may print anything."""
+
+import re
+from collections.abc import Callable
+
+from gec_lsp.core.text import HAN, Span
+from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.formats import latex_commands as commands
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
+
+# In these, a brace or a percent sign is only a character.
+_VERBATIM = r"""
+    \\(?:verb\*?|lstinline)(?P<bar>[^\w\s{\[])[^\n]{0,400}?(?P=bar) | \\url\{[^{}\n]*+\}
+"""
+_GROUPING = re.compile(
+    rf"""{_VERBATIM} | \\href\{{[^{{}}\n]*+\}} | \\begin\{{(?P<environment>\w+)\*?\}}
+       | \\. | %.* | [][{{}}] | {BLANK_LINE}""",
+    re.VERBOSE,
+)
+_MARKUP = re.compile(
+    rf"""
+    (?P<verbatim>{_VERBATIM})
+  | (?P<maths>\$\$?|\\[(\[])
+  | \\(?P<side>begin|end)\ ?\{{(?P<environment>[\w@-]+)\*?\}}
+  | (?P<accent>\\['`^"~=.](?:\{{\\?[A-Za-z]?\}}|\\?[A-Za-z]))
+  | \\(?P<command>[A-Za-z@]+|[\s\S]|\Z)\*?
+  | (?P<comment>%.*(?:\n[ \t]*+(?!\n))?)
+  | (?P<blank>{BLANK_LINE})
+  | (?P<ligature>``?|''|(?<!\s)--(?!-)|---|--(?=\s)|~)
+  | [{{}}&]
+    """,
+    re.VERBOSE,
+)
+_LIGATURES = {"``": "“", "`": "‘", "''": "”", "--": "–", "---": "—", "~": " "}
+_MATHS_CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
+_BODY = re.compile(r"^[^%\n]{0,200}?(\\begin\{document\})", re.MULTILINE)
+_TYPEWRITER = re.compile(r"\{\s*\\(?:tt|ttfamily)\b")
+_DEFINED_NAME = re.compile(r"\s*+(?:\\[A-Za-z@]+[^{}\[\n]{0,40})?")
+_SPACE = re.compile(r"[ \t]*+\n?[ \t]*+")
+_LINE_END = re.compile(r"[ \t]*+(?:[%\n]|\Z)")
+_NO_SMALL_LETTER = re.compile(r"\s*+(?![a-z])")
+_WORDS = re.compile(rf"\{{\s*+(?:(?:[A-Za-z'’-]++[,.]?\s++){{3}}[A-Za-z]|{HAN}{{6}})")
+# After these a citation is a noun, as in "shown by [3]". Elsewhere the sentence reads without it.
+_BEFORE_A_NOUN = re.compile(
+    r"(?:^|[.:;(]|\b(?:and|also|as|by|following|from|in|like|of|on|or|see|than|to|unlike|with)"
+    r"|[献见見])\s*$",
+    re.IGNORECASE,
+)
+
+
+def _group_ends(source: str) -> dict[int, int]:
+    """Where each closed pair of braces or brackets ends, by its start."""
+    ahead, ends, position = Lookahead(source), {}, 0
+    opened: list[int] = []
+    while match := _GROUPING.search(source, position):
+        mark, position = match[0], match.end()
+        if (name := match["environment"]) in commands.VERBATIM:
+            closing = ahead.find(_end_of(name), position)
+            position = closing.end() if closing else position
+        elif mark.startswith("\\href"):
+            ends[match.start() + len("\\href")] = position
+        elif mark in ("{", "["):
+            opened.append(match.start())
+        elif mark == "]" and opened and source[opened[-1]] == "[":
+            ends[opened.pop()] = position
+        elif mark == "}" or mark.isspace():
+            while opened and source[opened[-1]] == "[":
+                opened.pop()
+            if opened and mark == "}":
+                ends[opened.pop()] = position
+    return ends
+
+
+def _end_of(environment: str) -> str:
+    return rf"\\end ?\{{{environment}\*?\}}"
+
+
+class _Reader:
+    """Each method reads one construct, and returns where reading goes on."""
+
+    def __init__(self, source: str) -> None:
+        self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
+        self.ends = _group_ends(source)
+        self.on_closing: dict[int, Callable[[], None]] = {}
+        self.lists = 0  # How many lists and tables are open.
+
+    def read(self) -> list[Passage]:
+        body = _BODY.search(self.source)
+        preamble, position = body.start(1) if body else 0, 0
+        while match := _MARKUP.search(self.source, position):
+            # Of the preamble, only the title and its notes are printed.
+            if position >= preamble or self.on_closing:
+                self.draft.copy(position, match.start())
+            elif not match["comment"] and match["command"] not in {"title", *commands.DEFINITIONS}:
+                position = match.end()
+                continue
+            position = self.markup(match)
+        self.draft.copy(position, len(self.source))
+        return self.draft.finish()
+
+    def markup(self, match: re.Match[str]) -> int:
+        start, end = match.span()
+        if match["command"] is not None:
+            return self.command(match["command"], start, end)
+        if match["side"]:
+            return self.environment(match["side"], match["environment"], start, end)
+        if match["maths"]:
+            return self.maths(match[0], start, end)
+        if match["comment"]:
+            self.draft.switch(match[0])
+        elif match["ligature"]:
+            self.draft.add(_LIGATURES[match[0]], start, end)
+        elif match["verbatim"] or match["accent"]:
+            self.draft.stand_in(start, end)
+        elif match["blank"] or match[0] == "&":
+            self.end_passage()
+        elif start in self.ends and _TYPEWRITER.match(self.source, start):
+            end = self.ends[start]
+            self.draft.stand_in(start, end)
+        elif end in self.on_closing:
+            self.on_closing.pop(end)()
+        return end
+
+    def end_passage(self) -> None:
+        self.draft.end(fragment=self.lists > 0)
+
+    def arguments(self, position: int, *, spaced: bool = False) -> list[Span]:
+        found: list[Span] = []
+        while True:
+            if spaced and (space := _SPACE.match(self.source, position)):
+                position = space.end()
+            if position not in self.ends:
+                return found
+            found.append(Span(position, self.ends[position]))
+            position = self.ends[position]
+
+    def after_arguments(self, position: int, *, spaced: bool = False) -> int:
+        found = self.arguments(position, spaced=spaced)
+        return found[-1].end if found else position
+
+    def aside(self, argument: Span, *, fragment: bool) -> int:
+        self.draft.open_aside(fragment=fragment)
+        self.on_closing[argument.end] = self.draft.close_aside
+        return argument.start + 1
+
+    def command(self, name: str, start: int, end: int) -> int:
+        if name in commands.SYMBOLS:
+            self.draft.add(commands.SYMBOLS[name], start, end)
+            return end
+        if name in commands.DECLARATIONS:
+            return end
+        if name in commands.DEFINITIONS and (defined := _DEFINED_NAME.match(self.source, end)):
+            return self.after_arguments(defined.end(), spaced=True)
+        if name == "iffalse" and (closing := self.ahead.find(r"\\(?:fi|else)\b", end)):
+            return closing.end()
+        if name in ("\\", "newline", "item"):
+            return self.line_break(name, start, end)
+        has_text = name in commands.STYLES or name in commands.HEADINGS or name in commands.NOTES
+        arguments = self.arguments(end, spaced=has_text)
+        braced = [x for x in arguments if self.source[x.start] == "{"]
+        if name in commands.STYLES:
+            text = braced[commands.STYLES[name] :]
+            return text[0].start + 1 if text else end
+        if has_text:
+            if name in commands.HEADINGS:
+                self.end_passage()
+            elif braced:
+                self.draft.omit(braced[0].end)
+            return self.aside(braced[0], fragment=name in commands.HEADINGS) if braced else end
+        end = arguments[-1].end if arguments else end
+        if name in commands.BREAKS:
+            self.end_passage()
+        elif name in commands.SILENT or (
+            name == "cite" and not _BEFORE_A_NOUN.search(self.draft.tail(16))
+        ):
+            self.draft.omit(end)
+        elif braced and name not in commands.LITERALS and _WORDS.match(self.source, braced[-1][0]):
+            self.stand_in(start, braced[-1].start, end)
+            return self.aside(braced[-1], fragment=True)
+        else:
+            self.stand_in(start, end, end)
+        return end
+
+    def stand_in(self, start: int, stop: int, end: int) -> None:
+        """Unless the command is a line of its own before a paragraph, where it sets the layout."""
+        line_end = _LINE_END.match(self.source, end)
+        if not (self.draft.is_empty and line_end and _NO_SMALL_LETTER.match(self.source, end)):
+            self.draft.stand_in(start, stop)
+
+    def line_break(self, name: str, start: int, end: int) -> int:
+        options = self.arguments(end, spaced=name == "item")[:1]
+        if options and self.source[options[0].start] == "[":
+            end = options[0].end
+        if name == "item" or self.lists or _NO_SMALL_LETTER.match(self.source, end):
+            self.draft.end(fragment=name == "item" or self.lists > 0)
+        else:
+            self.draft.add("\n", start, end)
+        return end
+
+    def maths(self, opener: str, start: int, end: int) -> int:
+        closing = self.ahead.in_paragraph(_MATHS_CLOSERS[opener], end)
+        end = closing.end() if closing else end
+        if opener in ("$$", "\\["):
+            return self.display(start, end)
+        self.draft.stand_in(start, end)
+        return end
+
+    def display(self, start: int, end: int) -> int:
+        """A displayed formula may hold its sentence's comma or stop, so each side is read alone."""
+        self.draft.stand_in(start, end)
+        self.draft.end(fragment=not _NO_SMALL_LETTER.match(self.source, end))
+        return end
+
+    def environment(self, side: str, name: str, start: int, end: int) -> int:
+        if name in commands.FRAGMENTS:
+            self.lists = self.lists + 1 if side == "begin" else max(self.lists - 1, 0)
+        if side == "end":
+            self.end_passage()
+            return len(self.source) if name == "document" else end
+        if name in commands.MATHS or name in commands.NOT_PROSE:
+            closing = self.ahead.find(_end_of(name), end) or self.ahead.find(BLANK_LINE, end)
+            end = closing.end() if closing else len(self.source)
+            if name in commands.MATHS:
+                return self.display(start, end)
+        self.end_passage()
+        return self.after_arguments(end, spaced=name in commands.FRAGMENTS)
+
+
+def passages(source: str) -> list[Passage]:
+    return _Reader(source).read()

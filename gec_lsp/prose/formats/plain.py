@@ -1,0 +1,51 @@
+"""Plain text: paragraphs between blank lines, and lists as people type them."""
+
+import re
+
+from gec_lsp.core.text import HAN
+from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import lines, runs_on
+
+_NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})"
+_ITEM = (
+    rf"(?:[-*+•#]+|\d{{1,3}}[.)])\s+|(?:{_NUMBER}[、）]|（{_NUMBER}）|\d{{1,3}}[.．](?={HAN}))\s*"
+)
+_MARKER = re.compile(rf"\s*(?:>\s*)*(?P<item>{_ITEM})?")
+_CHINESE = re.compile(HAN)
+# Plain text has no comments, so a switch is a line that holds no other word.
+_SWITCH_LINE = re.compile(r"\W*gec: *(on|off)\W*")
+# A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
+_SHORT_LINE = 40
+
+
+def passages(source: str) -> list[Passage]:
+    draft, previous = Draft(source), ""
+    for start, end in lines(source):
+        marker = _MARKER.match(source, start, end)
+        assert marker  # Every part of the pattern is optional.
+        line = source[marker.end() : end]
+        if switch := _SWITCH_LINE.fullmatch(line):
+            draft.switch(line)
+        prose = not switch and any(character.isalnum() for character in line)
+        indented = marker[0].startswith("\N{IDEOGRAPHIC SPACE}")
+        if not prose or marker["item"] or indented or _is_title(previous, line):
+            draft.end(fragment=bool(marker["item"]))
+        if prose:
+            draft.copy_line(marker.end(), end)
+        previous = line
+    return draft.finish()
+
+
+def _is_title(line: str, following: str) -> bool:
+    if _CHINESE.match(line[-1:]):
+        # Chinese has no capitals, but a wrap would have filled this line from the next.
+        short = len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
+        return short and not runs_on(line) and not {*"，。；"} & {*line}
+    return len(line) < _SHORT_LINE and following[:1].isupper() and not _ends_small(line)
+
+
+def _ends_small(line: str) -> bool:
+    """Whether the line ends in a small word, as no title does."""
+    last = line.rstrip().rpartition(" ")[2]
+    return last.isalpha() and last.islower() and len(last) <= 4

@@ -1,0 +1,86 @@
+"""The table of formats. A new one is a module with `passages`, and a row here."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple
+
+from gec_lsp.prose.formats import code_names
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.sentences import split
+
+
+class _Document(NamedTuple):
+    module: str  # Imported when first needed.
+    language_ids: str
+    suffixes: str
+
+
+_DOCUMENTS = {
+    "plaintext": _Document("plain", "plaintext text txt", ".txt .text"),
+    "markdown": _Document(
+        "markdown", "markdown gfm md pandoc quarto rmd", ".md .markdown .mdown .mkd .qmd .rmd"
+    ),
+    "latex": _Document("latex", "latex tex plaintex plain-tex", ".tex .ltx .latex"),
+    "restructuredtext": _Document("rst", "restructuredtext rst", ".rst .rest"),
+    "html": _Document(
+        "html", "html xhtml mhtml htmldjango django-html jinja-html", ".html .htm .xhtml"
+    ),
+    "typst": _Document("typst", "typst", ".typ"),
+    "gitcommit": _Document("commit", "gitcommit git-commit scminput jjdescription", ".gitmessage"),
+}
+_BY_ID = {x: name for name, row in _DOCUMENTS.items() for x in row.language_ids.split()}
+_BY_SUFFIX = {x: name for name, row in _DOCUMENTS.items() for x in row.suffixes.split()}
+_COMMIT_FILES = {"COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG", ".gitmessage"}
+# Programs write these, whatever their suffix says.
+_GENERATED = re.compile(
+    r"[.-]min\.\w+$|[.-]lock(?:\.\w+)?$|^(?:requirements|constraints)\b.*\.txt$"
+)
+
+# The format of source code is named after its language.
+FORMATS = (*_DOCUMENTS, *code_names.LANGUAGES)
+# For messages and help, where the whole list is too long.
+FORMAT_NAMES = f"{', '.join(_DOCUMENTS)}, or a programming language, such as python"
+
+# An editor may hold half of a surrogate pair, which no encoding can carry to a parser.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# What the formats never see: a byte-order mark, and the second half of a CRLF.
+_DROPPED = re.compile("\\A\ufeff|(?<=\r)\n")
+
+
+def format_of(name: str, language_id: str = "") -> str | None:
+    """From the editor's language id, else from the file's name."""
+    language_id = language_id.lower()
+    by_id = _BY_ID.get(language_id) or code_names.by_id(language_id)
+    by_name = _by_name(PurePath(name))
+    # An editor with no mode for these two calls them plain text.
+    if by_id == "plaintext" and by_name in ("gitcommit", "typst"):
+        return by_name
+    return by_id or by_name
+
+
+def _by_name(path: PurePath) -> str | None:
+    if path.name in _COMMIT_FILES:
+        return "gitcommit"
+    if _GENERATED.search(path.name):
+        return None
+    return code_names.by_file_name(path.name) or _BY_SUFFIX.get(path.suffix.lower())
+
+
+def sentences(source: str, format: str) -> list[Passage]:
+    """In the order in which they start. A footnote may lie inside the span of another sentence."""
+    text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
+    if format in _DOCUMENTS:
+        passages = import_module(f"{__package__}.{_DOCUMENTS[format].module}").passages(text)
+    else:
+        passages = import_module(f"{__package__}.code").passages(text, format)
+    found = [sentence for passage in passages for sentence in split(passage)]
+    if len(text) < len(source):
+        dropped = {match.start() for match in _DROPPED.finditer(source)}
+        place = [offset for offset in range(len(source) + 1) if offset not in dropped]
+        found = [
+            replace(x, starts=[place[i] for i in x.starts], ends=[place[i] for i in x.ends])
+            for x in found
+        ]
+    return sorted(found, key=lambda sentence: sentence.starts[0])

@@ -1,0 +1,214 @@
+"""Typst: markup, in which `#` opens code, in which `[` opens markup again."""
+
+import re
+from typing import Literal
+
+from gec_lsp.core.text import HAN
+from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
+
+# Their content is part of the sentence.
+_STYLES = set("box emph highlight link overline smallcaps strike strong text underline".split())
+_SILENT = set("cite footnote h index label linebreak metadata".split())
+_BLOCKS = set(
+    """align bibliography block colbreak columns enum figure grid heading image line list lorem
+    outline pad pagebreak parbreak place rect stack table terms v""".split()
+)
+_STATEMENTS = set("context for if import include let return set show while".split())
+
+_ANYWHERE = r"(?P<comment>//.*|/\*) | (?P<raw>`+) | (?P<maths>\$)"
+_MARKUP = re.compile(
+    rf"""
+    (?P<address>https?://[^\s<>\[\]]*[\w/]|(?<![A-Za-z0-9])@\w(?:[\w:.-]*\w)?(?:\[[^][]*+\])?)
+  | {_ANYWHERE}
+  | \\(?P<escaped>u\{{\w+\}}|\S) | (?P<space>~|\\)
+  | \#(?P<call>[^\W\d][\w-]*+(?:\.[^\W\d][\w-]*+)*+|(?=[({{\["]))
+  | (?P<blank>(?={BLANK_LINE})\n)
+  | (?:^|(?<=\[))[ \t]*+(?P<marker>=+|[-+/]|\d+\.)[ \t]+
+  | (?P<label>[ ]?<[\w:.-]+>)
+  | (?P<dash>---|--(?![A-Za-z])|(?<=\w)--)
+  | (?<![A-Za-z0-9])[*_] | [*_](?![A-Za-z0-9]) | -\? | [][]
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_CODE = re.compile(
+    rf"""{_ANYWHERE} | "(?:[^"\\\n]|\\.)*+"? | (?P<paragraph>\n\n(?=[A-Z=]|{HAN}))
+       | [][(){{}};\n]""",
+    re.VERBOSE,
+)
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_METHOD = re.compile(r"(?:\.[a-z][\w-]*+(?=\())?")
+_SMALL_LETTER = re.compile(r"\s*+[a-z]")
+# After these a reference is a noun, as in "shown in Figure 2".
+_BEFORE_A_NOUN = re.compile(
+    r"(?:^|[.,:;(]|\b(?:and|as|at|by|from|in|of|on|or|see|than|to|with)|[^\x00-\x7f])\s*$",
+    re.IGNORECASE,
+)
+
+# What is open: code, as a statement or in brackets; or markup, in a sentence or apart from it.
+_Mode = Literal["statement", "code", "inline", "aside", "bracket"]
+
+
+class _Reader:
+    """Each method reads one construct, and returns where reading goes on."""
+
+    def __init__(self, source: str) -> None:
+        self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
+        self.open: list[tuple[_Mode, str]] = []  # With the function whose argument it is.
+        self.heading_end: int | None = None
+
+    def in_code(self) -> bool:
+        return bool(self.open) and self.open[-1][0] in ("statement", "code")
+
+    def read(self) -> list[Passage]:
+        position = 0
+        while match := (_CODE if self.in_code() else _MARKUP).search(self.source, position):
+            if self.in_code():
+                position = self.code(match)
+            else:
+                self.text(position, match.start())
+                position = self.markup(match)
+        if not self.in_code():
+            self.text(position, len(self.source))
+        return self.draft.finish()
+
+    def text(self, start: int, end: int) -> None:
+        if self.heading_end is not None and self.heading_end <= end:
+            stop, self.heading_end = max(start, self.heading_end), None
+            self.draft.copy(start, stop)
+            self.draft.end()
+            start = stop
+        self.draft.copy(start, end)
+
+    def markup(self, match: re.Match[str]) -> int:
+        start, end = match.span()
+        if match["comment"]:
+            return self.comment(match)
+        if match["call"] is not None:
+            return self.call(match["call"], start, end)
+        if match["raw"] or match["maths"]:
+            end = self.literal_end(match)
+            self.literal(start, end)
+        elif match["address"]:
+            if match[0][0] != "@" or _BEFORE_A_NOUN.search(self.draft.tail(8)):
+                self.draft.stand_in(start, end)
+            else:
+                self.draft.omit(end)
+        elif escaped := match["escaped"]:
+            if escaped[0].isalpha():
+                self.draft.stand_in(start, end)
+            else:
+                self.draft.add(escaped, start, end)
+        elif match["space"]:
+            self.draft.add(" ", start, end)
+        elif match["dash"]:
+            self.draft.add("–" if match[0] == "--" else "—", start, end)
+        elif match["blank"] or match["marker"]:
+            self.draft.end(fragment=bool(match["marker"]))
+            if "=" in match[0] and (line_end := self.ahead.find(r"\n", end)):
+                self.heading_end = line_end.start()
+        elif match[0] == "]" and self.open and self.open[-1][0] != "bracket":
+            return self.close(end)
+        elif match[0] in ("[", "]"):
+            self.draft.copy(start, end)
+            if match[0] == "[":
+                self.open.append(("bracket", ""))
+            elif self.open:
+                self.open.pop()
+        return end
+
+    def literal(self, start: int, end: int) -> None:
+        """Raw text or maths. A displayed one may hold a stop, so each side is read alone."""
+        fenced = self.source.startswith("```", start)
+        if not fenced:
+            self.draft.stand_in(start, end)
+        if fenced or self.source.startswith(("$ ", "$\n"), start):
+            self.draft.end(fragment=bool(_SMALL_LETTER.match(self.source, end)))
+
+    def literal_end(self, match: re.Match[str]) -> int:
+        if match[0] == "``":
+            return match.end()
+        closing = self.ahead.find(match["raw"] or r"(?<!\\)\$", match.end())
+        return closing.end() if closing else match.end()
+
+    def comment(self, match: re.Match[str]) -> int:
+        end, depth = match.end(), int(match[0] == "/*")
+        while depth:
+            mark = _COMMENT_MARK.search(self.source, end)
+            end = mark.end() if mark else len(self.source)
+            depth = depth + (1 if mark[0] == "/*" else -1) if mark else 0
+        self.draft.switch(self.source[match.start() : end])
+        return end
+
+    def call(self, name: str, start: int, end: int) -> int:
+        if name in _STATEMENTS:
+            self.draft.mark_fragment()
+            self.draft.end()
+            self.open.append(("statement", ""))
+            return end
+        if name in _BLOCKS:
+            self.draft.end()
+        elif name == "cite" and _BEFORE_A_NOUN.search(self.draft.tail(8)):
+            self.draft.stand_in(start, end)
+            name = "ref"
+        elif name in _SILENT or (name in _STYLES and self.source.startswith(("(", "["), end)):
+            pass
+        elif not (self.draft.is_empty and self.source.startswith(("(", "["), end)):
+            self.draft.stand_in(start, end)
+        return self.arguments(name, end)
+
+    def arguments(self, name: str, position: int) -> int:
+        """Open the function's next arguments, if it has any more."""
+        mark = self.source[position : position + 1]
+        if mark == "(" or (mark == "{" and not name):
+            self.open.append(("code", name))
+        elif mark == "[" and name in _STYLES:
+            self.open.append(("inline", name))
+        elif mark == "[":
+            self.open.append(("aside", name))
+            self.draft.open_aside(fragment=name != "footnote")
+        else:
+            if name in _SILENT:
+                self.draft.omit(position)
+            return position + (mark == ";")
+        return position + 1
+
+    def close(self, end: int) -> int:
+        mode, name = self.open.pop()
+        if mode == "aside":
+            self.draft.close_aside()
+        if self.in_code():
+            return end
+        # With no content of its own, a link prints its address.
+        if mode == "code" and name in _STYLES and not self.source.startswith("[", end):
+            self.draft.stand_in(end - 1, end)
+        method = _METHOD.match(self.source, end)
+        return self.arguments(name, method.end() if method else end)
+
+    def code(self, match: re.Match[str]) -> int:
+        mark, end, in_statement = match[0], match.end(), self.open[-1][0] == "statement"
+        if match["comment"]:
+            return self.comment(match)
+        if match["raw"] or match["maths"]:
+            return self.literal_end(match)
+        if match["paragraph"]:
+            # A bracket that is not closed yet does not hide the paragraphs after it.
+            while self.in_code():
+                self.open.pop()
+            return match.start()
+        if mark in ("(", "{"):
+            self.open.append(("code", ""))
+        elif mark == "[":
+            self.open.append(("aside", ""))
+            self.draft.open_aside(fragment=True)
+        elif mark == "]" or (in_statement and mark in ("\n", ";")):
+            self.open.pop()
+            return match.start() + (mark == ";")
+        elif mark in (")", "}") and not in_statement:
+            return self.close(end)
+        return end
+
+
+def passages(source: str) -> list[Passage]:
+    return _Reader(source).read()

@@ -1,0 +1,61 @@
+"""The manual's configurations and keys, in the real editors, on a terminal."""
+
+from contextlib import contextmanager, suppress
+
+import pexpect
+import pyte
+
+from tests.support.editors import documented, environment, until
+
+# Each editor counts columns in its own unit, and these characters tell the units apart.
+WRONG = "Résumé 🎉\n========\n\nWe are done 🎉. The results was surprising.\n"
+RIGHT = WRONG.replace("was", "were")
+
+
+@contextmanager
+def terminal(home, command, *arguments):
+    """Yields a function that types keys, then waits until the screen shows a text."""
+    screen = pyte.Screen(120, 30)
+    stream = pyte.ByteStream(screen)
+    variables = environment(home) | {"TERM": "linux", "LC_ALL": "C.UTF-8"}
+    editor = pexpect.spawn(command, list(arguments), cwd=home, env=variables, dimensions=(30, 120))
+
+    def shown():
+        with suppress(pexpect.TIMEOUT):
+            while True:
+                stream.feed(editor.read_nonblocking(65536, timeout=0))
+        return "\n".join(screen.display)
+
+    def press(keys, *, see):
+        editor.send(keys)
+        until(lambda: see in shown(), shown)
+
+    try:
+        yield press
+    finally:
+        editor.close(force=True)
+
+
+def test_helix(checker, tmp_path):
+    (tmp_path / "helix").mkdir()
+    (tmp_path / "helix/languages.toml").write_text(documented("toml"))
+    (tmp_path / "report.md").write_text(WRONG)
+    with terminal(tmp_path, "hx", "--log", "helix.log", "report.md") as press:
+        press("", see="●")
+        press("]d", see="should agree")
+        press(" a", see="Change to")
+        press("\r", see="results were")
+        press(":write\r", see="written")
+    assert (tmp_path / "report.md").read_text() == RIGHT
+
+
+def test_emacs(checker, tmp_path):
+    (tmp_path / "init.el").write_text(documented("elisp"))
+    (tmp_path / "report.rst").write_text(WRONG)  # Emacs comes without a Markdown mode.
+    with terminal(tmp_path, "emacs", "-Q", "-nw", "--load", "init.el", "report.rst") as press:
+        press("", see="1]")  # Flymake's count.
+        press("\x1bxflymake-goto-next-error\r", see="should agree")
+        press("\x1bxeglot-code-actions\r", see="Change to")
+        press("\r", see="results were")
+        press("\x18\x13", see="Wrote")
+    assert (tmp_path / "report.rst").read_text() == RIGHT

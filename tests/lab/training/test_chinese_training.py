@@ -1,0 +1,290 @@
+"""Making Chinese packs, on a tiny random BERT and a tiny corpus."""
+
+import hashlib
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from click.testing import CliRunner
+from safetensors.torch import load_file, save_file
+
+from gec_lsp import Checker, CheckError
+from gec_lsp.cli.main import commands
+from gec_lsp.engines.chinese.encoder import Encoder
+from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.tags import Mistake, corrected
+from gec_lsp.engines.chinese.vocabulary import Vocabulary
+from gec_lsp.lab.training.chinese.bert import Bert
+from gec_lsp.lab.training.chinese.habits import Habits
+from gec_lsp.lab.training.chinese.material import gather
+from gec_lsp.lab.training.chinese.planting import MAKERS, plant
+from gec_lsp.lab.training.chinese.recipe import read_chinese_recipe
+from gec_lsp.lab.training.chinese.samples import Sample, one_clause, partly_fixed
+from gec_lsp.lab.training.shared.recipe_files import find_recipe
+from gec_lsp.packs.build import built_pack
+from gec_lsp.packs.chinese_manifest import BertSizes, read_chinese_manifest
+from gec_lsp.packs.weights import read_weights
+
+PEOPLE, THINGS = "我 你 他 老师 妈妈 朋友".split(), "书 茶 水果 衣服 报纸".split()
+CORRECT = [f"{who}昨天在商店买了{what}。" for who in PEOPLE for what in THINGS]
+CORRECT += [
+    "我有一本书，他有一张报纸和两本书。",
+    "她慢慢地走，走得很稳。",
+    "这本书的数目不再增加。",
+]
+SIZES = {"positions": 512, "width": 32, "heads": 4, "feed_forward": 48, "layers": 2, "rank": 4}
+
+
+def learner_corpus(first=0):
+    """Every other unit has a redundant 是 before its verb."""
+    documents = []
+    for number, text in enumerate(CORRECT[:30] * 2, first):
+        at = text.index("买") + 1
+        wrong = number - first >= 30
+        error = f'<ERROR start_off="{at}" end_off="{at}" type="R"></ERROR>' * wrong
+        written = text.replace("买", "是买") if wrong else text
+        documents.append(f'<DOC><TEXT id="u{number}">{written}</TEXT>{error}</DOC>')
+    return "\n".join(documents)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """A folder with a tiny base, data in the layout of the real corpora, and a recipe for both."""
+    root = tmp_path_factory.mktemp("chinese")
+    tokens = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *sorted({*"".join(CORRECT), *"是x5_输"}),
+    ]
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(tokens) + 7,
+        hidden_size=32,
+        num_attention_heads=4,
+        intermediate_size=48,
+        num_hidden_layers=2,
+        initializer_range=0.2,
+    )
+    reference = transformers.BertForMaskedLM(config).eval()
+    renamed = {
+        key.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): x.clone()
+        for key, x in reference.state_dict().items()
+    }
+    (root / "bert").mkdir()
+    save_file(renamed, root / "bert/model.safetensors")
+    vocabulary = {token: index for index, token in enumerate(tokens)}
+    (root / "bert/tokenizer.json").write_text(json.dumps({"model": {"vocab": vocabulary}}))
+    sums = "\n".join(
+        f'checksums."{x.name}" = "{hashlib.sha256(x.read_bytes()).hexdigest()}"'
+        for x in (root / "bert").iterdir()
+    )
+    inputs = "(sid=a)\t我昨天在商店是买了书。\n(sid=b)\t他昨天在商店买了茶。\n"
+    files = {
+        "learners.sgml": learner_corpus(),
+        "cedict.txt": "書 书 [shu1] /book/CL:本[ben3]/\n輸 输 [shu1] /to lose/\n",
+        **dict.fromkeys(
+            ["prose/a.hans.tsv", "prose/a.hant.tsv"],
+            "".join(
+                f"d{i}\t{i}年{CORRECT[i % 33]}\n".replace("天", "天" + "很" * (i % 7))
+                for i in range(99)
+            ),
+        ),
+        "cged/2015/Test/Input.txt": inputs,
+        "cged/2015/Test/Truth.txt": "a, 7, 7, Redundant\nb, correct\n",
+        "cged/2018/test_CGED2018.xml": inputs,
+        "cged/2018/test_truth0.txt": "a,\t7,\t7,\tR\nb,\tcorrect\n",
+        **{f"cged/2016/Test/{x}_Input.txt": inputs for x in ("HSK", "TOCFL")},
+        **{f"cged/2016/Test/{x}_Truth.txt": "a, 7, 7, R\nb, correct\n" for x in ("HSK", "TOCFL")},
+        "sighan/2015/Test/Input.txt": "(pid=a)\t我有一本输。\n",
+        "sighan/2015/Test/Truth.txt": "a, 5, 書\n",
+        "recipe.toml": f"""
+            language = "zh"
+            pack = "tiny"
+            tagging.evidence = ["words", "names", "classifiers", "ba-bei"]
+            crf = {{ prose = 20, planted = 0.5, iterations = 30 }}
+            corpora.learners = {{ kind = "cged", files = "*.sgml", credit = "us", terms = "none" }}
+            corpora.prose = {{ kind = "prose", files = "prose/*", credit = "us", terms = "none" }}
+            corpora.cedict = {{ kind = "cedict", files = "cedict.txt", credit = "us", terms = "" }}
+            [tuning]
+            held_out = 0.6
+            batch_tokens = 400
+            errors = {{ missing = 1, spelling = 1, disorder = 1 }}
+            [[tuning.stages]]
+            name = "only"
+            sentences = 100
+            share = 1
+            rate = [1e-2, 1e-2]
+            pools = {{ prose = 1, grammar = 1, spelling = 1 }}
+            planted = 0.5
+            fills = 0.5
+            [tuning.architecture]
+            characters = {len(tokens)}
+            {chr(10).join(f"{name} = {size}" for name, size in SIZES.items())}
+            [tuning.base]
+            model = "tests/bert"
+            revision = "main"
+            megabytes = 1
+            {sums}
+            """,
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GEC_LSP_BASE", str(root))
+        patch.setenv("GEC_LSP_CACHE", str(root / "cache"))
+        yield root, reference, BertSizes(len(tokens), **SIZES)
+
+
+def gec_lsp(*arguments):
+    result = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def train(root, out, *more):
+    return gec_lsp(
+        "train", "--language", "zh", "--recipe", root / "recipe.toml", "--out", out, *more
+    )
+
+
+@pytest.fixture(scope="module")
+def tiny_pack(lab):
+    train(lab[0], lab[0] / "out", "--data", lab[0])
+    return lab[0] / "out/tiny"
+
+
+def test_untuned_it_is_bert(lab):
+    root, reference, sizes = lab
+    model = Bert(sizes, load_file(root / "bert/model.safetensors").__getitem__).eval()
+    tokens = torch.tensor([[2, 9, 4, 12, 3], [2, 8, 3, 0, 0]])
+    expected = reference(tokens, attention_mask=tokens != 0).logits[..., : sizes.characters]
+    found = model.character_scores(model(tokens))
+    assert torch.allclose(found[tokens != 0], expected[tokens != 0], atol=1e-4)
+
+
+def test_the_built_graph_agrees_with_the_tuned_model(lab, tiny_pack):
+    root, _, sizes = lab
+    model = Bert(sizes, load_file(root / "bert/model.safetensors").__getitem__).eval()
+    weights = read_weights(tiny_pack / "weights.safetensors")
+    assert np.abs(weights["layers.0.qkv.projection.up"]).max() > 0
+    model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
+    built = built_pack(tiny_pack, read_chinese_manifest(tiny_pack), lambda *_: None)
+    opinion = Encoder(built, sizes, Lexicon({}, {})).opinion(CORRECT[0])
+    tokens = torch.tensor(
+        Vocabulary(built / "tokenizer.json", sizes.characters).sentence(CORRECT[0])
+    )
+    with torch.no_grad():
+        states = model(tokens[None])[0, 1:]
+        written = model.character_scores(states).log_softmax(-1)[range(len(states)), tokens[1:]]
+        assert np.allclose(opinion.grammar, model.grammar(states).log_softmax(-1), atol=0.15)
+    assert np.allclose(opinion.written, written, atol=0.3)
+
+
+def test_a_finished_run_resumes_without_tuning_again(lab, tiny_pack):
+    before = (tiny_pack / "weights.safetensors").read_bytes()
+    assert "resuming" in train(lab[0], tiny_pack.parent, "--data", lab[0])
+    assert (tiny_pack / "weights.safetensors").read_bytes() == before
+    assert str(lab[0]) not in (tiny_pack / "manifest.json").read_text()
+
+
+def test_a_users_corpus_refits_the_crf_of_a_pack(lab, tiny_pack, tmp_path):
+    (tmp_path / "mine.sgml").write_text(learner_corpus(100), encoding="utf-8")
+    # The pack's sizes hold, whatever the recipe says.
+    recipe = (lab[0] / "recipe.toml").read_text().replace("rank =", "rank = 1 #")
+    (tmp_path / "recipe.toml").write_text(recipe)
+    train(tmp_path, tmp_path, "--corpus", tmp_path / "mine.sgml", "--from", tiny_pack)
+    old, new = (read_chinese_manifest(x) for x in (tiny_pack, tmp_path / "tiny"))
+    assert new.architecture == old.architecture
+    assert [x for x in old.checksums if old.checksums[x] != new.checksums[x]] == ["grammar.crf"]
+    assert [x.corpus for x in new.training.data] == ["learners", "prose", "cedict", "mine.sgml"]
+
+
+def test_a_tiny_pack_is_calibrated_and_scored(lab, tiny_pack):
+    assert gec_lsp("calibrate", tiny_pack, "--data", lab[0]).count("threshold") == 4
+    report = gec_lsp("evaluate", "--chinese-pack", tiny_pack, "--data", lab[0])
+    assert all(name in report for name in ("CGED-2015", "CGED-2018", "SIGHAN-2015", "Traditional"))
+    assert [x[:9] for x in report.splitlines() if "comparison" in x] == ["CGED-2015"]
+
+
+def test_a_user_trains_the_papers_tagger_and_selects_it(lab, tmp_path):
+    corpus, pack = lab[0] / "learners.sgml", tmp_path / "paper"
+    gec_lsp("train", "--language", "zh", "--recipe", "paper", "--corpus", corpus, "--out", tmp_path)
+    with Checker(chinese_pack=str(pack)) as checker:
+        (finding,) = checker.check("哥哥昨天在商店是買了咖啡。")
+    assert (finding.start, finding.code, finding.replacements) == (7, "zh/redundant", ("",))
+
+    scoring = ["--data", lab[0], "--only", "errors", "--submissions", tmp_path]
+    report = gec_lsp("evaluate", "--chinese-pack", pack, *scoring)
+    assert report.split().count("1.000") == 2 * 3 * 4
+    assert (tmp_path / "CGED-2015-normal.txt").read_text() == "a, 7, 7, Redundant\nb, correct\n"
+    assert (tmp_path / "CGED-2018-normal.txt").read_text() == "a, 7, 7, R\nb, correct\n"
+
+    (pack / "grammar.crf").write_bytes((pack / "grammar.crf").read_bytes()[:99])
+    with (
+        Checker(chinese_pack=str(pack)) as checker,
+        pytest.raises(CheckError, match=r"grammar\.crf"),
+    ):
+        checker.check("他是买了茶。")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--recipe", "poem"], "not a recipe"),
+        (["--stage", "late"], "no stage late"),
+        ([], "--from a pack"),
+        (["--from", "paper"], "cannot be continued"),
+        (["--from", "open"], "not a pack"),
+    ],
+)
+def test_a_run_that_cannot_work_says_why(lab, tmp_path, arguments, cause):
+    given = ["--language", "zh", "--corpus", lab[0] / "learners.sgml", "--out", tmp_path]
+    with pytest.raises(CheckError, match=cause):
+        gec_lsp("train", *given, *arguments)
+
+
+def test_listed_and_shared_clauses_are_dropped_as_leaks(lab, tmp_path):
+    (tmp_path / "leaks.tsv").write_text(
+        "source_file\ttest_set\tunit_no\nx/learners.sgml\t2015\t1\nx/learners.sgml\t2017\t2\n"
+    )
+    (tmp_path / "in.txt").write_text("(pid=a)\t你昨天在商店買了輸。\n", encoding="utf-8")
+    (tmp_path / "gold.txt").write_text("a, 9, 書\n", encoding="utf-8")
+    leaks = (
+        '[leaks]\nlisted = "leaks.tsv"\ntests = ["2015"]\nspelling_tests = [["in.txt", "gold.txt"]]'
+    )
+    (tmp_path / "recipe.toml").write_text((lab[0] / "recipe.toml").read_text() + leaks)
+    recipe = read_chinese_recipe(tmp_path / "recipe.toml")
+    kept = {x.text for x in gather(recipe, [lab[0], tmp_path], [], 0, tunes=True).tuning["grammar"]}
+    assert [x for x in CORRECT[:30] if x not in kept] == [CORRECT[0], "你昨天在商店买了书。"]
+    assert "你昨天在商店是买了书。" not in kept
+
+
+@pytest.mark.parametrize("kind", MAKERS)
+def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
+    mistaken = [
+        Sample("我是买了书。", (Mistake(1, 2, "R", ""),)),
+        Sample("我卖书。", (Mistake(1, 2, "S", "买"), Mistake(2, 2, "M", "了"))),
+    ]
+    lexicon = Lexicon({"shu": "书数", "zai": "在再"}, {"书": "本", "报纸": "张"})
+    habits = Habits(mistaken, [Sample(x) for x in CORRECT * 2], lexicon, {"买": "本"})
+    rng, planted = random.Random(0), 0
+    for text in CORRECT * 4:
+        sample = plant(text, rng.randint(1, 3), {kind: 1}, habits, rng)
+        assert corrected(*sample) == corrected(*partly_fixed(sample, rng)) == text
+        assert corrected(*one_clause(sample, rng)) in text
+        planted += bool(sample.mistakes)
+    assert planted
+
+
+def test_the_shipped_recipes_are_sound():
+    shipped, paper = (read_chinese_recipe(find_recipe(x, "zh")) for x in (None, "paper"))
+    assert set(shipped.tuning.errors) == set(MAKERS)
+    assert {"2015", "2018"} <= set(shipped.leaks.tests)
+    assert paper.tuning is None

@@ -1,0 +1,128 @@
+import random
+import re
+from itertools import pairwise
+
+import pytest
+
+from gec_lsp.checking.findings import place
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose.formats import code
+from gec_lsp.prose.formats.table import FORMATS, sentences
+from tests.prose.test_formats import ROWS
+from tests.support.common import AWKWARD, fixed, random_text
+
+MAIN = ["plaintext", "markdown", *dict.fromkeys(format for format, _, _ in ROWS)]
+PIECES = [
+    *AWKWARD,
+    *"*_`#>|[](){}<$\\-%@:;=&~\"'。，",
+    *'``` &amp; &#x20; <!-- --> <kbd> // /* */ -- ^[ \ud800 """'.split(),
+    *r"$$ \( \) !!! ~~ <p> </p> <sup> <br> :a: --- [!a]".split(),
+    *["word ", "Some more words. "] * 6,
+]
+
+
+def sources(format, count):
+    """Noise, and the format's examples with noise put in and parts cut out."""
+    rng = random.Random(format)
+    examples = [source for name, source, _ in ROWS if name == format] or [x[1] for x in ROWS]
+    for _ in range(count):
+        yield random_text(rng, 40, PIECES)
+        source = "\n".join(rng.choices(examples, k=2))
+        for _ in range(rng.randint(1, 5)):
+            at = rng.randint(0, len(source))
+            source = source[:at] + random_text(rng, 2, PIECES) + source[at + rng.randint(0, 4) :]
+        yield source
+
+
+def assert_maps_back(source, format):
+    spans = []
+    for sentence in sentences(source, format):
+        assert sentence.text == " ".join(sentence.text.split()), source
+        assert sentence.starts == sorted(sentence.starts), source
+        for character, start, end in zip(
+            sentence.text, sentence.starts, sentence.ends, strict=True
+        ):
+            assert 0 <= start < end <= len(source)
+            if character.isalpha() and source[start] != "&":
+                assert source[start:end] == character, source
+                spans.append((start, end))
+    assert all(a[1] <= b[0] for a, b in pairwise(sorted(spans))), source
+
+
+def assert_fixes_spare_markup(source, format, rng):
+    """Random edits of words and of the spaces between them may change nothing else."""
+    findings, prose = [], set()
+    for sentence in sentences(source, format):
+        edits = []
+        for words in re.finditer(r"[^\W_]+(?: [^\W_]+)?", sentence.text):
+            start, end, fix = rng.choice(
+                [(*words.span(), "zz"), (*words.span(), ""), (words.end(), words.end(), " zz")]
+            )
+            edits.append(Edit(start, end, (fix,), "R:OTHER", "", 1.0))
+        findings += place(source, sentence, edits)
+        for character, start, end in zip(
+            sentence.text, sentence.starts, sentence.ends, strict=True
+        ):
+            if character != STAND_IN and source[start:end].strip(" \t\u00a0") == character.strip():
+                prose.update(range(start, end))
+    for finding in findings:
+        assert not finding.replacements or prose >= set(range(finding.start, finding.end)), source
+    assert re.findall("\r|\n", fixed(source, findings)) == re.findall("\r|\n", source), source
+
+
+@pytest.mark.parametrize("format", MAIN)
+def test_any_text_maps_back_and_keeps_its_markup(format):
+    rng = random.Random(1)
+    for source in sources(format, 400 if format in FORMATS[:7] else 40):
+        assert_maps_back(source, format)
+        assert_fixes_spare_markup(source, format, rng)
+
+
+def test_so_does_text_in_every_other_language():
+    rng = random.Random(1)
+    for format in FORMATS:
+        for source in sources(format, 2):
+            assert_maps_back(source, format)
+            assert_fixes_spare_markup(source, format, rng)
+
+
+@pytest.mark.parametrize(
+    ("format", "source", "expected"),
+    [
+        ("latex", r"\emph{cat} $cat$ \ref{cat} % cat", r"\emph{dog} $cat$ \ref{cat} % cat"),
+        ("html", "<b id=cat>cat</b> <tt>cat</tt>", "<b id=cat>dog</b> <tt>cat</tt>"),
+        ("typst", '#link("cat")[cat] `cat` <cat>', '#link("cat")[dog] `cat` <cat>'),
+        ("restructuredtext", "`cat <cat>`_ :cat:`cat`", "`dog <cat>`_ :cat:`cat`"),
+        ("gitcommit", "cat: cat\r\n# cat\r\n", "cat: dog\r\n# cat\r\n"),
+        ("java", "/** @param cat cat\r\n */ cat", "/** @param cat dog\r\n */ cat"),
+    ],
+)
+def test_a_word_is_fixed_only_where_it_is_prose(format, source, expected):
+    (sentence,) = sentences(source, format)
+    edits = [Edit(*x.span(), ("dog",), "R:NOUN", "", 1) for x in re.finditer("cat", sentence.text)]
+    assert fixed(source, place(source, sentence, edits)) == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "opener", "closer"),
+    [
+        ("markdown", "> ", ""),
+        ("markdown", "- ", ""),
+        ("latex", r"\emph{", "}"),
+        ("latex", r"\footnote{", "}"),
+        ("html", "<div><b>", "</b></div>"),
+        ("typst", "#box(f[", "])"),
+        ("restructuredtext", "- ", ""),
+    ],
+)
+def test_prose_is_found_at_any_depth(format, opener, closer):
+    source = opener * 5000 + "It is deep." + closer * 5000
+    assert [x.text for x in sentences(source, format)] == ["It is deep."]
+
+
+def test_a_lexer_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(code, "_SECONDS", -1)
+    with pytest.raises(CheckError, match="over the limit of"):
+        sentences("# A comment.", "python")

@@ -1,0 +1,57 @@
+"""The real worker process, around an engine that fails as each sentence tells it to.
+
+Its argument is a folder, where it notes each start. A file named `gpu` there gives it a GPU, and
+the file's text is what goes wrong with that.
+"""
+
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+
+from gec_lsp.core.edit import Edit
+from gec_lsp.worker import host
+from gec_lsp.worker.__main__ import main
+
+folder = Path(sys.argv[1])
+gpu = (folder / "gpu").read_text() if (folder / "gpu").exists() else None
+meeting = threading.Barrier(2, timeout=10)
+
+
+def correct(text, device):
+    fault, _, once = text.partition(" ")
+    if fault == "slow":
+        time.sleep(0.2)
+    if fault == "meet":  # It waits for another such sentence.
+        meeting.wait()
+    if fault == "raise":
+        raise KeyError(text)
+    if fault in ("crash", "hang") and not (once and (folder / text).exists()):
+        (folder / text).touch()
+        time.sleep(600) if fault == "hang" else os._exit(9)
+    return [Edit(0, 1, (text,), device, "", 1.0)]
+
+
+def load_engine(pack, device, report, search):
+    def correct_all(texts):
+        if device == "cuda" and gpu == "crashes":
+            os._exit(9)
+        if device == "cuda" and gpu == "breaks":
+            raise RuntimeError("CUDA error: launch failure\nAdvice for programmers")
+        if device == "cuda" and gpu.isdigit() and len(texts) > int(gpu):
+            raise RuntimeError("CUDA out of memory.")
+        return [correct(text, device) for text in texts]
+
+    if device == "cuda" and gpu == "does not load":
+        raise OSError("the driver is too old")
+    report(f"Loading {pack.name}", None)
+    return correct_all
+
+
+with (folder / "starts").open("a") as starts:
+    print(os.getpid(), file=starts)
+host.load_engine = load_engine
+if gpu is not None:
+    host.why_no_gpu = lambda: None
+main()
