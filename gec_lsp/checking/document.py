@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from gec_lsp.checking.cache import Answers
 from gec_lsp.checking.findings import Finding, placed
+from gec_lsp.checking.terms import Terms
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.dictionary import respells
@@ -69,6 +70,7 @@ class DocumentCheck:
             self._places.setdefault(sentence.text, []).append(sentence)
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
+        self._terms = Terms(source, (sentence.text for sentence in found))
 
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
@@ -167,6 +169,7 @@ class DocumentCheck:
             for x in edits
             if x.confidence >= worker.threshold(sensitivity, x.code)
             and self._suits(x)
+            and x.term not in self._terms
             and _is_wanted(x, text, wanted)
         ]
         for sentence in self._places[text] if shown else ():

@@ -24,3 +24,5 @@ class Edit:
     # The words that the message names as calling for the fix. The range is empty if there are none.
     governor_start: int = 0
     governor_end: int = 0
+    # The word that it takes for a slip, if that may as well be a term that no dictionary has.
+    term: str = ""
