@@ -10,6 +10,7 @@ from gec_lsp.cli.ablate import ablate
 from gec_lsp.cli.check import check
 from gec_lsp.cli.doctor import doctor, download
 from gec_lsp.cli.evaluate import evaluate
+from gec_lsp.cli.explain import explain
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.parse import parse
 from gec_lsp.cli.reports import printable
@@ -19,7 +20,7 @@ from gec_lsp.core.errors import CheckError
 INTERRUPTED = 130
 
 
-@click.group(commands=[check, parse, doctor, download, train, calibrate, evaluate, ablate])
+@click.group(commands=[check, explain, parse, doctor, download, train, calibrate, evaluate, ablate])
 @click.version_option(package_name="gec-lsp")
 def commands() -> None:
     """Find and fix grammar mistakes, locally."""
