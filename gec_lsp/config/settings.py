@@ -40,6 +40,9 @@ class Settings:
     worker_command: tuple[str, ...] = _setting(
         (), "A command that starts the worker elsewhere. It is never read from a project's files."
     )
+    worker_url: str = _setting(
+        "", "The address of a pool that runs the models. It is never read from a project's files."
+    )
     cache: bool = _setting(True, "Whether results are kept on disk, for the next run.")
     idle_minutes: float = _setting(
         15, "The server unloads a model that has been idle this long. 0 means never."
@@ -47,7 +50,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            if not _fits(value := getattr(self, setting.name), setting.type):
+            value = getattr(self, setting.name)
+            if not (value == setting.default == "" or _fits(value, setting.type)):
                 shown = list(value) if isinstance(value, tuple) else value
                 raise CheckError(f"{setting.name} must be {_named(setting.type)}, not {shown!r}")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pathspec import GitIgnoreSpec
 
@@ -19,7 +20,7 @@ from gec_lsp.packs.manifest import MANIFEST, find_pack
 SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
 
 _PACKS: dict[str, Language] = {"english_pack": "en", "chinese_pack": "zh"}
-COMMANDS = frozenset({"worker_command"})
+COMMANDS = frozenset({"worker_command", "worker_url"})
 PATHS = frozenset({"dictionaries", *_PACKS})
 
 
@@ -117,6 +118,8 @@ def _valid(key: str, value: Any, folder: Path) -> Any:
             return tuple(str(folder / Path(name).expanduser()) for name in value)
         if key == "exclude":
             GitIgnoreSpec.from_lines(value)
+        if key == "worker_url" and value:
+            return _address(value)
         if key in _PACKS and value != getattr(Settings, key):
             pack = folder / Path(value).expanduser()
             value = str(pack) if (pack / MANIFEST).is_file() or Path(value).name != value else value
@@ -124,3 +127,13 @@ def _valid(key: str, value: Any, folder: Path) -> Any:
     except (CheckError, OSError, RuntimeError, ValueError) as error:
         raise CheckError(f"{key}: {error}") from error
     return value
+
+
+def _address(url: str) -> str:
+    """Messages and the status bar show it, so it may hold no secret."""
+    parts = urlsplit(url)
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise CheckError("give the address alone, and put the token in GEC_LSP_TOKEN")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise CheckError(f"{url!r} is not an address such as http://localhost:8000")
+    return url.rstrip("/")

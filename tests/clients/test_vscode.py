@@ -43,9 +43,8 @@ def test_the_schema_agrees_with_the_servers_settings():
 
 
 def test_a_workspace_names_no_command_and_an_untrusted_one_no_path():
-    assert {x["scope"] for x in [CHECKING["gec-lsp.worker_command"], *STARTING.values()]} == {
-        "machine"
-    }
+    workers = CHECKING["gec-lsp.worker_command"], CHECKING["gec-lsp.worker_url"]
+    assert {x["scope"] for x in [*workers, *STARTING.values()]} == {"machine"}
     restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
     assert {x for x in CHECKING if x.endswith(("_pack", "dictionaries"))} <= set(restricted)
 

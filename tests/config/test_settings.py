@@ -87,6 +87,7 @@ def test_paths_are_relative_to_the_file_that_names_them(write, tmp_path):
         ('check-on = "save"', "there is no setting 'check-on': try check_on"),
         ('english_pack = "nowhere"', "english_pack: nowhere is not a pack"),
         ('worker_command = ["w"]', "worker_command is never read from a project's files"),
+        ('worker_url = "http://localhost"', "worker_url is never read from a project's files"),
     ],
 )
 def test_a_bad_entry_gets_one_message_and_the_rest_apply(write, tmp_path, line, message):
