@@ -1,4 +1,4 @@
-"""The document as evidence: a word that no dictionary has, but that it goes on using, is its term."""
+"""The document as evidence: a word that no dictionary has, but that it keeps using, is a term."""
 
 import re
 from collections import Counter

@@ -12,7 +12,7 @@ from gec_lsp.packs.manifest import LANGUAGE_NAMES
 
 T = TypeVar("T")
 
-_FOLDER = Path(__file__).with_name("recipes")
+_FOLDER = Path(__file__).parents[1] / "recipes"
 
 
 def _shipped(language: Language) -> dict[str, Path]:
