@@ -10,6 +10,7 @@ from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.settings import Settings
 from gec_lsp.config.sources import flags
 from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import announcer
 
 _log = logging.getLogger("gec_lsp")
@@ -26,8 +27,8 @@ class Checker:
         self,
         *,
         sensitivity: Sensitivity = Settings.sensitivity,
-        english_pack: str = Settings.english_pack,
-        chinese_pack: str = Settings.chinese_pack,
+        english_pack: str = LANGUAGES["en"].default_pack,
+        chinese_pack: str = LANGUAGES["zh"].default_pack,
     ) -> None:
         given = flags(sensitivity=sensitivity, english_pack=english_pack, chinese_pack=chinese_pack)
         self._configuration = Configuration(Settings(**given.values, cache=False))

@@ -19,8 +19,9 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.edit import Edit, Sensitivity
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
-from gec_lsp.core.text import Language, Span
+from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.table import FORMAT_NAMES, FORMATS, sentences
 from gec_lsp.prose.language import language_of
 from gec_lsp.prose.passage import Passage

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from gec_lsp.checking.cache import Answers, Cache
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.core.text import Language
 from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
 from gec_lsp.worker.client import SKIPPED, Worker
 
@@ -16,7 +16,7 @@ from gec_lsp.worker.client import SKIPPED, Worker
 class CachedWorker:
     """A pack's worker, behind a cache. Without `settings`, nothing is kept on disk.
 
-    `search` is for English, and means nothing to a pack of another language.
+    `search` means nothing to a language whose engine takes none.
     """
 
     def __init__(
@@ -29,7 +29,7 @@ class CachedWorker:
         settings = settings or Settings(cache=False)
         self._pack, self._language = find_pack(pack, language), language
         self._calibration = read_header(self._pack).calibration
-        search = search if language == "en" else GREEDY
+        search = search if LANGUAGES[language].searches else GREEDY
         self._worker = Worker(
             settings.device, settings.worker_command, settings.idle_minutes, search
         )

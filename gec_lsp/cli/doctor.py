@@ -1,4 +1,4 @@
-"""`gec-lsp download` and `gec-lsp doctor`: making this machine ready, and saying whether it is."""
+"""`gec-lsp doctor`: saying whether this machine is ready."""
 
 import json
 import logging
@@ -7,7 +7,7 @@ import platform
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from logging.handlers import BufferingHandler
@@ -16,8 +16,7 @@ from pathlib import Path
 import click
 
 from gec_lsp.cli import options
-from gec_lsp.cli.output import COULD_NOT_CHECK
-from gec_lsp.cli.progress import progress
+from gec_lsp.cli.download import try_out
 from gec_lsp.cli.reports import printable
 from gec_lsp.config.configuration import Configuration, configure
 from gec_lsp.config.ignored import IGNORED
@@ -26,41 +25,10 @@ from gec_lsp.config.sources import COMMANDS, PYPROJECT, SETTINGS, Layer, read_fi
 from gec_lsp.config.user_files import stamp
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import cache_folder, user_folder
-from gec_lsp.core.text import Language
-from gec_lsp.packs.manifest import LANGUAGE_NAMES, find_pack
-from gec_lsp.worker.client import NotDownloadedError, Worker
-from gec_lsp.worker.engines import ON_A_GPU
+from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.packs.manifest import find_pack
+from gec_lsp.worker.client import NotDownloadedError
 from gec_lsp.worker.gpu import why_no_gpu
-
-_SAMPLES: dict[Language, str] = {"en": "This is a short sentence.", "zh": "这是一个短句子。"}
-
-
-def _try_out(language: Language, settings: Settings) -> str:
-    """The device that it ran on. No cache is asked: its answer says nothing about the model."""
-    pack = find_pack(settings.pack(language), language)
-    with closing(Worker(settings.device, settings.worker_command)) as worker, progress() as report:
-        worker.correct(pack, [_SAMPLES[language]], report)
-        return worker.device or "unknown"
-
-
-@click.command()
-@options.settings(*options.MODEL_SETTINGS)
-def download(**given: object) -> None:
-    """Fetch and build the models, so that this machine can go offline."""
-    configuration = configure(Path.cwd(), options.layer(given))
-    for problem in configuration.problems:
-        click.echo(printable(f"gec-lsp: {problem}"), err=True)
-    settings, failed = configuration.settings, False
-    for language in dict.fromkeys(settings.languages):
-        name = f"{LANGUAGE_NAMES[language]} ({settings.pack(language)})"
-        try:
-            _try_out(language, settings)
-        except CheckError as error:
-            click.echo(printable(f"gec-lsp: {name}: {error}"), err=True)
-            failed = True
-        else:
-            click.echo(printable(f"{name} is ready."))
-    sys.exit(COULD_NOT_CHECK if failed else 0)
 
 
 @click.command()
@@ -81,7 +49,7 @@ def doctor(path: Path, **given: object) -> None:
     _section("Files", _files(configuration, path))
     _section("Settings", _settings(configuration, flags))
     for language in dict.fromkeys(settings.languages):
-        _section(LANGUAGE_NAMES[language], _model(language, settings, problems))
+        _section(LANGUAGES[language].name, _model(language, settings, problems))
     _section("Cache", _cache())
     click.echo("\nProblems" if problems else "\nNothing is wrong.")
     for problem in problems:
@@ -125,13 +93,13 @@ def _model(
     try:
         yield "pack", str(find_pack(settings.pack(language), language))
         with _warnings_into(problems):  # A GPU that fails is only a warning, since the CPU works.
-            device = _try_out(language, settings)
+            device = try_out(language, settings)
     except CheckError as error:
         if isinstance(error, NotDownloadedError) and not settings.worker_command:
             yield "state", "not downloaded: the first check will do that, or run gec-lsp download"
         else:
             yield "state", "not working"
-            problems.append(f"{LANGUAGE_NAMES[language]}: {error}")
+            problems.append(f"{LANGUAGES[language].name}: {error}")
     else:
         yield "state", "ready"
         yield "device", device + _remark(device, language, settings)
@@ -140,7 +108,7 @@ def _model(
 def _remark(device: str, language: Language, settings: Settings) -> str:
     if settings.worker_command:
         return f", through {shlex.join(settings.worker_command)}"
-    passed_over = (device, settings.device) == ("cpu", "auto") and language in ON_A_GPU
+    passed_over = (device, settings.device) == ("cpu", "auto") and LANGUAGES[language].on_gpu
     return f"  (no GPU: {cause})" if passed_over and (cause := why_no_gpu()) else ""
 
 

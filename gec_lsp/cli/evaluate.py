@@ -12,8 +12,8 @@ from gec_lsp.cli.progress import progress
 from gec_lsp.config.configuration import configure
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.core.text import Language
 from gec_lsp.lab.corpora.prose import Split
 
 # The other English measures each need a corpus or a pass of their own, so they wait to be named.
@@ -35,7 +35,7 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 @click.option(
     "--chinese-pack",
     metavar="PACK",
-    help=f"Implies --language zh, whose default pack is {Settings.chinese_pack}.",
+    help=f"Implies --language zh, whose default pack is {LANGUAGES['zh'].default_pack}.",
 )
 @click.option(
     "--sensitivity",
@@ -99,7 +99,7 @@ def evaluate(
         if language == "zh" or chinese_pack:
             from gec_lsp.lab.evaluation.chinese.measures import ChineseEvaluation
 
-            pack = chinese_pack or Settings.chinese_pack
+            pack = chinese_pack or LANGUAGES["zh"].default_pack
             chinese = ChineseEvaluation(pack, data, split, sensitivities, report)
             measures = {
                 "errors": lambda: chinese.errors(submissions),

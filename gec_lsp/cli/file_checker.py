@@ -11,9 +11,10 @@ from gec_lsp.cli.reports import Checked
 from gec_lsp.config.configuration import Configuration, configure
 from gec_lsp.config.sources import Layer
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.core.text import Language, LineIndex
+from gec_lsp.core.text import LineIndex
 
 
 class FileChecker:

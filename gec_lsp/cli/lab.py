@@ -9,7 +9,7 @@ import click
 
 from gec_lsp.cli.options import F
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import Language
+from gec_lsp.core.languages import Language
 
 
 def data(*, required: bool = True) -> Callable[[F], F]:

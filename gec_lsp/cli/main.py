@@ -8,7 +8,8 @@ import click
 
 from gec_lsp.cli.ablate import ablate
 from gec_lsp.cli.check import check
-from gec_lsp.cli.doctor import doctor, download
+from gec_lsp.cli.doctor import doctor
+from gec_lsp.cli.download import download
 from gec_lsp.cli.evaluate import evaluate
 from gec_lsp.cli.explain import explain
 from gec_lsp.cli.output import COULD_NOT_CHECK

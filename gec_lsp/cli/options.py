@@ -10,6 +10,7 @@ import click
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import Layer, flags
 from gec_lsp.core.edit import SENSITIVITIES
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.search import PAPER_BEAM, WIDEST_BEAM, Search
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,16 +35,16 @@ encoding = click.option(
 )
 english_pack = click.option(
     "--english-pack",
-    default=Settings.english_pack,
+    default=LANGUAGES["en"].default_pack,
     show_default=True,
     metavar="PACK",
     help="A shipped pack's name, or a pack's folder.",
 )
 
+_PACKS = [traits.pack_setting for traits in LANGUAGES.values()]
 _FLAGS = {
     "languages": "--language",
-    "english_pack": "--english-pack",
-    "chinese_pack": "--chinese-pack",
+    **{name: f"--{name.replace('_', '-')}" for name in _PACKS},
     "device": "--device",
     "sensitivity": "--sensitivity",
     "dialect": "--dialect",
@@ -54,13 +55,12 @@ _FLAGS = {
     "cache": "--cache/--no-cache",
 }
 _METAVARS = {
-    "english_pack": "PACK",
-    "chinese_pack": "PACK",
+    **dict.fromkeys(_PACKS, "PACK"),
     "ignore": "CODE",
     "exclude": "PATTERN",
     "dictionaries": "FILE",
 }
-MODEL_SETTINGS = ("languages", "english_pack", "chinese_pack", "device")
+MODEL_SETTINGS = ("languages", *_PACKS, "device")
 
 
 def settings(*names: str) -> Callable[[F], F]:

@@ -70,7 +70,7 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
             findings = (
                 DocumentCheck(workers, text, _FORMAT, configuration).finish(report).findings()
             )
-        engine = English(find_pack(configuration.settings.english_pack), report)
+        engine = English(find_pack(configuration.settings.pack("en")), report)
     for name, source, sentence in _versions(text, english, findings):
         tree = Tree(name, _as_written(source, sentence), engine.parse(sentence.text).parse)
         # CoNLL-U is UTF-8, whatever the console's encoding.

@@ -10,7 +10,7 @@ import click
 
 from gec_lsp.cli import lab
 from gec_lsp.cli.progress import progress
-from gec_lsp.core.text import Language
+from gec_lsp.core.languages import Language
 from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
 
 

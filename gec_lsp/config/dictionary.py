@@ -8,6 +8,7 @@ from pathlib import Path
 from gec_lsp.config import user_files
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import is_unspaced
 
 DICTIONARY = "dictionary.txt"
 LONGEST_CHINESE_WORD = 16
@@ -40,7 +41,7 @@ def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
     """Whether the edit would change how one of the words is written."""
     if not words:
         return False
-    if edit.code.startswith("zh/"):
+    if is_unspaced(edit.code):
         # Chinese has no spaces, so the word is any stretch that holds the edit, or its gap.
         gap = edit.start == edit.end
         return any(
@@ -48,7 +49,7 @@ def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
             for start in range(max(0, edit.end - LONGEST_CHINESE_WORD), edit.start + 1 - gap)
             for end in range(edit.end + gap, min(start + LONGEST_CHINESE_WORD, len(sentence)) + 1)
             # A word that is doubled, or the wrong one for its place, is still worth a finding.
-            if edit.code == "zh/spelling" or (start, end) != (edit.start, edit.end)
+            if edit.code.endswith("/spelling") or (start, end) != (edit.start, edit.end)
         )
     around = (
         x[0] for x in _COMPOUND.finditer(sentence) if x.start() <= edit.start < edit.end <= x.end()

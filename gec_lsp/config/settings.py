@@ -2,12 +2,12 @@
 
 # ruff: noqa: RUF009 (`_setting` makes a field, not a default)
 
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from dataclasses import dataclass, field, fields, make_dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import Language
+from gec_lsp.core.languages import LANGUAGES, Language, Traits
 
 T = TypeVar("T")
 
@@ -18,12 +18,27 @@ def _setting(default: T, description: str) -> T:
     return field(default=default, metadata={"description": description})
 
 
+def _pack_field(traits: Traits) -> tuple[str, type, str]:
+    description = f"The {traits.name} model: a shipped pack, or a folder."
+    return traits.pack_setting, str, _setting(traits.default_pack, description)
+
+
+if TYPE_CHECKING:
+    _Packs = object  # Typed code reads these through `Settings.pack`.
+else:
+    _Packs = make_dataclass(
+        "_Packs", map(_pack_field, LANGUAGES.values()), frozen=True, kw_only=True
+    )
+
+
 @dataclass(frozen=True)
-class Settings:
+class Settings(_Packs):
+    """Besides these there is one for each language's pack, such as `english_pack`."""
+
     sensitivity: Sensitivity = _setting(
         "normal", "Higher finds more mistakes, and raises more false alarms."
     )
-    languages: tuple[Language, ...] = _setting(("en", "zh"), "The languages to check.")
+    languages: tuple[Language, ...] = _setting(tuple(LANGUAGES), "The languages to check.")
     dialect: Literal["either", "american", "british"] = _setting(
         "either", "Which English spellings are accepted."
     )
@@ -31,8 +46,6 @@ class Settings:
     severity: Severity = _setting("information", "How the editor shows a finding.")
     exclude: tuple[str, ...] = _setting((), "Files to leave unchecked, as gitignore patterns.")
     dictionaries: tuple[str, ...] = _setting((), "More files of accepted words, one word a line.")
-    english_pack: str = _setting("learner", "The English model: a shipped pack, or a folder.")
-    chinese_pack: str = _setting("learner", "The Chinese model: a shipped pack, or a folder.")
     check_on: Literal["type", "save"] = _setting(
         "type", "Whether the editor checks while you type, or when you save."
     )
@@ -56,7 +69,7 @@ class Settings:
                 raise CheckError(f"{setting.name} must be {_named(setting.type)}, not {shown!r}")
 
     def pack(self, language: Language) -> str:
-        return self.english_pack if language == "en" else self.chinese_pack
+        return str(getattr(self, LANGUAGES[language].pack_setting))
 
 
 DESCRIPTIONS: dict[str, str] = {x.name: x.metadata["description"] for x in fields(Settings)}

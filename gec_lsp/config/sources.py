@@ -14,12 +14,12 @@ from pathspec import GitIgnoreSpec
 from gec_lsp.config import user_files
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import Language
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.packs.manifest import MANIFEST, find_pack
 
 SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
 
-_PACKS: dict[str, Language] = {"english_pack": "en", "chinese_pack": "zh"}
+_PACKS = {traits.pack_setting: language for language, traits in LANGUAGES.items()}
 COMMANDS = frozenset({"worker_command", "worker_url"})
 PATHS = frozenset({"dictionaries", *_PACKS})
 

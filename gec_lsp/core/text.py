@@ -3,13 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 # Stands in a sentence for what is not prose, such as inline code or a URL.
 STAND_IN = "\N{OBJECT REPLACEMENT CHARACTER}"
 
-Language = Literal["en", "zh"]
 # A pattern for one Chinese character.
 HAN = "[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
 

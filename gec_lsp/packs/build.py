@@ -11,10 +11,11 @@ from safetensors import safe_open
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import cache_folder
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import Report
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.chinese_manifest import ChineseManifest
-from gec_lsp.packs.manifest import LANGUAGE_NAMES, WEIGHTS, Manifest, verify
+from gec_lsp.packs.manifest import WEIGHTS, Manifest, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 
@@ -22,7 +23,7 @@ from gec_lsp.packs.weights import Floats, quantise, read_weights
 def built_pack(pack: Path, manifest: Manifest | ChineseManifest, report: Report) -> Path:
     """The folder with the pack's runnable graphs and tokenizer, built now if it is not there."""
     assert manifest.base
-    name = LANGUAGE_NAMES[manifest.language]
+    name = LANGUAGES[manifest.language].name
     cache = cache_folder()
     # A CRF is read from the pack itself, so a new one needs no new build.
     built_from = {file: x for file, x in manifest.checksums.items() if not file.endswith(".crf")}

@@ -9,13 +9,12 @@ from typing import Literal, TypeVar
 import cattrs
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import Language
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.packs.architecture import Architecture
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
-LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 
 T = TypeVar("T")
 
@@ -92,7 +91,7 @@ def checksum(path: Path) -> str:
 
 def find_pack(name: str, language: Language = "en") -> Path:
     """A shipped pack by its name, or else a folder."""
-    shipped = Path(__file__).with_name(LANGUAGE_NAMES[language].lower())
+    shipped = Path(__file__).with_name(LANGUAGES[language].folder)
     names = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))
     if name in names:
         return shipped / name
@@ -102,7 +101,7 @@ def find_pack(name: str, language: Language = "en") -> Path:
         )
     if (found := read_header(Path(name)).language) != language:
         raise CheckError(
-            f"{name} is a pack for {LANGUAGE_NAMES[found]}, not for {LANGUAGE_NAMES[language]}"
+            f"{name} is a pack for {LANGUAGES[found].name}, not for {LANGUAGES[language].name}"
         )
     return Path(name)
 

@@ -2,25 +2,18 @@
 
 import re
 
-from gec_lsp.core.text import HAN, Language
+from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.core.text import HAN
 
-_HAN = re.compile(HAN)
 # Not the middle dot and the long-vowel mark, which Chinese borrows for names and dashes.
 _KANA_OR_HANGUL = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ가-힣ᄀ-ᇿㄱ-ㆎ]")
-_LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
 _OTHER_WORD = re.compile(rf"(?:(?!{HAN})[^\W\d_A-Za-zÀ-ɏ]){{2,}}")
-_CHINESE_MARK = re.compile("[，。！？；：、]")
 
 
 def language_of(sentence: str) -> Language | None:
-    """English stands for any language in Latin letters: its engine has the words to tell."""
-    if _KANA_OR_HANGUL.search(sentence):
-        return None
-    han, other = (len(x.findall(sentence)) for x in (_HAN, _OTHER_WORD))
-    # A name, such as a product's, says little about the language around it.
-    latin = sum(1.0 if word.islower() else 0.4 for word in _LATIN_WORD.findall(sentence))
-    # Chinese borrows Latin words far more freely than English quotes Chinese, and keeps its marks.
-    chinese = han * 3 if _CHINESE_MARK.search(sentence) else han / 1.5
-    if other >= max(chinese, latin):
-        return None
-    return "zh" if chinese >= latin else "en"
+    """The heaviest language, or the later of two, if it outweighs the words of other scripts."""
+    weights = {language: x.weight(sentence) for language, x in reversed(LANGUAGES.items())}
+    best = max(weights, key=weights.__getitem__)
+    # One such letter outweighs all that Chinese could claim, since Japanese shares its characters.
+    other = 3 * len(sentence) * bool(_KANA_OR_HANGUL.search(sentence))
+    return best if weights[best] > (other or len(_OTHER_WORD.findall(sentence))) else None

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError, log_fault
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.search import SearchError
-from gec_lsp.core.text import Language
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
-from gec_lsp.worker.engines import ON_A_GPU, Correct, load_engine, shares_threads
+from gec_lsp.worker.engines import Correct, load_engine, shares_threads
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
@@ -56,7 +56,7 @@ class Host:
             pack = _find(request.pack, request.language, request.checksum)
             for name, digest in zip(request.search.packs, request.search_checksums, strict=True):
                 _find(name, request.language, digest)
-            if request.device != "cpu" and request.language in ON_A_GPU:
+            if request.device != "cpu" and LANGUAGES[request.language].on_gpu:
                 obstacle = why_no_gpu()
                 self._on_gpu = not obstacle or request.device == "cuda"
                 if obstacle and self._on_gpu:

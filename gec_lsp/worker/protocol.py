@@ -9,8 +9,8 @@ import cattrs
 
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import Language
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.core.text import Language
 
 # Every version's messages have `version`, so that any two releases can tell that they differ.
 VERSION = 2

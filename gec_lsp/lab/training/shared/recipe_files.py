@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import cattrs
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import Language
-from gec_lsp.packs.manifest import LANGUAGE_NAMES
+from gec_lsp.core.languages import LANGUAGES, Language
 
 T = TypeVar("T")
 
@@ -16,14 +15,14 @@ _FOLDER = Path(__file__).parents[1] / "recipes"
 
 
 def _shipped(language: Language) -> dict[str, Path]:
-    files = _FOLDER.glob(f"{LANGUAGE_NAMES[language].lower()}-*.toml")
+    files = _FOLDER.glob(f"{LANGUAGES[language].folder}-*.toml")
     return {x.stem.partition("-")[2]: x for x in sorted(files)}
 
 
 def find_recipe(name: str | None, language: Language) -> Path:
     """A file, a shipped recipe by its name, or by default that of the shipped packs."""
     if name is None:
-        return _FOLDER / f"{LANGUAGE_NAMES[language].lower()}.toml"
+        return _FOLDER / f"{LANGUAGES[language].folder}.toml"
     shipped = _shipped(language)
     if Path(name).is_file():
         return Path(name)

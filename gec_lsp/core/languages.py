@@ -1,0 +1,81 @@
+"""The table of languages. A new one needs a row here, an engine and a pack, and nothing else."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from gec_lsp.core.text import HAN
+
+Language = Literal["en", "zh"]
+
+
+@dataclass(frozen=True)
+class Traits:
+    name: str
+    default_pack: str
+    # A class that is made with a pack's folder and a `Report`, and has `correct_all`. It is given
+    # by name, so that a worker loads the libraries of its own language alone.
+    engine: str
+    # About how many of a sentence's words are in this language. The heaviest language gets it.
+    weight: Callable[[str], float]
+    sample: str  # A correct sentence, to try the engine on.
+    code_prefix: str  # All its findings' codes start with this.
+    spaced: bool = True  # Whether spaces part its words.
+    on_gpu: bool = False  # Whether its engine takes a `torch_device`.
+    searches: bool = False  # Whether its engine takes a `search`.
+    shares_threads: bool = False  # Whether two threads may use its engine at once.
+
+    @property
+    def folder(self) -> str:
+        """The name of its folder of shipped packs, and of its recipes."""
+        return self.name.lower()
+
+    @property
+    def pack_setting(self) -> str:
+        return f"{self.folder}_pack"
+
+
+_HAN = re.compile(HAN)
+_LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
+_CHINESE_MARK = re.compile("[，。！？；：、]")
+
+
+def _latin_weight(sentence: str) -> float:
+    """A name, such as a product's, says little about the language around it."""
+    return sum(1.0 if word.islower() else 0.4 for word in _LATIN_WORD.findall(sentence))
+
+
+def _chinese_weight(sentence: str) -> float:
+    """It borrows Latin words far more freely than English quotes Chinese, and keeps its marks."""
+    han = len(_HAN.findall(sentence))
+    return han * 3 if _CHINESE_MARK.search(sentence) else han / 1.5
+
+
+LANGUAGES: dict[Language, Traits] = {
+    "en": Traits(
+        name="English",
+        default_pack="learner",
+        engine="gec_lsp.engines.english.engine:English",
+        weight=_latin_weight,  # Its engine has the words to tell it from French.
+        sample="This is a short sentence.",
+        code_prefix="",  # ERRANT's codes have none.
+        on_gpu=True,
+        searches=True,
+        shares_threads=True,
+    ),
+    "zh": Traits(
+        name="Chinese",
+        default_pack="learner",
+        engine="gec_lsp.engines.chinese.engine:Chinese",
+        weight=_chinese_weight,
+        sample="这是一个短句子。",
+        code_prefix="zh/",
+        spaced=False,
+    ),
+}
+
+
+def is_unspaced(code: str) -> bool:
+    """Whether a finding of this code is in a language that puts no spaces between its words."""
+    return any(code.startswith(x.code_prefix) and not x.spaced for x in LANGUAGES.values())
