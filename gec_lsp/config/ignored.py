@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from gec_lsp.config import user_files
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HAN, Span
 
 IGNORED = "ignored.json"
 FORMAT = 1
@@ -17,6 +18,7 @@ FORMAT = 1
 # Users' files hold keys, so these and `key_of` are part of the format.
 _TOKEN = re.compile(rf"{HAN}|(?:(?!{HAN})\w)+")
 _CONTEXT = 3
+_REACH = 80  # characters
 
 
 def key_of(edit: Edit, sentence: str) -> str:
@@ -27,17 +29,52 @@ def key_of(edit: Edit, sentence: str) -> str:
     return hashlib.sha256(context.encode()).hexdigest()[:16]
 
 
+def words_of(text: str, found: Span) -> str:
+    """How a person knows a finding, such as `all the kids [is] at the old`."""
+    before = text[max(0, found.start - _REACH) : found.start].rpartition("\n\n")[2]
+    after = text[found.end : found.end + _REACH].partition("\n\n")[0]
+    start = min((x.start() for x in list(_TOKEN.finditer(before))[-_CONTEXT:]), default=len(before))
+    end = max((x.end() for x in list(_TOKEN.finditer(after))[:_CONTEXT]), default=0)
+    words = " ".join(f"{before[start:]}[{found.of(text)[:_REACH]}]{after[:end]}".split())
+    return "".join(filter(str.isprintable, words))
+
+
 def read_ignored(path: Path) -> frozenset[str]:
-    return frozenset(_table(path, user_files.read(path))["findings"])
+    return frozenset(ignored_words(path))
 
 
-def ignore_finding(path: Path, key: str) -> None:
-    def added(text: str) -> str:
+def ignored_words(path: Path) -> dict[str, str]:
+    """Each key with its words, which are empty if the file does not have them."""
+    return _entries(_table(path, user_files.read(path)))
+
+
+def ignore_finding(path: Path, key: str, words: str = "") -> None:
+    """`words` come from `words_of`."""
+    _rewrite(path, lambda entries: entries | {key: words or entries.get(key, "")})
+
+
+def restore_finding(path: Path, key: str) -> None:
+    _rewrite(path, lambda entries: {x: words for x, words in entries.items() if x != key})
+
+
+def _rewrite(path: Path, change: Callable[[dict[str, str]], dict[str, str]]) -> None:
+    def changed(text: str) -> str:
         table = _table(path, text)
         # Sorted, and one on each line, so that two branches' additions seldom conflict.
-        return json.dumps(table | {"findings": sorted({*table["findings"], key})}, indent=1) + "\n"
+        entries = dict(sorted(change(_entries(table)).items()))
+        table |= {
+            "findings": list(entries),
+            "words": {x: entries[x] for x in entries if entries[x]},
+        }
+        return json.dumps(table, indent=1, ensure_ascii=False) + "\n"
 
-    user_files.rewrite(path, added)
+    user_files.rewrite(path, changed)
+
+
+def _entries(table: dict[str, Any]) -> dict[str, str]:
+    """The words lie beside the keys, so a teammate's older gec-lsp reads the file and keeps them."""
+    words = table["words"] if isinstance(table.get("words"), dict) else {}
+    return {key: str(words.get(key, "")) for key in table["findings"]}
 
 
 def _table(path: Path, text: str) -> dict[str, Any]:
