@@ -22,7 +22,7 @@ from gec_lsp.core.folders import user_folder
 # The folder in a project that holds its dictionary and its ignored findings.
 STORE = ".gec-lsp"
 # A later layer adds to these lists. It replaces any other setting.
-_ADDED_UP = ("ignore", "exclude", "dictionaries")
+ADDED_UP = ("ignore", "exclude", "dictionaries")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _layered(layers: tuple[Layer, ...]) -> Settings:
     values: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.values.items():
-            values[key] = values.get(key, ()) + value if key in _ADDED_UP else value
+            values[key] = values.get(key, ()) + value if key in ADDED_UP else value
     return Settings(**values)
 
 

@@ -72,7 +72,7 @@ def _rewrite(path: Path, change: Callable[[dict[str, str]], dict[str, str]]) -> 
 
 
 def _entries(table: dict[str, Any]) -> dict[str, str]:
-    """The words lie beside the keys, so a teammate's older gec-lsp reads the file and keeps them."""
+    """The words lie beside the keys, so that an older gec-lsp reads the file and keeps them."""
     words = table["words"] if isinstance(table.get("words"), dict) else {}
     return {key: str(words.get(key, "")) for key in table["findings"]}
 

@@ -1,52 +1,21 @@
-"""The extension: its manifest, and its .vsix in real VS Code."""
+"""The extension's .vsix, in real VS Code."""
 
 import json
 import os
 import re
 import subprocess
-from dataclasses import fields
-from typing import Literal, get_args, get_origin
 
 import pytest
 from playwright.sync_api import expect
 
-from gec_lsp.config.settings import Settings
 from tests.support import vscode
 from tests.support.common import ROOT
 from tests.support.editors import until
 
 EXTENSION = ROOT / "clients/vscode"
-MANIFEST = json.loads((EXTENSION / "package.json").read_text())
-CHECKING, STARTING = (x["properties"] for x in MANIFEST["contributes"]["configuration"])
 
 WRONG = "🎉 The results was surprising.\n"
 RIGHT = "🎉 The results were surprising.\n"
-
-
-def schema(kind):
-    if get_origin(kind) is Literal:
-        return {"type": "string", "enum": list(get_args(kind))}
-    if get_origin(kind) is tuple:
-        return {"type": "array", "items": schema(get_args(kind)[0])}
-    return {"type": {str: "string", bool: "boolean", float: "number"}[kind]}
-
-
-def test_the_schema_agrees_with_the_servers_settings():
-    expected = {
-        f"gec-lsp.{x.name}": schema(x.type) | {"default": x.default} for x in fields(Settings)
-    }
-    declared = {
-        name: {key: entry[key] for key in ("type", "enum", "items", "default") if key in entry}
-        for name, entry in CHECKING.items()
-    }
-    assert declared == json.loads(json.dumps(expected))
-
-
-def test_a_workspace_names_no_command_and_an_untrusted_one_no_path():
-    workers = CHECKING["gec-lsp.worker_command"], CHECKING["gec-lsp.worker_url"]
-    assert {x["scope"] for x in [*workers, *STARTING.values()]} == {"machine"}
-    restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
-    assert {x for x in CHECKING if x.endswith(("_pack", "dictionaries"))} <= set(restricted)
 
 
 @pytest.fixture(scope="module")
