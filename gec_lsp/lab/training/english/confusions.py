@@ -3,8 +3,10 @@
 
 def _table(groups: str) -> dict[str, list[str]]:
     """From "right: wrong wrong, ...". A wrong word that is given twice is twice as likely."""
-    rows = (group.partition(":") for group in groups.split(","))
-    return {right.strip(): wrong.split() for right, _, wrong in rows}
+    table: dict[str, list[str]] = {}
+    for right, _, wrong in (group.partition(":") for group in groups.split(",")):
+        table.setdefault(right.strip(), []).extend(wrong.split())
+    return table
 
 
 PREPOSITIONS = _table("""
@@ -56,8 +58,39 @@ HOMOPHONES = _table("""
     complement: compliment, precede: proceed, proceed: precede, later: latter, latter: later,
     course: coarse, peak: peek, plain: plane, wait: weight, week: weak, weak: week, sure: shore,
     breathe: breath, breath: breathe, bear: bare, worse: worst, worst: worse, since: sense,
-    sense: since, build: built, built: build, send: sent, sent: send, being: begin, where: were
+    sense: since, build: built, built: build, send: sent, sent: send, being: begin, where: were,
+    than: that, therefore: therefor, parentheses: parenthesis, within: withing, below: bellow,
+    discrete: discreet, especially: specially, existing: exiting, exists: exits, ensure: insure,
+    performs: preforms, perform: preform, manager: manger, field: filed, safe: save, run: ran,
+    formerly: formally, trial: trail, angle: angel, casual: causal, causal: casual, quiet: quit,
+    brakes: breaks, breaks: brakes, chosen: chose, shown: showed, known: know, aids: aides,
+    believe: belief, prove: proof, extent: extend, extend: extent, success: succeed, loss: lose,
+    response: respond, respond: response, addition: edition, devise: device, ours: hours,
+    precedes: proceeds, preceding: proceeding, elicit: illicit, imminent: eminent, sent: send,
+    stationary: stationery, personnel: personal, rein: reign, waist: waste, waste: waist
 """)
+
+# A key missed or struck twice makes another small word. The pairs are from documentation's fixes.
+SMALL_WORDS = _table("""
+    your: you you you you our, you: your, an: and and on as, and: an an ad, it: is if in,
+    is: it if in, by: be be, be: by, of: on if or to, one: on, on: one, they: the, if: in is it of,
+    from: form, than: that then, our: out, out: our, or: of, then: the them, there: the,
+    the: then they he, as: an at, has: as, may: my, two: to, any: an, do: to, so: to, that: than,
+    use: us used, into: in, not: no, now: not, can: an, with: wit, are: is, for: fro or
+""")
+
+PLURAL_WORDS = frozenset(
+    "these those many several multiple various both all few some other different two three".split()
+)
+
+# Verbs and their particles, which are one word as a noun.
+PHRASAL = [
+    tuple(verb.split("|"))
+    for verb in """
+    set|up log|in log|out sign|up back|up roll|back roll|out fall|back shut|down start|up look|up
+    clean|up check|out work|around break|down slow|down speed|up tear|down time|out lay|out
+    """.split()
+]
 
 # What a contraction is mistaken for, as (word, ending).
 CONTRACTIONS = {

@@ -1,17 +1,16 @@
 """The stream of examples that a stage trains on, in seeded rounds."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.core.errors import CheckError
 from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
 from gec_lsp.lab.corpora.files import find
-from gec_lsp.lab.corpora.pairs import Pair, read_misspellings, read_pairs
-from gec_lsp.lab.corpora.prose import read_with_documents, with_stand_ins
-from gec_lsp.lab.training.english.recipe import Corpus, Recipe, Source, Stage
+from gec_lsp.lab.corpora.pairs import read_misspellings
+from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
+from gec_lsp.lab.training.english.sources import rows
 from gec_lsp.lab.training.english.spool import Spool
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
 from gec_lsp.lab.training.english.team import ALONE, Team
@@ -29,25 +28,6 @@ class Example(NamedTuple):
 
     def length(self) -> int:
         return max(len(self.source.tokens), len(self.target.tokens))
-
-
-def _pairs(corpus: Corpus, folders: Sequence[Path]) -> Iterator[Pair]:
-    paths = find(folders, corpus.files)
-    if corpus.kind != "prose":
-        return (pair for path in paths for pair in read_pairs(path))
-    sentences = (with_stand_ins(x) for _, x in read_with_documents(paths, "training"))
-    return (Pair(x, x) for x in sentences)
-
-
-def rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> Iterator[Pair]:
-    found = False
-    for pair in _pairs(recipe.corpora[source.corpus], folders):
-        fits = all(0 < len(side.split()) <= source.max_words for side in pair)
-        if fits and (pair.source != pair.target or not source.errors_only):
-            found = True
-            yield pair
-    if not found:
-        raise CheckError(f"the corpus {source.corpus} has no sentence to train on")
 
 
 def rounds(
@@ -78,29 +58,34 @@ def rounds(
     def make(number: int) -> list[Example]:
         rng = random.Random(f"{name} round {number}")
         trees.trim()
-        examples, to_corrupt, to_cut = [], [], []
+        examples: list[Example] = []
+        to_corrupt: list[tuple[Reading, Source]] = []
+        to_cut: list[tuple[Reading, Source]] = []
         for source, pool in zip(stage.sources, pools, strict=True):
             count = max(1, round(scale * source.weight))
             for row in range(number * count, (number + 1) * count):
                 example = Example(*map(subwords.read, pool[row % len(pool)]))
                 draw = rng.random()
                 if draw < source.corrupted:
-                    to_corrupt.append(example.target)
+                    to_corrupt.append((example.target, source))
                 elif draw < source.corrupted + source.fragments:
-                    to_cut.append(example.target)
+                    to_cut.append((example.target, source))
                 else:
                     examples.append(example)
+        trees.parse((clean for clean, _ in to_cut), threads)
+        for clean, source in to_cut:
+            phrase = subwords.read(fragment(clean.text, clean.words, trees[clean], rng))
+            if phrase.words and rng.random() < source.corrupted / 2:
+                to_corrupt.append((phrase, source))
+            else:
+                examples.append(Example(phrase, phrase))
         # A target that equals its source is parsed in the training step, which reads it anyway.
         changed = [target for source, target in examples if source.words != target.words]
-        trees.parse([*to_corrupt, *to_cut, *changed * (not stage.detection_only)], threads)
-        for clean in to_cut:
-            phrase = subwords.read(fragment(clean.text, clean.words, trees[clean], rng))
-            examples.append(Example(phrase, phrase))
-        for clean in to_corrupt:
+        trees.parse([*(x for x, _ in to_corrupt), *changed * (not stage.detection_only)], threads)
+        for clean, source in to_corrupt:
             count = rng.randint(1, 1 + len(clean.words) // WORDS_PER_ERROR)
-            text = corrupt(
-                clean.text, clean.words, trees[clean], count, recipe.errors, misspellings, rng
-            )
+            mix = source.errors or recipe.errors
+            text = corrupt(clean.text, clean.words, trees[clean], count, mix, misspellings, rng)
             examples.append(Example(subwords.read(text), clean))
         examples = [example for example in examples if example.source.words]
         if trees.parser and not stage.detection_only:

@@ -1,101 +1,13 @@
 """The ways to spoil one word of a correct sentence, by the ERRANT code of the fix."""
 
-import random
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from lemminflect import getAllInflections, getAllLemmas
+from lemminflect import getAllLemmas
 
-from gec_lsp.engines.english.edits.words import Parse, Word, space_before
-from gec_lsp.lab.training.english import confusions
-
-
-@dataclass(frozen=True)
-class Site:
-    """A word of a parsed sentence."""
-
-    words: Sequence[Word]
-    parse: Parse
-    index: int
-    misspellings: Mapping[str, Sequence[str]]
-    rng: random.Random
-
-    def text(self, offset: int = 0) -> str:
-        index = self.index + offset
-        return self.words[index].text if 0 <= index < len(self.words) else ""
-
-    @property
-    def word(self) -> str:
-        return self.text().lower()
-
-    @property
-    def pos(self) -> str:
-        return self.parse.pos(self.index)
-
-    @property
-    def form(self) -> str:
-        return self.parse.form(self.index)
-
-    @property
-    def relation(self) -> str:
-        return self.parse.relations[self.index]
-
-    def dependents(self) -> list[int]:
-        return [i for i, head in enumerate(self.parse.heads) if head == self.index != i]
-
-    def determiners(self) -> set[str]:
-        kinds = ("det", "nmod:poss", "nummod")
-        return {
-            self.words[i].text.lower()
-            for i in self.dependents()
-            if self.parse.relations[i] in kinds
-        }
-
-    def starts_bare_noun_phrase(self) -> bool:
-        noun = (
-            self.index
-            if self.relation not in ("amod", "compound")
-            else self.parse.heads[self.index]
-        )
-        phrase = Site(self.words, self.parse, noun, self.misspellings, self.rng)
-        modifiers = [
-            i for i in phrase.dependents() if self.parse.relations[i] in ("amod", "compound")
-        ]
-        first = min([noun, *modifiers])
-        return phrase.pos in ("NOUN", "PROPN") and first == self.index and not phrase.determiners()
-
-    def lemma(self, pos: str) -> str:
-        return str(getAllLemmas(self.word, pos).get(pos, [self.word])[0])
-
-    def inflected(self, pos: str, *forms: str, lemma: str = "") -> list[str]:
-        known = getAllInflections(lemma or self.lemma(pos), pos)
-        return [(known.get(form) or known["VBD"])[0] for form in forms
-                if form in known or (form == "VBN" and "VBD" in known)]  # fmt: skip
-
-
-class Error(NamedTuple):
-    """`text` takes the place of so many words."""
-
-    text: str
-    words: int = 1
-
-
-Maker = Callable[[Site], Iterator[Error]]
-_DROPPED = Error("")
-
-
-def _swap(table: Mapping[str, Sequence[str]], *parts_of_speech: str) -> Maker:
-    def maker(site: Site) -> Iterator[Error]:
-        if not parts_of_speech or site.pos in parts_of_speech:
-            yield from map(Error, table.get(site.word, ()))
-
-    return maker
-
-
-def _drop(wanted: Callable[[Site], bool]) -> Maker:
-    return lambda site: iter([_DROPPED] if wanted(site) else [])
+from gec_lsp.engines.english.edits.words import space_before
+from gec_lsp.lab.training.english import confusions, slips
+from gec_lsp.lab.training.english.sites import Error, Maker, Site, drop, swap
 
 
 def _needed_comma(site: Site) -> bool:
@@ -243,52 +155,33 @@ def _apostrophe(site: Site) -> Iterator[Error]:
             yield Error(site.text(), 2)
 
 
-def _next_key(letter: str, rng: random.Random) -> str:
-    row = next((x for x in ("qwertyuiop", "asdfghjkl", "zxcvbnm") if letter in x), "ae")
-    at = max(0, row.find(letter))
-    return rng.choice(row[max(0, at - 1) : at] + row[at + 1 : at + 2])
-
-
-def _misspelling(site: Site) -> Iterator[Error]:
-    word = site.text()
-    if word.isalpha() and word.islower() and len(word) > 3:
-        at = site.rng.randrange(1, len(word) - 1)
-        slips = [
-            word[:at] + word[at + 1 :],
-            word[:at] + word[at] + word[at:],
-            word[:at] + word[at + 1] + word[at] + word[at + 2 :],
-            word[:at] + _next_key(word[at], site.rng) + word[at + 1 :],
-        ]
-        known = site.misspellings.get(word) if site.rng.random() < 0.5 else None
-        yield Error(site.rng.choice(known or slips))
-
-
 def _doubled(site: Site) -> Iterator[Error]:
     if site.pos in ("DET", "ADP", "AUX", "PART", "CCONJ") and site.word.isalpha():
         yield Error(f"{site.text()} {site.word}")
 
 
 MAKERS: dict[str, Maker] = {
-    # These three have shares of their own, because native writers make them too.
-    "a/an": _swap({"a": ["an"], "an": ["a"]}, "DET"),
+    # These have shares of their own, because native writers make them too.
+    **slips.MAKERS,
+    "a/an": swap({"a": ["an"], "an": ["a"]}, "DET"),
     "distant agreement": _distant_agreement,
     "homophone": _homophone,
-    "M:DET": _drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
-    "M:PREP": _drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),
-    "M:PRON": _drop(lambda site: site.word in ("it", "there", "they", "i", "who")),
-    "M:PUNCT": _drop(_needed_comma),
-    "M:VERB": _drop(lambda site: site.pos == "AUX" and site.form != "MD" and site.text(1) != "n't"),
-    "M:VERB:FORM": _drop(lambda site: site.form == "TO"),
+    "M:DET": drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
+    "M:PREP": drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),
+    "M:PRON": drop(lambda site: site.word in ("it", "there", "they", "i", "who")),
+    "M:PUNCT": drop(_needed_comma),
+    "M:VERB": drop(lambda site: site.pos == "AUX" and site.form != "MD" and site.text(1) != "n't"),
+    "M:VERB:FORM": drop(lambda site: site.form == "TO"),
     "R:ADJ:FORM": _comparison,
-    "R:DET": _swap(confusions.DETERMINERS, "DET", "ADJ", "PRON"),
+    "R:DET": swap(confusions.DETERMINERS, "DET", "ADJ", "PRON"),
     "R:MORPH": _word_class,
     "R:NOUN:NUM": _noun_number,
     "R:NOUN:POSS": _apostrophe,
     "R:ORTH": _orthography,
-    "R:OTHER": _swap(confusions.SOUND_ALIKES),
-    "R:PREP": _swap(confusions.PREPOSITIONS, "ADP", "SCONJ"),
-    "R:PRON": _swap(confusions.PRONOUNS, "PRON"),
-    "R:SPELL": _misspelling,
+    "R:OTHER": swap(confusions.SOUND_ALIKES),
+    "R:PREP": swap(confusions.PREPOSITIONS, "ADP", "SCONJ"),
+    "R:PRON": swap(confusions.PRONOUNS, "PRON"),
+    "R:SPELL": slips.misspelling,
     "R:VERB": _verb_choice,
     "R:VERB:FORM": _verb_form,
     "R:VERB:INFL": _regular_inflection,

@@ -1,11 +1,12 @@
 """A recipe: the base model, the data, and the stages that training goes through."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from gec_lsp.core.errors import CheckError
+from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.training.english.mistakes import MAKERS
 from gec_lsp.lab.training.shared.recipe_files import find_recipe, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
@@ -17,10 +18,15 @@ DEFAULT_RECIPE = find_recipe(None, "en")
 
 @dataclass(frozen=True)
 class Corpus:
-    kind: Literal["pairs", "prose", "treebank", "misspellings"]
+    kind: Literal["pairs", "fixes", "prose", "sentences", "treebank", "misspellings"]
     files: str  # A pattern, looked for in each data folder.
     credit: str
     terms: str
+
+    def paths(self, folders: Sequence[Path]) -> list[Path]:
+        """The sentences that were written for the shipped recipes lie beside those."""
+        own = [DEFAULT_RECIPE.parent] * (self.kind == "sentences")
+        return find([*folders, *own], self.files)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class Source:
     weight: float
     max_words: int = 60
     errors_only: bool = False  # Pairs: leave out the correct sentences.
+    targets_only: bool = False  # Pairs: read the corrections as prose.
+    beyond_rules: bool = False  # Pairs: leave out those that the lexicon mends without a model.
+    ending: str = ""  # Only the sentences that end so, such as questions.
+    errors: dict[str, float] | None = None  # In place of the recipe's.
     corrupted: float = 0.0  # Prose: the share that gets synthetic errors.
     fragments: float = 0.0  # Prose: the share that is cut down to a heading.
 
@@ -97,7 +107,8 @@ def read_recipe(path: Path) -> Recipe:
     recipe = read_toml(path, Recipe, "en")
     sources = [source for stage in recipe.stages for source in stage.sources]
     named = {*recipe.parser.corpora, *(source.corpus for source in sources)}
-    if unknown := sorted((named - set(recipe.corpora)) | (set(recipe.errors) - set(MAKERS))):
+    codes = set(recipe.errors).union(*(source.errors or () for source in sources))
+    if unknown := sorted((named - set(recipe.corpora)) | (codes - set(MAKERS))):
         raise CheckError(f"{path}: unknown corpus or error code: {', '.join(unknown)}")
     amounts = [
         x for stage in recipe.stages for x in (stage.sentences, stage.share, len(stage.sources))

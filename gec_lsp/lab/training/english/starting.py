@@ -19,11 +19,11 @@ from gec_lsp.engines.english.sggec.subwords import Subwords
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.treebank import read_treebank
 from gec_lsp.lab.training.english.checkpoint import Position
-from gec_lsp.lab.training.english.examples import rows
 from gec_lsp.lab.training.english.export import export_base, export_pack
 from gec_lsp.lab.training.english.parser import train_parser
 from gec_lsp.lab.training.english.recipe import Recipe, Stage
 from gec_lsp.lab.training.english.scratch import learn_subwords, randomise
+from gec_lsp.lab.training.english.sources import rows
 from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
@@ -62,7 +62,7 @@ class Run:
     def check_data(self) -> None:
         """Fail now, not in an hour."""
         for source in (source for stage in self.stages for source in stage.sources):
-            find(self.data, self.recipe.corpora[source.corpus].files)
+            self.recipe.corpora[source.corpus].paths(self.data)
 
     def base_folder(self) -> Path:
         """From scratch, the base is only a tokenizer, which lies beside the checkpoint."""

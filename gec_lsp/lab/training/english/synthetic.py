@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.edits.words import Parse, Word
-from gec_lsp.lab.training.english.mistakes import MAKERS, Site
+from gec_lsp.lab.training.english.mistakes import MAKERS
+from gec_lsp.lab.training.english.sites import Site
 
 # How many error types to draw, for each error wanted, before giving up on a sentence.
 _TRIES = 6
