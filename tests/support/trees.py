@@ -7,8 +7,12 @@ from types import SimpleNamespace
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, join_words, split_words
+from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
+from gec_lsp.engines.english.propose.rules import by_rules
 from gec_lsp.engines.english.sentence import Sentence
+from gec_lsp.engines.english.steps import weighed_edits
+from gec_lsp.packs.manifest import Calibration
 
 CLASSES = {
     "NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "DT": "DET", "JJ": "ADJ", "IN": "ADP",
@@ -36,10 +40,10 @@ def tree(written):
     return text, Parsed(words, Parse(tuple(tags), tuple(heads), tuple(row[2] for row in rows)))
 
 
-class Indifferent(Sentence):
-    def _scores(self, proposals, at, options):
+class Indifferent:
+    def chance(self, prefix, draft):
         yield from ()
-        return [-1.0] * len(options)
+        return 1.0
 
 
 def checked(written):
@@ -48,13 +52,15 @@ def checked(written):
         tree(re.sub(r"\[(.*?)>(.*?)\]", side, written)) for side in (r"\1", r"\2")
     )
     text = re.sub(r"\bZ\b", STAND_IN, text)
-    subwords = SimpleNamespace(read=lambda word: SimpleNamespace(tokens=list(word)))
+    subwords = SimpleNamespace(read=lambda text: SimpleNamespace(tokens=list(text)))
     suspicion = [0.0] * len(text)
-    sentence = Indifferent(text, split_words(text), source, suspicion, subwords, _dictionary())
+    sentence = Sentence(
+        text, split_words(text), source, suspicion, subwords, _dictionary(), Indifferent()
+    )
     try:
-        next(sentence.weigh(target))
+        next(weighed_edits(sentence, by_rules(sentence), target))
     except StopIteration as done:
-        return text, [sentence.edit(weighed, {}) for weighed in done.value]
+        return text, [explain(sentence, weighed, Calibration({})) for weighed in done.value]
 
 
 _dictionary = cache(Dictionary)

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, split_words
-from gec_lsp.engines.english.evidence import Evidence
-from gec_lsp.engines.english.explain.reasons import dialect_reason
+from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.engines.english.sentence import Sentence, Weighed
+from gec_lsp.engines.english.propose.dialects import with_dialects
+from gec_lsp.engines.english.propose.rules import by_rules
+from gec_lsp.engines.english.score.evidence import Evidence, logistic
+from gec_lsp.engines.english.score.weighing import Weighed
+from gec_lsp.engines.english.sentence import Proposal, Sentence
 from gec_lsp.engines.english.sggec.beam import Beam, rerank
 from gec_lsp.engines.english.sggec.decoding import Decoding, greedy, serve, together
 from gec_lsp.engines.english.sggec.ensemble import Ensemble
@@ -22,12 +25,22 @@ from gec_lsp.engines.english.sggec.loading import load_packs
 from gec_lsp.engines.english.sggec.parsing import Parser
 from gec_lsp.engines.english.sggec.stanza_parser import StanzaParser
 from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
+from gec_lsp.engines.english.steps import weighed_edits
 from gec_lsp.packs.manifest import find_pack, read_manifest
 
 # The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
 GATE = "gate"
-# A dialect's spelling is looked up, not guessed, so it shows at every sensitivity.
-_DIALECT_CONFIDENCE = 0.99
+
+
+class _Checked(NamedTuple):
+    sentence: Sentence
+    by_rules: list[Proposal]
+    found: Sequence[Weighed] = ()
+
+    @property
+    def suspicion(self) -> float:
+        """The chance that its most suspect word is wrong, or 1 if a rule has found something."""
+        return 1.0 if self.by_rules else logistic(max(self.sentence.suspicions))
 
 
 class English:
@@ -59,14 +72,23 @@ class English:
     def correct_all(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every edit, however unsure, in order. The caller applies sensitivity and dialect."""
         checked = self._check(texts, self._calibration.thresholds.get(GATE, 0.0))
-        return [self._with_dialects(*checked[text]) if text in checked else [] for text in texts]
+        shown_from = self._calibration.thresholds["high"]
+        return [
+            with_dialects(x.sentence, self._edits(x), shown_from)
+            if (x := checked.get(text))
+            else []
+            for text in texts
+        ]
 
     def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
         """For calibration: the sentence's suspicion, and its edits without the gate or dialects."""
-        for sentence, found in self._check([text], 0.0).values():
-            weights = self._calibration.weights
-            return sentence.suspicion, [(sentence.edit(x, weights), x.evidence) for x in found]
+        for checked in self._check([text], 0.0).values():
+            found = (x.judgement.evidence for x in checked.found)
+            return checked.suspicion, list(zip(self._edits(checked), found, strict=True))
         return 0.0, []
+
+    def _edits(self, checked: _Checked) -> list[Edit]:
+        return [explain(checked.sentence, x, self._calibration) for x in checked.found]
 
     def parse(self, text: str) -> Parsed:
         return self._parse([text])[0]
@@ -80,9 +102,7 @@ class English:
         """None if each pack is to parse for itself."""
         return self._parser([x.words for x in readings]) if self._parser else None
 
-    def _check(
-        self, texts: Sequence[str], gate: float
-    ) -> dict[str, tuple[Sentence, list[Weighed]]]:
+    def _check(self, texts: Sequence[str], gate: float) -> dict[str, _Checked]:
         """Those of the texts that are English, as one batch."""
         english = {x: words for x in texts if is_english(words := split_words(x), self.dictionary)}
         if not english:
@@ -96,7 +116,8 @@ class English:
                 english.items(), readings, batch.parses, batch.suspicions, strict=True
             )
         ]
-        suspects = {row: x for row, x in enumerate(sentences) if x.suspicion >= gate}
+        checked = [_Checked(x, by_rules(x)) for x in sentences]
+        suspects = {row: x.sentence for row, x in enumerate(checked) if x.suspicion >= gate}
         if suspects and (self._beam > 1 or self._partners):
             ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
             batch = batch._replace(advance=ensemble.advance)
@@ -108,9 +129,11 @@ class English:
             outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
         targets = self._corrections(outputs, readings)
         found = together(
-            batch, {row: _weigh(x, targets.get(row, [])) for row, x in suspects.items()}
+            batch, {row: _weigh(checked[row], targets.get(row, [])) for row in suspects}
         )
-        return {x.text: (x, found.get(row, [])) for row, x in enumerate(sentences)}
+        return {
+            x.sentence.text: x._replace(found=found.get(row, ())) for row, x in enumerate(checked)
+        }
 
     def _search(
         self,
@@ -145,33 +168,24 @@ class English:
         parsed = iter(self._parse([text for several in texts.values() for text in several]))
         return {row: [next(parsed) for _ in several] for row, several in texts.items()}
 
-    def _with_dialects(self, sentence: Sentence, found: Sequence[Weighed]) -> list[Edit]:
-        """Edits never overlap. Another edit of the word wins, if any sensitivity shows it."""
-        edits = [sentence.edit(weighed, self._calibration.weights) for weighed in found]
-        for span, dialect, right in sentence.in_one_dialect():
-            rivals = [edit for edit in edits if span.overlaps(Span(edit.start, edit.end))]
-            if all(edit.confidence < self._calibration.thresholds["high"] for edit in rivals):
-                message = dialect_reason(dialect, span.of(sentence.text), right)
-                edits = [edit for edit in edits if edit not in rivals]
-                edits.append(
-                    Edit(*span, (right,), "R:SPELL", message, _DIALECT_CONFIDENCE, dialect=dialect)
-                )
-        return sorted(edits, key=lambda edit: (edit.start, edit.end))
 
-
-def _weigh(sentence: Sentence, targets: Sequence[Parsed]) -> Decoding[list[Weighed]]:
+def _weigh(checked: _Checked, targets: Sequence[Parsed]) -> Decoding[list[Weighed]]:
     """The best target's edits. A runner-up that differs only in one's fix adds that fix to it."""
-    found = yield from sentence.weigh(targets[0] if targets else None)
+    sentence, ruled = checked.sentence, checked.by_rules
+    found = yield from weighed_edits(sentence, ruled, targets[0] if targets else None)
     for target in targets[1:] if found else ():
-        rivals = yield from sentence.weigh(target)
-        if [x.span for x in rivals] != [x.span for x in found]:
+        rivals = yield from weighed_edits(sentence, ruled, target)
+        if [x.proposal.span for x in rivals] != [x.proposal.span for x in found]:
             continue
         differing = [
             (own, rival)
-            for own, rival in zip(found, rivals, strict=True)
+            for (_, own), (_, rival) in zip(found, rivals, strict=True)
             if own.replacements[0] != rival.replacements[0]
         ]
         for own, rival in differing if len(differing) == 1 else ():
-            if rival.evidence["margin"] > 0 and rival.replacements[0] not in own.replacements:
+            if (
+                rival.evidence.get("margin", 0) > 0
+                and rival.replacements[0] not in own.replacements
+            ):
                 own.replacements.append(rival.replacements[0])
     return found

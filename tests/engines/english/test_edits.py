@@ -9,6 +9,7 @@ from gec_lsp.engines.english.edits.classifier import classify, classify_unknown
 from gec_lsp.engines.english.edits.merger import merge
 from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.explain.reasons import reason
+from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.filters.guards import is_allowed
 from gec_lsp.engines.english.lexicon import spelling
 from gec_lsp.engines.english.lexicon.affixes import word_forms
@@ -169,7 +170,7 @@ def test_guards(dictionary, wrong, right, allowed):
     source, target, found = changes(wrong, right)
     hidden = {index for index, word in enumerate(source.words) if word.text == "Z"}
     verdicts = {
-        is_allowed(x, classify(x, source, target), source, target, hidden, dictionary)
+        is_allowed(Candidate(x, classify(x, source, target), source, target, hidden, dictionary))
         for x in found
     }
     assert verdicts == {allowed}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.english.evidence import confidence
+from gec_lsp.engines.english.score.evidence import confidence
 from gec_lsp.lab.corpora.m2 import Annotated, Annotation
 from gec_lsp.lab.evaluation.english.errant_scores import (
     Score,

@@ -23,7 +23,7 @@ _BEFORE_A_GERUND = frozenset("about at by despite for from in of on to with with
 
 
 class Governor(NamedTuple):
-    role: str  # It chooses the wording, in `edits/reasons.py`.
+    role: str  # It chooses the wording, in `reasons.py`.
     words: range
 
 

@@ -6,6 +6,7 @@ from itertools import product
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
 from gec_lsp.engines.english.edits.classifier import is_punctuation, lemmas
 from gec_lsp.engines.english.explain.agreement import number_of, predicate_of, word_at
+from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.lexicon.dialects import are_variants
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
@@ -24,7 +25,15 @@ _HE_OR_SHE = frozenset("he him his himself she her hers herself".split())
 _ANYONE = frozenset("anyone anybody everyone everybody someone somebody nobody whoever".split())
 
 
-def is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Dictionary) -> bool:
+def allows(edit: Candidate) -> bool:
+    change, _, source, target, _, dictionary = edit
+    return not _is_variation(change, source, target, dictionary) and not any(
+        dictionary.are_dialects(source.words[this].text, target.words[that].text)
+        for this, that in product(edit.removed, edit.written)
+    )
+
+
+def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Dictionary) -> bool:
     wrong, right = source.lower(change.source), target.lower(change.target)
     if wrong == right:
         return all(

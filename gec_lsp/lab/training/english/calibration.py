@@ -15,7 +15,7 @@ from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.engine import GATE, English
-from gec_lsp.engines.english.evidence import Evidence, confidence
+from gec_lsp.engines.english.score.evidence import Evidence, confidence
 from gec_lsp.lab.corpora.m2 import Annotated, detokenise
 from gec_lsp.lab.corpora.prose import with_stand_ins
 from gec_lsp.lab.evaluation.english import clean_prose

@@ -2,11 +2,20 @@
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 Evidence = dict[str, float]
 
 # The log-odds against a writer's meaning the article that the next word's sound contradicts.
 _SOUND = 6.0
+
+
+class Opinion(NamedTuple):
+    """The model's, of one proposal."""
+
+    options: list[float]  # The log-probability of the text with each.
+    without: float  # And of the text as it stands.
+    suspicion: float  # The detection head's log-odds that the words are wrong.
 
 
 def logistic(log_odds: float) -> float:

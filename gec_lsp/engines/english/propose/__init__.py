@@ -1,0 +1,1 @@
+"""The sources of edits: the model, and the rules."""

@@ -1,0 +1,20 @@
+"""The other of "a" and "an", where the next word's first sound asks for it."""
+
+from collections.abc import Iterator
+
+from gec_lsp.engines.english.explain.governors import by_sound
+from gec_lsp.engines.english.lexicon.articles import other_article
+from gec_lsp.engines.english.score.evidence import Opinion, sound_evidence
+from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+
+
+def propose(sentence: Sentence) -> Iterator[Proposal]:
+    for index, word in enumerate(sentence.words):
+        if new := other_article(sentence.source, index, sentence.dictionary):
+            words, governor = range(index, index + 1), by_sound(index, new)
+            yield Proposal(words, word.span, (new,), "R:DET", _judge, governor, looks_ahead=True)
+
+
+def _judge(proposal: Proposal, opinion: Opinion) -> Judgement:
+    found = sound_evidence(proposal.code, opinion.options[0], opinion.without, opinion.suspicion)
+    return Judgement([*proposal.options], proposal.code, found)

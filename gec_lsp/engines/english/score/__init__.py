@@ -1,0 +1,1 @@
+"""How likely each proposal is to be right."""

@@ -1,0 +1,43 @@
+"""Asking the model what it thinks of each proposal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gec_lsp.core.text import replace
+from gec_lsp.engines.english.explain.agreement import verb_at_odds
+from gec_lsp.engines.english.score.evidence import Opinion
+from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+from gec_lsp.engines.english.sggec.decoding import Decoding, compare
+
+
+class Weighed(NamedTuple):
+    proposal: Proposal
+    judgement: Judgement
+
+
+def weigh(sentence: Sentence, proposals: Sequence[Proposal]) -> Decoding[list[Weighed]]:
+    """Each option is tried in its place, with the other edits made."""
+    found = []
+    # From the end backwards, so that each comparison finds its prefix still in the cache.
+    for proposal in reversed(proposals):
+        others = [(x.span, x.options[0]) for x in proposals if x is not proposal and not x.is_open]
+        texts = (
+            replace(sentence.text, [*others, (proposal.span, option)])
+            for option in (*proposal.options, proposal.span.of(sentence.text))
+        )
+        tokens = [sentence.subwords.read(text).tokens for text in texts]
+        *scores, without = yield from compare(sentence.decoder, tokens)
+        suspicion = max(sentence.suspicions[x] for x in _mended(sentence, proposal, proposals))
+        opinion = Opinion(scores, without, suspicion)
+        found.append(Weighed(proposal, proposal.judge(proposal, opinion)))
+    return found[::-1]
+
+
+def _mended(sentence: Sentence, proposal: Proposal, proposals: Sequence[Proposal]) -> list[int]:
+    """The detection head blames a disagreement on the verb, also where the noun is mended."""
+    words = proposal.words
+    if proposal.code == "R:NOUN:NUM":
+        verb = verb_at_odds(sentence.source, words.start)
+        if verb is not None and not any(verb in other.words for other in proposals):
+            return [*words, verb]
+    return [*words] or [words.start]
