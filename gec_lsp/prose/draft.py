@@ -1,12 +1,10 @@
 """What a format writes its passages into as it reads."""
 
-import re
 from dataclasses import dataclass, field
 
-from gec_lsp.core.text import STAND_IN, columns
+from gec_lsp.core.text import STAND_IN, Span, columns
+from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced
 from gec_lsp.prose.passage import Passage
-
-SWITCH = re.compile(r"\bgec: *(on|off)\b")
 
 
 @dataclass
@@ -26,6 +24,7 @@ class Draft:
         self._on = True
         self._open = [_Open(fragment=False)]
         self._done: list[Passage] = []
+        self._directives: list[Directive] = []
 
     @property
     def is_empty(self) -> bool:
@@ -91,14 +90,18 @@ class Draft:
         if len(self._open) > 1:
             self._open.pop()
 
-    def switch(self, comment: str) -> None:
-        """Obey a comment that says `gec: off` or `gec: on`."""
-        switches = SWITCH.findall(comment)
-        if switches and (switches[-1] == "on") != self._on:
-            self._on = not self._on
+    def switch(self, start: int, end: int) -> None:
+        """Obey any `gec:` directives in the comment there."""
+        on, text = self._on, self.source[start:end].rstrip()
+        for switch in SWITCH.finditer(text):
+            self._directives.append(Directive.of(switch, Span(start, start + len(text))))
+            if is_bare(switch):
+                on = switch["verb"] == "on"
+        if on != self._on:
+            self._on = on
             self.end(fragment=True)
 
     def finish(self) -> list[Passage]:
         for _ in range(len(self._open)):
             self.close_aside()
-        return self._done
+        return silenced(self.source, self._done, self._directives)

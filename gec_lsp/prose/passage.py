@@ -1,9 +1,26 @@
 """Prose lifted out of its markup, with the place in the source of every character."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
+from gec_lsp.core.codes import covered
 from gec_lsp.core.text import Span
+
+
+@dataclass(frozen=True, eq=False)
+class Silence:
+    """What a directive says of some codes. Of the others, the one before it has its say."""
+
+    selectors: tuple[str, ...]
+    off: bool
+    earlier: "Silence | None" = field(repr=False)
+
+    def covers(self, code: str) -> bool:
+        silence: Silence | None = self
+        while silence and not covered(silence.selectors, code):
+            silence = silence.earlier
+        return bool(silence and silence.off)
 
 
 @dataclass(frozen=True)
@@ -15,9 +32,21 @@ class Passage:
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     room: int | None = None  # How many columns it may grow by, if an underline must cover it.
+    # One for each character, or none at all if no directive is in force.
+    silences: list[Silence | None] = field(default_factory=list)
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])
+
+    def within(self, source: Span) -> Span:
+        """The characters that come from a span of the source, without space at either end."""
+        start, end = bisect_right(self.ends, source.start), bisect_left(self.starts, source.end)
+        text = self.text[start:end]
+        return Span(end - len(text.lstrip()), start + len(text.rstrip()))
+
+    def is_silenced(self, source: Span, code: str) -> bool:
+        """Whether a directive rules out a finding there."""
+        return any(x and x.covers(code) for x in set(self.silences[slice(*self.within(source))]))
 
     def cut(self, start: int, end: int, *, fragment: bool = False) -> "Passage":
         part = slice(start, end)
@@ -27,6 +56,7 @@ class Passage:
             self.starts[part],
             self.ends[part],
             self.room,
+            self.silences[part],
         )
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
@@ -44,15 +74,17 @@ class Passage:
     def replace(self, spans: list[tuple[int, int]], replacement: str) -> "Passage":
         if not spans:
             return self
-        pieces, starts, ends, done = [], [], [], 0
+        pieces, starts, ends, silences, done = [], [], [], [], 0
         for start, end in spans:
             pieces += [self.text[done:start], replacement]
             starts += self.starts[done:start]
             ends += self.ends[done:start]
+            silences += self.silences[done : start + len(replacement)]
             if replacement:
                 starts.append(self.starts[start])
                 ends.append(self.ends[end - 1])
             done = end
         text = "".join([*pieces, self.text[done:]])
         starts, ends = starts + self.starts[done:], ends + self.ends[done:]
-        return Passage(self.fragment, text, starts, ends, self.room)
+        silences += self.silences[done:]
+        return Passage(self.fragment, text, starts, ends, self.room, silences)

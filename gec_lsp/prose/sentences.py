@@ -1,7 +1,7 @@
 """Cutting a passage into sentences, with stand-ins for what is not prose in any format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from sentencex import get_sentence_boundaries
@@ -88,10 +88,11 @@ _STOPS_HIDDEN = str.maketrans("。！？｡", "，，，，")
 _WINDOW = 4000
 
 
-def split(passage: Passage) -> Iterator[Passage]:
+def split(passage: Passage, words: Container[str] = ()) -> Iterator[Passage]:
+    """`words` are prose, however technical they look."""
     passage = passage.substitute(_INVISIBLE, "").substitute(_UNSPACED_WRAP, "")
     passage = passage.substitute(_SPACE, " ")
-    passage = without_technical_text(passage)
+    passage = without_technical_text(passage, words)
     start = 0
     for end in _ends(passage.text):
         yield from _pieces(passage, start, end)
@@ -100,9 +101,10 @@ def split(passage: Passage) -> Iterator[Passage]:
             passage = replace(passage, room=0)
 
 
-def without_technical_text(passage: Passage) -> Passage:
+def without_technical_text(passage: Passage, words: Container[str] = ()) -> Passage:
     for pattern in (_QUOTED_CODE, _CHINESE_ADDRESS, _TECHNICAL, _TOUCHING):
-        passage = passage.substitute(pattern, STAND_IN)
+        spans = [x.span() for x in pattern.finditer(passage.text) if x[0] not in words]
+        passage = passage.replace(spans, STAND_IN)
     return passage
 
 

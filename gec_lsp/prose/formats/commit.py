@@ -3,7 +3,8 @@
 import re
 
 from gec_lsp.core.text import STAND_IN, Span
-from gec_lsp.prose.draft import SWITCH, Draft
+from gec_lsp.prose.directives import SWITCH, is_bare
+from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import remarks
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import lines
@@ -27,10 +28,10 @@ def passages(source: str) -> list[Passage]:
     for start, end in lines(source, 0, diff.start() if diff else None):
         text = source[start:end]
         if text.startswith(("#", "JJ:")):
-            if SWITCH.search(text):
+            if any(map(is_bare, SWITCH.finditer(text))):
                 remarks.read(draft, body)
-                draft.switch(text)
                 body = []
+            draft.switch(start, end)
         elif has_subject:
             body.append(Span(end if _TRAILER.match(text) else start, end))
         elif text.strip():

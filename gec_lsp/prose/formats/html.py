@@ -107,7 +107,7 @@ def read(draft: Draft, part: Span) -> None:
         if kind == "entity":
             draft.add(unescape(markup), start, end)
         elif kind == "comment":
-            draft.switch(markup)
+            draft.switch(start, end)
         elif kind == "value":
             draft.stand_in(start, end)
         elif kind == "statement":

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import latex_commands as commands
+from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
 
@@ -79,8 +80,10 @@ def _end_of(environment: str) -> str:
 class _Reader:
     """Each method reads one construct, and returns where reading goes on."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, options: Options) -> None:
         self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
+        self.own_commands = dict(options.latex_commands)
+        self.own_environments = dict(options.latex_environments)
         self.ends = _group_ends(source)
         self.on_closing: dict[int, Callable[[], None]] = {}
         self.lists = 0  # How many lists and tables are open.
@@ -108,7 +111,7 @@ class _Reader:
         if match["maths"]:
             return self.maths(match[0], start, end)
         if match["comment"]:
-            self.draft.switch(match[0])
+            self.draft.switch(start, end)
         elif match["ligature"]:
             self.draft.add(_LIGATURES[match[0]], start, end)
         elif match["verbatim"] or match["accent"]:
@@ -145,6 +148,8 @@ class _Reader:
         return argument.start + 1
 
     def command(self, name: str, start: int, end: int) -> int:
+        if name in self.own_commands:
+            return self.own_command(name, start, end)
         if name in commands.SYMBOLS:
             self.draft.add(commands.SYMBOLS[name], start, end)
             return end
@@ -182,6 +187,32 @@ class _Reader:
             self.stand_in(start, end, end)
         return end
 
+    def own_command(self, name: str, start: int, end: int) -> int:
+        """One that the project's settings describe."""
+        reading, arguments = self.own_commands[name], self.arguments(end)
+        if reading == "text" and (braced := [x for x in arguments if self.source[x.start] == "{"]):
+            return braced[-1].start + 1
+        end = arguments[-1].end if arguments else end
+        if reading == "name":
+            self.draft.stand_in(start, end)
+        elif reading == "skip":
+            self.draft.omit(end)
+        return end
+
+    def own_environment(self, name: str, start: int, end: int) -> int:
+        """One that the project's settings describe. Unlike verbatim text, it may nest."""
+        depth, marks = 1, rf"\\begin ?\{{{name}\*?\}}|(?P<end>{_end_of(name)})"
+        while depth and (mark := self.ahead.find(marks, end)):
+            depth, end = depth + (-1 if mark["end"] else 1), mark.end()
+        if depth:
+            blank = self.ahead.find(BLANK_LINE, end)
+            end = blank.start() if blank else len(self.source)
+        if self.own_environments[name] == "name":
+            self.draft.stand_in(start, end)
+        else:
+            self.end_passage()
+        return end
+
     def stand_in(self, start: int, stop: int, end: int) -> None:
         """Unless the command is a line of its own before a paragraph, where it sets the layout."""
         line_end = _LINE_END.match(self.source, end)
@@ -213,6 +244,8 @@ class _Reader:
         return end
 
     def environment(self, side: str, name: str, start: int, end: int) -> int:
+        if name in self.own_environments and side == "begin":
+            return self.own_environment(name, start, end)
         if name in commands.FRAGMENTS:
             self.lists = self.lists + 1 if side == "begin" else max(self.lists - 1, 0)
         if side == "end":
@@ -227,5 +260,5 @@ class _Reader:
         return self.after_arguments(end, spaced=name in commands.FRAGMENTS)
 
 
-def passages(source: str) -> list[Passage]:
-    return _Reader(source).read()
+def passages(source: str, options: Options = NO_OPTIONS) -> list[Passage]:
+    return _Reader(source, options).read()

@@ -126,7 +126,8 @@ def passages(source: str) -> list[Passage]:
         if is_html_block and "BlockQuote" not in blocks and _holds_prose(span.of(text)):
             html.read(draft, span)
         elif is_html_block or kind == "InlineHtml":
-            draft.switch(" ".join(_COMMENT.findall(span.of(text))))
+            for comment in _COMMENT.finditer(text, *span):
+                draft.switch(*comment.span())
         if span.start < skip_until or not _NOT_PROSE.isdisjoint(blocks[-1:]):
             continue
         if kind == "InlineHtml":

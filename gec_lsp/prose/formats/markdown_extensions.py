@@ -3,7 +3,7 @@
 import re
 
 from gec_lsp.core.text import STAND_IN
-from gec_lsp.prose.draft import SWITCH
+from gec_lsp.prose.directives import SWITCH
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import Lookahead
 
@@ -95,7 +95,7 @@ def _blank(text: str) -> str:
 
 def _as_html_comment(line: re.Match[str]) -> str:
     switch = SWITCH.search(line[0])
-    comment = f"<!--gec:{switch[1]}-->" if switch else ""
+    comment = f"<!--gec:{line[0][switch.start('verb') : switch.end()]}-->" if switch else ""
     return comment.ljust(len(line[0])) if 0 < len(comment) <= len(line[0]) else line[0]
 
 

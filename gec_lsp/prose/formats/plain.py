@@ -3,6 +3,7 @@
 import re
 
 from gec_lsp.core.text import HAN
+from gec_lsp.prose.directives import SWITCH, is_bare
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import lines, runs_on
@@ -14,7 +15,7 @@ _ITEM = (
 _MARKER = re.compile(rf"\s*(?:>\s*)*(?P<item>{_ITEM})?")
 _CHINESE = re.compile(HAN)
 # Plain text has no comments, so a switch is a line that holds no other word.
-_SWITCH_LINE = re.compile(r"\W*gec: *(on|off)\W*")
+_SWITCH_LINE = re.compile(rf"\W*{SWITCH.pattern}\W*", SWITCH.flags)
 # A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
 _SHORT_LINE = 40
 
@@ -26,7 +27,9 @@ def passages(source: str) -> list[Passage]:
         assert marker  # Every part of the pattern is optional.
         line = source[marker.end() : end]
         if switch := _SWITCH_LINE.fullmatch(line):
-            draft.switch(line)
+            draft.switch(start, end)
+            if not is_bare(switch):
+                continue
         prose = not switch and any(character.isalnum() for character in line)
         indented = marker[0].startswith("\N{IDEOGRAPHIC SPACE}")
         if not prose or marker["item"] or indented or _is_title(previous, line):

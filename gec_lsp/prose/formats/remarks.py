@@ -1,11 +1,12 @@
 """The text of comments, docstrings and commit messages, in whatever markup their writers use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gec_lsp.core.text import HAN, STAND_IN, Span, columns
-from gec_lsp.prose.draft import SWITCH, Draft
+from gec_lsp.prose.directives import SWITCH, is_bare
+from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import not_prose
 from gec_lsp.prose.formats.rst import EMPHASIS
 from gec_lsp.prose.passage import Passage
@@ -105,11 +106,13 @@ _HTML_TAG = re.compile(
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(r"<[^<>\s][^<>]{0,60}>")
+_BACKTICKS = re.compile("`+")
 _ESCAPED = re.compile(r"\\([\"'])")
 
 
 def read(draft: Draft, lines: Sequence[Span]) -> None:
     """Add the prose of one remark, whose `lines` have lost their comment markers."""
+    lines = list(_without_directives(draft, lines))
     texts = [line.of(draft.source) for line in lines]
     notice = any(not_prose.is_notice(text.strip()) for text in texts)
     reader = _Reader(draft)
@@ -117,12 +120,29 @@ def read(draft: Draft, lines: Sequence[Span]) -> None:
         rows = list(group)
         whole = " ".join(text.strip() for _, text in rows)
         if notice and not_prose.is_legal(whole):
-            draft.switch(whole)
+            draft.switch(rows[0][0].start, rows[-1][0].end)
             continue
         stops = _reach_a_stop([text.strip() for _, text in rows])
         for (line, text), stopped in zip(rows, stops, strict=True):
             reader.line(line.start, text, stopped=stopped)
     draft.end()
+
+
+def _without_directives(draft: Draft, lines: Sequence[Span]) -> Iterator[Span]:
+    """Obey and cut off all but a bare `on` or `off`, which must wait for its turn."""
+    for line in lines:
+        text = line.of(draft.source)
+        switch = SWITCH.search(text)
+        if (
+            not switch
+            or any(map(is_bare, SWITCH.finditer(text)))
+            or len(_BACKTICKS.findall(text, 0, switch.start())) % 2  # It is only quoted.
+        ):
+            yield line
+            continue
+        draft.switch(*line)
+        if prose := text[: switch.start()].rstrip(" \t#/*;%<!([-"):
+            yield Span(line.start, line.start + len(prose))
 
 
 def _reach_a_stop(lines: list[str]) -> list[bool]:
@@ -151,7 +171,7 @@ class _Reader:
         start += len(raw) - len(raw.lstrip())
         # The first line follows the opening marker, so its indent says nothing of the next one's.
         first, self.first = self.first, False
-        if self.is_skipped(text, None if first else indent) or (
+        if self.is_skipped(start, text, None if first else indent) or (
             not stopped and self.is_example(text, indent)
         ):
             self.draft.end()
@@ -184,9 +204,9 @@ class _Reader:
             if prose.endswith("::"):
                 self.skip_over = self.margin
 
-    def is_skipped(self, text: str, indent: int | None) -> bool:
+    def is_skipped(self, start: int, text: str, indent: int | None) -> bool:
         if SWITCH.search(text) and "`" not in text:
-            self.draft.switch(text)
+            self.draft.switch(start, start + len(text))
             return True
         if self.closer:
             closing = self.closer.search(text)

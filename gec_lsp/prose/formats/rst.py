@@ -154,7 +154,7 @@ class _Reader:
             return number + 1
         after = self.after_block(number, marker.start())
         if not name:
-            self.draft.switch(" ".join(self.texts[number:after]))
+            self.draft.switch(self.lines[number].start, self.lines[after - 1].end)
         return after
 
     def simple_table(self, number: int, column: int) -> int:

@@ -7,14 +7,17 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from gec_lsp.prose.formats import code_names
+from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.sentences import split
+from gec_lsp.prose.skipping import without_matches
 
 
 class _Document(NamedTuple):
     module: str  # Imported when first needed.
     language_ids: str
     suffixes: str
+    takes_options: bool = False  # Whether `passages` has the project's as a second argument.
 
 
 _DOCUMENTS = {
@@ -22,7 +25,7 @@ _DOCUMENTS = {
     "markdown": _Document(
         "markdown", "markdown gfm md pandoc quarto rmd", ".md .markdown .mdown .mkd .qmd .rmd"
     ),
-    "latex": _Document("latex", "latex tex plaintex plain-tex", ".tex .ltx .latex"),
+    "latex": _Document("latex", "latex tex plaintex plain-tex", ".tex .ltx .latex", True),
     "restructuredtext": _Document("rst", "restructuredtext rst", ".rst .rest"),
     "html": _Document(
         "html", "html xhtml mhtml htmldjango django-html jinja-html", ".html .htm .xhtml"
@@ -68,14 +71,16 @@ def _by_name(path: PurePath) -> str | None:
     return code_names.by_file_name(path.name) or _BY_SUFFIX.get(path.suffix.lower())
 
 
-def sentences(source: str, format: str) -> list[Passage]:
+def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[Passage]:
     """In the order in which they start. A footnote may lie inside the span of another sentence."""
     text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
-    if format in _DOCUMENTS:
-        passages = import_module(f"{__package__}.{_DOCUMENTS[format].module}").passages(text)
+    if row := _DOCUMENTS.get(format):
+        read = import_module(f"{__package__}.{row.module}").passages
+        passages = read(text, options) if row.takes_options else read(text)
     else:
         passages = import_module(f"{__package__}.code").passages(text, format)
-    found = [sentence for passage in passages for sentence in split(passage)]
+    passages = without_matches(text, passages, options.skip_patterns)
+    found = [sentence for passage in passages for sentence in split(passage, options.words)]
     if len(text) < len(source):
         dropped = {match.start() for match in _DROPPED.finditer(source)}
         place = [offset for offset in range(len(source) + 1) if offset not in dropped]

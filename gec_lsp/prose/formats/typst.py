@@ -138,7 +138,7 @@ class _Reader:
             mark = _COMMENT_MARK.search(self.source, end)
             end = mark.end() if mark else len(self.source)
             depth = depth + (1 if mark[0] == "/*" else -1) if mark else 0
-        self.draft.switch(self.source[match.start() : end])
+        self.draft.switch(match.start(), end)
         return end
 
     def call(self, name: str, start: int, end: int) -> int:

@@ -1,0 +1,64 @@
+"""A project's regular expressions, which run on RE2: it never backtracks, so none can hang."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import re2
+
+from gec_lsp.core.errors import CheckError
+
+# RE2's own objects, which have no type annotations. They work like those of `re`.
+Pattern = Match = Any
+
+# A search's time is at most in proportion to this count of instructions, and to its text.
+_LARGEST_PROGRAM = 20_000
+_SECONDS, _SECONDS_PER_MILLION = 2, 10
+
+
+def _options(megabytes: int) -> Any:
+    options = re2.Options()
+    options.log_errors, options.max_mem = False, megabytes << 20
+    return options
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str) -> Pattern:
+    try:
+        found = re2.compile(pattern, _options(8))
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        if cause.startswith(("invalid perl operator", "invalid named", "invalid escape")):
+            cause += " (the syntax is RE2's, which has no lookaround or backreferences)"
+        raise CheckError(f"{pattern!r} is not a pattern: {cause}") from error
+    if found.programsize > _LARGEST_PROGRAM:
+        raise CheckError(f"{pattern!r} is too large a pattern: repeat less, or split it")
+    return found
+
+
+def sieve(patterns: Sequence[str]) -> Callable[[str], list[int]]:
+    """A function that gives the indices of the patterns that occur in a text, in one pass."""
+    together = re2.Set.SearchSet(_options(256))
+    try:
+        for pattern in patterns:
+            together.Add(pattern)
+        together.Compile()
+    except re2.error as error:
+        raise CheckError(f"the {len(patterns):,} patterns are too large together") from error
+    return lambda text: sorted(together.Match(text) or ())
+
+
+def time_limit(setting: str, length: int) -> Callable[[], None]:
+    """A function to call between searches in a text of that length. It raises once time is up.
+
+    Each search is linear, but one for every match may read to the text's end every time.
+    """
+    limit = _SECONDS + _SECONDS_PER_MILLION * length // 1_000_000
+    deadline = time.thread_time() + limit
+
+    def check() -> None:
+        if time.thread_time() > deadline:
+            raise CheckError(f"matching {setting} takes over the limit of {limit} seconds")
+
+    return check
