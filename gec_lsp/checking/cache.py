@@ -8,7 +8,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import astuple
-from functools import cache
 from pathlib import Path
 
 from gec_lsp.core.edit import Edit
@@ -25,12 +24,15 @@ def cache_file() -> Path:
 
 
 class Cache:
-    """Any thread may use it. `model` is whatever else decides the answers; None: memory alone."""
+    """Any thread may use it. `fingerprint` stands for all that decides the answers.
 
-    def __init__(self, model: bytes | None) -> None:
+    Without one, they are held in memory alone.
+    """
+
+    def __init__(self, fingerprint: bytes | None) -> None:
         self._recent: OrderedDict[str, tuple[Edit, ...]] = OrderedDict()
         self._lock = threading.Lock()
-        self._prefix = model and hashlib.sha256(_source_version() + model).digest()
+        self._prefix = fingerprint
 
     def recall(self, texts: Iterable[str]) -> Answers:
         with self._lock:
@@ -97,20 +99,3 @@ def _on_disk(work: Callable[[sqlite3.Connection], None]) -> None:
         if not passing or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
             with suppress(OSError):
                 path.unlink()
-
-
-@cache
-def _source_version() -> bytes:
-    """A digest of the code that makes edits. Installs from git all share one version number."""
-    package, digest = Path(__file__).parents[1], hashlib.sha256()
-    for part in (
-        "checking/cache.py",
-        "core/*.py",
-        "engines/**/*.py",
-        "engines/**/jargon.txt",
-        "packs/*.py",
-        "worker/*.py",
-    ):
-        for path in sorted(package.glob(part)):
-            digest.update(path.read_bytes())
-    return digest.digest()

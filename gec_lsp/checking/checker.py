@@ -1,6 +1,7 @@
 """The public API."""
 
 import logging
+import threading
 from typing import Self
 
 from gec_lsp.checking.document import DocumentCheck
@@ -32,7 +33,7 @@ class Checker:
     ) -> None:
         given = flags(sensitivity=sensitivity, english_pack=english_pack, chinese_pack=chinese_pack)
         self._configuration = Configuration(Settings(**given.values, cache=False))
-        self._workers = Workers()
+        self._workers, self._closing = Workers(), threading.Lock()
 
     def check(self, text: str, *, format: str = "plaintext") -> list[Finding]:
         """The findings, in order. `format` is a name such as "markdown". May raise `CheckError`."""
@@ -40,7 +41,10 @@ class Checker:
         return check.finish(announcer(_log.warning)).findings()
 
     def close(self) -> None:
-        self._workers.close()
+        """From any thread. A check under way raises `CheckError`; a later one starts anew."""
+        with self._closing:
+            workers, self._workers = self._workers, Workers()
+        workers.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,16 +1,35 @@
 """Sentences in, edits out: a worker for each pack, behind a cache."""
 
 import threading
+import time
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from gec_lsp.checking.cache import Answers, Cache
 from gec_lsp.config.settings import Settings
-from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.edit import Edit, Sensitivity
+from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.packs.manifest import MANIFEST, find_pack, read_header
+from gec_lsp.packs.manifest import Calibration
+from gec_lsp.worker.backend import Backend, ChildBackend
 from gec_lsp.worker.client import SKIPPED, Worker
+
+# Seconds for which a sentence stays skipped, by how often it has been. The cause may have passed,
+# but each new try can cost three restarts.
+RETRY_AFTER = (0, 60, 600, 3600)
+
+
+class _Skip(NamedTuple):
+    edits: tuple[Edit, ...]
+    times: int
+    until: float
+
+
+def _backend(pack: str, language: Language, settings: Settings, search: Search) -> Backend:
+    worker = Worker(settings.device, settings.worker_command, settings.idle_minutes, search)
+    return ChildBackend(pack, language, worker, search)
 
 
 class CachedWorker:
@@ -27,18 +46,15 @@ class CachedWorker:
         search: Search = GREEDY,
     ) -> None:
         settings = settings or Settings(cache=False)
-        self._pack, self._language = find_pack(pack, language), language
-        self._calibration = read_header(self._pack).calibration
         search = search if LANGUAGES[language].searches else GREEDY
-        self._worker = Worker(
-            settings.device, settings.worker_command, settings.idle_minutes, search
-        )
-        packs = self._pack, *map(find_pack, search.packs)
-        model = b"".join((pack / MANIFEST).read_bytes() for pack in packs)
-        model += repr((settings.device, settings.worker_command, search)).encode()
+        self._language, self._backend = language, _backend(pack, language, settings, search)
         # Stanza's models have no checksum, so nothing would tell that they had changed.
-        self._cache = Cache(model if settings.cache and search.parser == "pack" else None)
-        self._busy = threading.Lock()
+        self._on_disk = settings.cache and search.parser == "pack"
+        self._fingerprint: str | None = None
+        self._cache, self._calibration = Cache(None), Calibration()
+        self._skipped: dict[str, _Skip] = {}
+        self._busy, self._renewing = threading.Lock(), threading.Lock()
+        self._current()
 
     def of(self, language: Language, settings: Settings) -> "CachedWorker | None":
         """On its own, it checks its pack's language and leaves the others alone."""
@@ -46,28 +62,52 @@ class CachedWorker:
 
     @property
     def batch(self) -> int:
-        return self._worker.batch
+        return self._backend.batch
 
     def recall(self, texts: Iterable[str]) -> Answers:
         """Those that are in the cache. It never waits for the worker."""
-        return self._cache.recall(texts)
+        texts, cache, now = list(texts), self._current(), time.monotonic()
+        skipped = ((text, self._skipped.get(text)) for text in texts)
+        return {text: x.edits for text, x in skipped if x and now < x.until} | cache.recall(texts)
 
     def correct(self, texts: Sequence[str], report: Report) -> Answers:
         with self._busy:
-            answers = self.recall(texts)
+            self._backend.fingerprint(ask=True)
+            cache, answers = self._current(), self.recall(texts)
             if missing := [text for text in texts if text not in answers]:
-                found = self._worker.correct(self._pack, missing, report)
-                answers |= (new := dict(zip(missing, found, strict=True)))
-                self._cache.hold(new)
-                # The next run tries a skipped sentence again.
-                self._cache.save({x: new[x] for x in new if all(e.code != SKIPPED for e in new[x])})
+                new = dict(zip(missing, self._backend.correct(missing, report), strict=True))
+                # If the device or the pack changed meanwhile, they may be from before or after.
+                if self._current() is cache:
+                    self._keep(cache, new)
+                answers |= new
             return answers
 
     def threshold(self, sensitivity: Sensitivity, code: str = "") -> float:
         return self._calibration.threshold(sensitivity, code)
 
     def close(self) -> None:
-        self._worker.close()
+        self._backend.close()
+
+    def _current(self) -> Cache:
+        """The cache for the backend as it is now."""
+        with self._renewing:
+            if (fingerprint := self._backend.fingerprint()) and fingerprint != self._fingerprint:
+                self._calibration, self._skipped = self._backend.thresholds(), {}
+                self._cache = Cache(fingerprint.encode() if self._on_disk else None)
+                self._fingerprint = fingerprint
+            return self._cache
+
+    def _keep(self, cache: Cache, answers: Answers) -> None:
+        checked = {}
+        for text, edits in answers.items():
+            earlier = self._skipped.pop(text, None)
+            if any(edit.code == SKIPPED for edit in edits):
+                times = min(earlier.times + 1, len(RETRY_AFTER)) if earlier else 1
+                self._skipped[text] = _Skip(edits, times, time.monotonic() + RETRY_AFTER[times - 1])
+            else:
+                checked[text] = edits
+        cache.hold(checked)
+        cache.save(checked)
 
 
 class Workers:
@@ -76,10 +116,12 @@ class Workers:
     def __init__(self, search: Search = GREEDY) -> None:
         self._search = search
         self._made: dict[object, CachedWorker] = {}
-        self._making = threading.Lock()
+        self._making, self._closed = threading.Lock(), False
 
     def of(self, language: Language, settings: Settings) -> CachedWorker:
         with self._making:
+            if self._closed:
+                raise CheckError("the worker was closed")
             if (key := _key(language, settings)) not in self._made:
                 self._made[key] = CachedWorker(
                     settings.pack(language), language, settings, self._search
@@ -94,8 +136,10 @@ class Workers:
                 self._made.pop(key).close()
 
     def close(self) -> None:
-        for worker in list(self._made.values()):
-            worker.close()
+        """For good, so that a check that is under way cannot start another."""
+        with self._making:
+            self._closed = True
+        self.keep_only(())
 
 
 def _key(language: Language, settings: Settings) -> object:

@@ -1,6 +1,7 @@
 """Asking the worker for a batch, and carrying on when it dies, hangs or loses its GPU."""
 
 import logging
+import os
 import shlex
 import sys
 import threading
@@ -11,11 +12,14 @@ from pathlib import Path
 
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.worker.child import Child
-from gec_lsp.worker.protocol import CPU_BATCH, SEARCH_VERSION, Reply, Request
+from gec_lsp.worker.fingerprint import identity
+from gec_lsp.worker.gpu import gpu_is_likely
+from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, SEARCH_VERSION, Reply, Request
 
 # The code of the finding on a sentence that could not be checked.
 SKIPPED = "skipped"
@@ -37,7 +41,7 @@ class NotDownloadedError(CheckError):
 
 
 class Worker:
-    """The process starts with the first batch. One batch at a time; any thread may `close`.
+    """The process starts with the first batch. One batch at a time; any thread may `close` it.
 
     `command` starts a worker elsewhere. A GPU that cannot be used gets one warning on the `gec_lsp`
     logger. After `idle_minutes` without a request, if not 0, it exits to give its memory back.
@@ -55,13 +59,14 @@ class Worker:
         # -P: a folder that is being checked must not be able to supply modules.
         self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
         self._name = f"the worker `{shlex.join(command)}`" if command else "the worker"
+        self._is_remote = bool(command)
+        self._identity: str | None = None  # As far as it has said.
         self._process: Child | None = None
         self._stop: Callable[[], object] = lambda: None
         self._starting, self._closed = threading.Lock(), threading.Event()
         self._failures, self._wait = 0, 0.0
 
     def correct(self, pack: Path, sentences: list[str], report: Report) -> list[tuple[Edit, ...]]:
-        self._closed.clear()
         found: list[tuple[Edit, ...]] = []
         while len(found) < len(sentences):
             # A CPU works on two sentences at once, so only one sent alone can take the blame.
@@ -81,6 +86,26 @@ class Worker:
                 if last and last.error:
                     raise (NotDownloadedError if last.not_downloaded else CheckError)(last.error)
         return found
+
+    def identity(self, pack: Path, ask: bool = False) -> str | None:
+        """What decides its answers, besides the pack. Only a remote worker has to be asked."""
+        if not (self._identity or self._is_remote):
+            wants_gpu = self._device != "cpu" and LANGUAGES[read_header(pack).language].on_gpu
+            return identity("cuda" if wants_gpu and gpu_is_likely() else "cpu")
+        while ask and not self._identity:
+            child = self._running()
+            try:
+                child.ask(replace(self._request(pack, []), version=IDENTITY_VERSION))
+                # An older release refuses the question. Its answers then serve this run alone.
+                self._identity = child.reply(LOADING_PATIENCE).identity or os.urandom(8).hex()
+                self._failures, self._wait = 0, 0.0
+            except (EOFError, TimeoutError) as failure:
+                child.stop()
+                self._should_skip(child, str(failure))
+            except BaseException:
+                child.stop()
+                raise
+        return self._identity
 
     @property
     def device(self) -> str | None:
@@ -130,6 +155,7 @@ class Worker:
         while len(found) < total:
             reply = child.reply(patience if child.loaded else LOADING_PATIENCE)
             self.batch = reply.batch or self.batch
+            self._identity = reply.identity or self._identity
             if reply.progress:
                 report(*reply.progress)
             if reply.edits:

@@ -1,7 +1,9 @@
 """Whether a GPU can be used, told without importing torch, which takes seconds and 200 MB."""
 
 import ctypes
+import os
 import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,13 +12,25 @@ _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
 def why_no_gpu() -> str | None:
     """None if torch was built for CUDA and NVIDIA's driver has a GPU for it."""
+    if cause := _why_no_driver():
+        return cause
+    return "NVIDIA's driver finds no GPU" if ctypes.CDLL(_DRIVER).cuInit(0) else None
+
+
+def gpu_is_likely() -> bool:
+    """For the calling process. Starting the driver there would be slow, and keep the card awake."""
+    return os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1") and not _why_no_driver()
+
+
+@cache
+def _why_no_driver() -> str | None:
     torch = find_spec("torch")
     if not (torch and torch.origin):
         return "torch is not installed, so install gec-lsp[gpu]"
     if not any(Path(torch.origin).parent.glob("lib/*torch_cuda.*")):
         return "the installed torch was built without CUDA"
     try:
-        driver = ctypes.CDLL(_DRIVER)
+        ctypes.CDLL(_DRIVER)
     except OSError:
         return "NVIDIA's driver is not installed"
-    return "NVIDIA's driver finds no GPU" if driver.cuInit(0) else None
+    return None

@@ -10,8 +10,9 @@ from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.search import SearchError
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.worker.engines import Correct, load_engine, shares_threads
+from gec_lsp.worker.fingerprint import identity
 from gec_lsp.worker.gpu import why_no_gpu
-from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
+from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, Reply, Request
 
 GPU_BATCH = 256
 # How many sentences a CPU checks at once. One sentence's products are too small to fill two cores.
@@ -26,6 +27,10 @@ class Host:
         self._threads = ThreadPoolExecutor(AT_ONCE)
 
     def answer(self, request: Request) -> None:
+        if request.version == IDENTITY_VERSION:
+            device = "cuda" if _wants_gpu(request) and not why_no_gpu() else "cpu"
+            self._reply(Reply(identity=identity(device)))
+            return
         try:
             correct = self._engine(request)
             if self._on_gpu:
@@ -56,7 +61,7 @@ class Host:
             pack = _find(request.pack, request.language, request.checksum)
             for name, digest in zip(request.search.packs, request.search_checksums, strict=True):
                 _find(name, request.language, digest)
-            if request.device != "cpu" and LANGUAGES[request.language].on_gpu:
+            if _wants_gpu(request):
                 obstacle = why_no_gpu()
                 self._on_gpu = not obstacle or request.device == "cuda"
                 if obstacle and self._on_gpu:
@@ -66,7 +71,7 @@ class Host:
             self._engines[key] = load_engine(
                 pack, device, lambda *x: self._reply(Reply(progress=x)), request.search
             )
-            self._reply(Reply(batch=self._batch))
+            self._reply(Reply(batch=self._batch, identity=identity(device)))
         return self._engines[key]
 
     def _answer_with(self, edits: list[list[Edit]]) -> None:
@@ -85,6 +90,10 @@ class Host:
             else:
                 self._answer_with(edits)
                 waiting = waiting[len(piece) :]
+
+
+def _wants_gpu(request: Request) -> bool:
+    return request.device != "cpu" and LANGUAGES[request.language].on_gpu
 
 
 def _is_not_downloaded(error: CheckError) -> bool:

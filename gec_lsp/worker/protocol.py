@@ -16,6 +16,8 @@ from gec_lsp.core.search import GREEDY, Search
 VERSION = 2
 # That of a request with a `search`, so that a worker that would ignore the field refuses it.
 SEARCH_VERSION = 3
+# That of a request for the worker's `identity` alone. It has no sentences, and loads nothing.
+IDENTITY_VERSION = 4
 # Small enough that diagnostics keep coming, and that an edit does not wait long behind a batch.
 CPU_BATCH = 6
 
@@ -40,6 +42,7 @@ class Reply:
     loading: str | None = None  # The device that the pack is being loaded on.
     progress: tuple[str, float | None] | None = None
     batch: int | None = None  # The pack is loaded, and this many sentences at once would suit it.
+    identity: str | None = None  # What decides its answers, besides the pack.
     edits: list[tuple[Edit, ...]] | None = None  # For the next few sentences.
     error: str | None = None
     not_downloaded: bool = False  # The error is only that the base model has yet to be fetched.
@@ -60,7 +63,7 @@ def receive(line: bytes, kind: type[Message]) -> Message:
     try:
         table = json.loads(line)
         # The first version's replies did not name it.
-        if (version := table.get("version", 1)) not in (VERSION, SEARCH_VERSION):
+        if (version := table.get("version", 1)) not in (VERSION, SEARCH_VERSION, IDENTITY_VERSION):
             raise CheckError(
                 f"{sender} speaks protocol {version}, not {VERSION}: install the same release of"
                 " gec-lsp at both ends, and restart it"

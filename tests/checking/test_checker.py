@@ -98,11 +98,11 @@ def test_only_new_sentences_go_to_the_worker_and_in_batches(monkeypatch):
 def test_a_dead_worker_is_replaced_and_close_ends_it(checker):
     with Checker() as own:
         own.check("The first sentence is fine.")
-        first = own._workers.of("en", Settings(cache=False))._worker._process
+        first = own._workers.of("en", Settings(cache=False))._backend._worker._process
         os.kill(first.pid, signal.SIGKILL)
         first.wait()
         assert own.check("She is an teacher.") == checker.check("She is an teacher.")
-        second = own._workers.of("en", Settings(cache=False))._worker._process
+        second = own._workers.of("en", Settings(cache=False))._backend._worker._process
     assert second.poll() is not None
 
 
