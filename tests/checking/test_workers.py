@@ -67,9 +67,7 @@ def installed(tmp_path, monkeypatch):
         ("unrelated-2.dist-info/a", False),
     ],
 )
-def test_any_file_of_the_package_counts_and_so_do_its_libraries(
-    fake, pack, installed, name, counts
-):
+def test_any_file_of_the_package_counts_and_its_libraries_too(fake, pack, installed, name, counts):
     assert [was_cached(pack), was_cached(pack)] == [False, True]
     (installed / name).parent.mkdir(parents=True, exist_ok=True)
     (installed / name).write_text("new")

@@ -15,7 +15,6 @@ import pytest
 from rich.cells import cell_len
 
 from gec_lsp import CheckError, Finding
-from gec_lsp.checking import workers
 from gec_lsp.cli import inputs, progress
 from gec_lsp.cli.main import main
 from gec_lsp.cli.reports import Checked, as_github
@@ -23,6 +22,7 @@ from gec_lsp.cli.sarif import as_sarif
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import LineIndex
 from gec_lsp.packs.manifest import find_pack
+from gec_lsp.worker import backend
 from gec_lsp.worker.client import SKIPPED, Worker
 
 WRONG, RIGHT = "Two dogs barks.\n", "Two dogs bark.\n"
@@ -57,7 +57,7 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Worker, "correct", corrections)
     # No model runs, so the English pack can stand for both.
-    monkeypatch.setattr(workers, "find_pack", lambda name, language: find_pack(name))
+    monkeypatch.setattr(backend, "find_pack", lambda name, language: find_pack(name))
     monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path / ".cache"))
     monkeypatch.setenv("GEC_LSP_CONFIG", str(tmp_path / ".config"))
     write(".config/gec-lsp.toml", "cache = false")
