@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -47,7 +47,8 @@ class DocumentCheck:
     """The check of one text, which advances a batch at a time.
 
     The sentence at `focus` goes first. If one language's model fails, `advance` raises, and the
-    other language can still be checked.
+    other language can still be checked. `only` chooses, by their place, the sentences to send.
+    Those of the same wording elsewhere get their findings too.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class DocumentCheck:
         format: str,
         configuration: Configuration | None = None,
         focus: int = 0,
+        only: Callable[[Span], bool] | None = None,
     ) -> None:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {FORMAT_NAMES}, not {format!r}")
@@ -75,7 +77,8 @@ class DocumentCheck:
 
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
-        for text in dict.fromkeys(x for _, x in self.outline[first:] + self.outline[:first]):
+        rows = self.outline[first:] + self.outline[:first]
+        for text in dict.fromkeys(x for span, x in rows if not only or only(span)):
             if (language := language_of(text)) and language in self._settings.languages:
                 self._waiting.setdefault(language, deque()).append(text)
         self._unchecked = {text for texts in self._waiting.values() for text in texts}
@@ -146,6 +149,13 @@ class DocumentCheck:
     def marks(self) -> list[Mark]:
         """For the sentences checked so far, in order. It may be called during `advance`."""
         return sorted(self._marks[:], key=lambda mark: mark.finding.start)
+
+    def sentence_of(self, mark: Mark) -> Passage:
+        return self._by_span[mark.sentence]
+
+    @cached_property
+    def _by_span(self) -> dict[Span, Passage]:
+        return {_whole(x): x for places in self._places.values() for x in places}
 
     def findings(self, sensitivity: Sensitivity | None = None) -> list[Finding]:
         """For the sentences checked so far, in order. By default at the configured sensitivity."""

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.checking.document import DocumentCheck, Mark
 from gec_lsp.checking.workers import Workers
+from gec_lsp.cli.baselines import Baselines
+from gec_lsp.cli.changes import Changes
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import Checked
@@ -13,15 +15,24 @@ from gec_lsp.config.sources import Layer
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
-from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex
+from gec_lsp.worker.client import SKIPPED
 
 
 class FileChecker:
     """A model that fails gets one line and is not tried again. The other language goes on."""
 
-    def __init__(self, flags: Layer, output: Output, search: Search = GREEDY) -> None:
+    def __init__(
+        self,
+        flags: Layer,
+        output: Output,
+        search: Search,
+        baselines: Baselines,
+        changes: Changes | None,
+    ) -> None:
         self._flags, self._output = flags, output
+        self._baselines, self.changes = baselines, changes
         self._workers = Workers(search)
         self._failed: set[tuple[Language, str]] = set()
 
@@ -35,16 +46,32 @@ class FileChecker:
         settings = configuration.settings
         working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
         configuration = replace(configuration, settings=replace(settings, languages=working))
-        check = DocumentCheck(self._workers, source.text, format, configuration)
+        touched = self.changes.touched(source) if self.changes else lambda span: True
+        check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
         while check.remaining:
             language = check.language
             try:
                 check.advance(report)
             except CheckError as error:
                 self._failed.add((language, settings.pack(language)))
-                self._output.fail(str(error))
+                self._output.fail(str(error), of_the_run=True)
             report(CHECKING, 1 - check.remaining / check.total)
-        return Checked(source.path, LineIndex(source.text), check.findings(), settings.severity)
+        # If a mistake has been copied, its entry in the baseline goes to the one that was there.
+        marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))
+        marks = self._new(source.path, marks, check, configuration)
+        marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
+        keys = {mark.finding: mark.key for mark in marks}
+        return Checked(source.path, LineIndex(source.text), list(keys), settings.severity, keys)
+
+    def _new(
+        self, path: str, marks: list[Mark], check: DocumentCheck, configuration: Configuration
+    ) -> list[Mark]:
+        if (baseline := self._baselines.of(configuration)) is None:
+            return marks
+        mistakes = [(x, check.sentence_of(x)) for x in marks if x.finding.code != SKIPPED]
+        new = baseline.new(Path(path), mistakes)
+        skipped = [x for x in marks if x.finding.code == SKIPPED]
+        return skipped if baseline is self._baselines.recorded else skipped + new
 
     def close(self) -> None:
         self._workers.close()

@@ -16,6 +16,7 @@ from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.parse import parse
 from gec_lsp.cli.reports import printable
 from gec_lsp.cli.train import calibrate, train
+from gec_lsp.core.atomic_write import leave_no_draft_when_stopped
 from gec_lsp.core.errors import CheckError
 
 INTERRUPTED = 130
@@ -23,8 +24,12 @@ INTERRUPTED = 130
 
 @click.group(commands=[check, explain, parse, doctor, download, train, calibrate, evaluate, ablate])
 @click.version_option(package_name="gec-lsp")
-def commands() -> None:
+@click.pass_context
+def commands(context: click.Context) -> None:
     """Find and fix grammar mistakes, locally."""
+    # Not for those that run a model themselves: a handler would have to wait for native code.
+    if context.invoked_subcommand in ("check", "review", "init", "serve"):
+        leave_no_draft_when_stopped()
 
 
 @commands.command()
@@ -45,9 +50,11 @@ def worker() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console that lacks a character still gets the report.
-        sys.stdout.reconfigure(errors="replace")
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that lacks a character still gets the report. A pipe or a file gets UTF-8,
+            # where Windows would choose a code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=errors)
     try:
         # Left to itself, click ends an interrupted run with 1, which would mean "findings".
         sys.exit(commands(standalone_mode=False))

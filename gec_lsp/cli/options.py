@@ -12,6 +12,7 @@ from gec_lsp.config.sources import Layer, flags
 from gec_lsp.core.edit import SENSITIVITIES
 from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.search import PAPER_BEAM, WIDEST_BEAM, Search
+from gec_lsp.prose.formats.table import FORMAT_NAMES, FORMATS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,6 +34,28 @@ encoding = click.option(
     callback=_text_encoding,
     help="Read every file in this, such as gbk, big5 or windows-1252. Unicode needs none.",
 )
+
+
+def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    """Not a `click.Choice`, whose message would list hundreds of programming languages."""
+    if name is not None and name not in FORMATS:
+        raise click.BadParameter(f"{name!r} is not one of {FORMAT_NAMES}.")
+    return name
+
+
+input_format = click.option(
+    "--input-format",
+    metavar="FORMAT",
+    callback=_known_format,
+    help=f"One of {FORMAT_NAMES}. By default it comes from a file's name, or is plaintext.",
+)
+changed = click.option(
+    "--changed", is_flag=True, help="Only the sentences that uncommitted changes touch."
+)
+since = click.option(
+    "--since", metavar="REF", help="Only the sentences that changed since the branch left REF."
+)
+no_baseline = click.option("--no-baseline", is_flag=True, help="Include the recorded findings.")
 english_pack = click.option(
     "--english-pack",
     default=LANGUAGES["en"].default_pack,
@@ -51,6 +74,7 @@ _FLAGS = {
     "ignore": "--ignore",
     "exclude": "--exclude",
     "dictionaries": "--dictionary",
+    "baseline": "--baseline",
     "severity": "--severity",
     "cache": "--cache/--no-cache",
 }
@@ -59,6 +83,7 @@ _METAVARS = {
     "ignore": "CODE",
     "exclude": "PATTERN",
     "dictionaries": "FILE",
+    "baseline": "FILE",
 }
 MODEL_SETTINGS = ("languages", *_PACKS, "device")
 

@@ -7,8 +7,16 @@ from dataclasses import dataclass, field
 
 import click
 
-from gec_lsp.cli.reports import Checked, as_github, as_json, as_text, printable, workflow_command
-from gec_lsp.cli.sarif import as_sarif
+from gec_lsp.cli.reports import (
+    Checked,
+    as_github,
+    as_json,
+    as_statistics,
+    as_text,
+    printable,
+    workflow_command,
+)
+from gec_lsp.cli.sarif import as_sarif, within_limit
 from gec_lsp.worker.client import SKIPPED
 
 FINDINGS, COULD_NOT_CHECK = 1, 2
@@ -19,6 +27,9 @@ STYLES = ("text", "json", "github", "sarif")
 class Output:
     style: str
     aside: bool  # Standard output is taken by a patch or a fixed text, so the report makes way.
+    statistics: bool = False
+    run_failed: bool = False  # As a whole, and not for one file.
+    _is_empty: bool = True
     _files: list[Checked] = field(default_factory=list)
     _problems: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
@@ -36,26 +47,35 @@ class Output:
                 self._problems.add(problem)
                 self.note(problem, "warning")
 
-    def fail(self, line: str) -> None:
+    def fail(self, line: str, of_the_run: bool = False) -> None:
+        self.run_failed |= of_the_run
         self._failures.append(line)
         self.note(line, "error")
 
     def add(self, checked: Checked) -> None:
+        self._is_empty = False
         if not checked.findings:
             return
         self._files.append(checked)
         for finding in checked.findings:
             if finding.code == SKIPPED:
                 self.fail(f"{checked.where(finding)}: a sentence could not be checked")
-        if self.style == "text":
+        if self.style == "text" and not self.statistics:
             width = shutil.get_terminal_size((120, 24)).columns
             click.echo("\n".join(as_text(checked, width)), err=self.aside)
         elif self.style == "github":  # The runner reads UTF-8, even on Windows.
             click.echo("\n".join(as_github(checked)).encode(), err=self.aside)
 
-    def finish(self) -> int:
+    def finish(self, exit_zero: bool = False) -> int:
         if self.style == "json":
             click.echo(as_json(self._files), err=self.aside)
         elif self.style == "sarif":
-            click.echo(as_sarif(self._files, self._failures), err=self.aside)
-        return COULD_NOT_CHECK if self._failures else FINDINGS if self._files else 0
+            files, cut = within_limit(self._files)
+            for line in cut:
+                self.note(line, "warning")
+            failed = self.run_failed or (self._is_empty and bool(self._failures))
+            click.echo(as_sarif(files, self._failures + cut, failed), err=self.aside)
+        if self.statistics:
+            table = "\n".join(as_statistics(self._files))
+            click.echo(table, err=self.aside or self.style != "text")
+        return COULD_NOT_CHECK if self._failures else FINDINGS * bool(self._files and not exit_zero)

@@ -3,15 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import click
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from gec_lsp.checking.findings import Finding
 from gec_lsp.config.settings import Settings, Severity
+from gec_lsp.core.codes import kind_of
 from gec_lsp.core.text import LineIndex
 
 # Control codes, line separators, changes of writing direction and halves of surrogate pairs.
@@ -25,6 +27,7 @@ class Checked(NamedTuple):
     lines: LineIndex
     findings: Sequence[Finding]
     severity: Severity = Settings.severity
+    fingerprints: Mapping[Finding, str] = {}
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1."""
@@ -39,6 +42,10 @@ class Checked(NamedTuple):
 def printable(text: str) -> str:
     """Nothing in a file or its name can move the cursor or send the terminal a command."""
     return _UNPRINTABLE.sub(" ", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def as_text(checked: Checked, width: int) -> Iterator[str]:
@@ -75,6 +82,19 @@ def _fixes(finding: Finding, label: str) -> str:
     return fixes and label + fixes
 
 
+def as_statistics(files: Sequence[Checked]) -> Iterator[str]:
+    """A line for each code, the commonest first."""
+    findings = [finding for checked in files for finding in checked.findings]
+    counts = Counter(finding.code for finding in findings)
+    width = max((cell_len(code) for code in counts), default=0)
+    for code, count in sorted(counts.items(), key=lambda row: (-row[1], row[0])):
+        name = kind.name if (kind := kind_of(code)) else ""
+        yield printable(f"{count:>6}  {set_cell_size(code, width)}  {name}".rstrip())
+    fixable = sum(bool(finding.replacements) for finding in findings)
+    total = f"{counted(len(findings), 'finding')} in {counted(len(files), 'file')}"
+    yield f"{total}, {fixable:,} with a fix." if findings else "No findings."
+
+
 def as_json(files: Sequence[Checked]) -> str:
     rows = [
         {
@@ -87,6 +107,7 @@ def as_json(files: Sequence[Checked]) -> str:
             "message": finding.message,
             "replacements": finding.replacements,
             "confidence": round(finding.confidence, 3),
+            "fingerprint": checked.fingerprints.get(finding),
         }
         for checked in files
         for finding in checked.findings
@@ -112,7 +133,9 @@ def as_github(checked: Checked) -> Iterator[str]:
         columns = {"col": column, "endColumn": last_column} if line == last_line else {}
         yield workflow_command(
             _GITHUB_LEVELS[checked.severity],
-            finding.message + _fixes(finding, " Fix: "),
+            # GitHub shows ten annotations of a level. The rest are in the log, without properties.
+            f"{checked._replace(path=file).where(finding)}: {finding.message}"
+            + _fixes(finding, " Fix: "),
             file=file,
             line=line,
             endLine=last_line,

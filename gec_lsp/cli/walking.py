@@ -3,11 +3,17 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterator
+import string
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.git import git, is_repository, repository_of
+
+_SMALL = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # Git folds no others.
 
 
 class _Rule(NamedTuple):
@@ -16,22 +22,34 @@ class _Rule(NamedTuple):
     folders_only: bool
 
 
-_Rules = tuple[_Rule, ...]
+class _Rules(NamedTuple):
+    rules: tuple[_Rule, ...] = ()
+    ignore_case: bool = False  # If so, the patterns are in small letters.
 
 
-def walk(top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None]) -> Iterator[Path]:
-    """`fail` gets a line for each path that cannot be read. Symbolic links are not followed."""
+def walk(
+    top: Path,
+    wanted: Callable[[Path], bool],
+    fail: Callable[[str], None],
+    among: Iterable[Path] | None = None,
+) -> Iterator[Path]:
+    """`fail` gets a line for each path that cannot be read. Symbolic links are not followed.
 
-    def with_rules_of(folder: Path, rules: _Rules) -> _Rules:
-        files = [folder / ".gitignore"]
-        if os.path.lexists(folder / ".git"):  # A repository inside another keeps its own rules.
-            rules, files = (), [folder / ".git" / "info" / "exclude", *files]
+    `among` are real paths. Only those files count, and only their folders are read.
+    """
+    ways = None if among is None else {(x.parent, x.name) for y in among for x in (y, *y.parents)}
+
+    def with_rules_of(folder: Path, above: _Rules) -> _Rules:
+        files, (rules, ignore_case) = [folder / ".gitignore"], above
+        if is_repository(folder):  # A repository inside another keeps its own rules.
+            files.insert(0, folder / ".git" / "info" / "exclude")
+            rules, ignore_case = (), _ignores_case(folder)
         for file in filter(os.path.isfile, files):
             try:
-                rules += tuple(_read_rules(file, folder))
+                rules += tuple(_read_rules(file, folder, ignore_case))
             except OSError as error:
                 fail(f"{file}: {error.strerror}")
-        return rules
+        return _Rules(rules, ignore_case)
 
     def visit(folder: Path, real: Path, rules: _Rules) -> Iterator[Path]:
         try:
@@ -40,6 +58,7 @@ def walk(top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None])
         except OSError as error:
             fail(f"{folder}: {error.strerror}")
             return
+        entries = [x for x in entries if ways is None or (real, x.name) in ways]
         rules = with_rules_of(real, rules)
         for entry in entries:
             if (
@@ -58,24 +77,35 @@ def walk(top: Path, wanted: Callable[[Path], bool], fail: Callable[[str], None])
                 yield from visit(folder / entry.name, real / entry.name, rules)
 
     real = top.resolve()
-    inherited: _Rules = ()
+    inherited = _Rules()
     for parent in _parents_with_rules(real):
         inherited = with_rules_of(parent, inherited)
     # Whoever names an ignored folder wants it checked, whatever the rules above it say.
     if _ignored(real, inherited, is_folder=True):
-        inherited = ()
+        inherited = inherited._replace(rules=())
     yield from visit(top, real, inherited)
 
 
 def _parents_with_rules(folder: Path) -> list[Path]:
     """From the repository's root down; outside a repository, from the working folder down."""
-    roots = (x for x in (folder, *folder.parents) if os.path.lexists(x / ".git"))
-    root = next(roots, None) or Path.cwd()
+    root = repository_of(folder) or Path.cwd()
     return [parent for parent in reversed(folder.parents) if parent.is_relative_to(root)]
 
 
-def _read_rules(file: Path, start: Path) -> Iterator[_Rule]:
-    for line in file.read_text("utf-8-sig", "surrogateescape").split("\n"):
+def _ignores_case(repository: Path) -> bool:
+    try:
+        setting = git(repository, "config", "--type=bool", "--default=false", "core.ignoreCase")
+    except (CheckError, OSError):  # A folder can be checked without Git.
+        return False
+    return setting.strip() == b"true"
+
+
+def _folded(text: str, ignore_case: bool) -> str:
+    return text.translate(_SMALL) if ignore_case else text
+
+
+def _read_rules(file: Path, start: Path, ignore_case: bool) -> Iterator[_Rule]:
+    for line in _folded(file.read_text("utf-8-sig", "surrogateescape"), ignore_case).split("\n"):
         folders_only = line.rstrip(" ").endswith("/")
         with contextlib.suppress(ValueError, re.error):  # Git too passes over a malformed pattern.
             pattern = GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if folders_only else line)
@@ -87,8 +117,9 @@ def _ignored(path: Path, rules: _Rules, is_folder: bool = False) -> bool:
 
     pathspec's own verdict also weighs the folders above, and so gets `*` with `!*/` wrong.
     """
-    names = {start: path.relative_to(start).as_posix() for start in {x.start for x in rules}}
-    for start, pattern, folders_only in reversed(rules):
+    starts = {x.start for x in rules.rules}
+    names = {x: _folded(path.relative_to(x).as_posix(), rules.ignore_case) for x in starts}
+    for start, pattern, folders_only in reversed(rules.rules):
         if is_folder or not folders_only:
             found = pattern.match_file(names[start])
             if found and not found.match.lastgroup:  # The group marks a match of a folder above.

@@ -16,15 +16,15 @@ IGNORED = "ignored.json"
 FORMAT = 1
 
 # Users' files hold keys, so these and `key_of` are part of the format.
-_TOKEN = re.compile(rf"{HAN}|(?:(?!{HAN})\w)+")
-_CONTEXT = 3
+TOKEN = re.compile(rf"{HAN}|(?:(?!{HAN})\w)+")
+CONTEXT = 3
 _REACH = 80  # characters
 
 
 def key_of(edit: Edit, sentence: str) -> str:
     """It outlasts moved lines, rewrapping, and changes further off in the sentence."""
-    before = _TOKEN.findall(sentence[: edit.start])[-_CONTEXT:]
-    after = _TOKEN.findall(sentence[edit.end :])[:_CONTEXT]
+    before = TOKEN.findall(sentence[: edit.start])[-CONTEXT:]
+    after = TOKEN.findall(sentence[edit.end :])[:CONTEXT]
     context = json.dumps([before, sentence[edit.start : edit.end].strip(), after])
     return hashlib.sha256(context.encode()).hexdigest()[:16]
 
@@ -33,8 +33,8 @@ def words_of(text: str, found: Span) -> str:
     """How a person knows a finding, such as `all the kids [is] at the old`."""
     before = text[max(0, found.start - _REACH) : found.start].rpartition("\n\n")[2]
     after = text[found.end : found.end + _REACH].partition("\n\n")[0]
-    start = min((x.start() for x in list(_TOKEN.finditer(before))[-_CONTEXT:]), default=len(before))
-    end = max((x.end() for x in list(_TOKEN.finditer(after))[:_CONTEXT]), default=0)
+    start = min((x.start() for x in list(TOKEN.finditer(before))[-CONTEXT:]), default=len(before))
+    end = max((x.end() for x in list(TOKEN.finditer(after))[:CONTEXT]), default=0)
     words = " ".join(f"{before[start:]}[{found.of(text)[:_REACH]}]{after[:end]}".split())
     return "".join(filter(str.isprintable, words))
 

@@ -46,6 +46,7 @@ class Settings(_Packs):
     severity: Severity = _setting("information", "How the editor shows a finding.")
     exclude: tuple[str, ...] = _setting((), "Files to leave unchecked, as gitignore patterns.")
     dictionaries: tuple[str, ...] = _setting((), "More files of accepted words, one word a line.")
+    baseline: str = _setting("", "A file of recorded findings, which check and review leave out.")
     check_on: Literal["type", "save"] = _setting(
         "type", "Whether the editor checks while you type, or when you save."
     )

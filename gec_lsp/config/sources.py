@@ -116,6 +116,8 @@ def _valid(key: str, value: Any, folder: Path) -> Any:
     try:
         if key == "dictionaries":
             return tuple(str(folder / Path(name).expanduser()) for name in value)
+        if key == "baseline" and value:
+            return str(folder / Path(value).expanduser())
         if key == "exclude":
             GitIgnoreSpec.from_lines(value)
         if key == "worker_url" and value:

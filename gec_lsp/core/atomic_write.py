@@ -1,10 +1,30 @@
 """Replacing a user's file, so that it is at every moment either all old or all new."""
 
 import os
-import shutil
+import signal
+import threading
 from pathlib import Path
 
+from gec_lsp.core import access_lists
 from gec_lsp.core.errors import CheckError
+
+_writing = threading.RLock()
+_drafts: set[Path] = set()
+
+
+def leave_no_draft_when_stopped() -> None:
+    """By SIGTERM or SIGHUP, which would end the process without running any `finally`."""
+
+    def stop(number: int, frame: object) -> None:
+        with _writing:  # Another thread's write gets to finish. This one's was interrupted.
+            for draft in _drafts:
+                draft.unlink(missing_ok=True)
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    for number in (x for x in signal.Signals if x.name in ("SIGTERM", "SIGHUP")):
+        if signal.getsignal(number) == signal.SIG_DFL:  # Under `nohup`, SIGHUP stays ignored.
+            signal.signal(number, stop)
 
 
 def save(path: Path, old: bytes | None, new: bytes) -> None:
@@ -22,28 +42,27 @@ def save(path: Path, old: bytes | None, new: bytes) -> None:
             raise CheckError("it is read-only")
         elif target.stat().st_nlink > 1:
             raise CheckError("its other hard links would keep the old text")
-        _swap(target, old, new)
+        with _writing:
+            _swap(target, old, new)
     except OSError as error:
         raise CheckError(error.strerror) from error
 
 
 def _swap(target: Path, old: bytes | None, new: bytes) -> None:
     draft = target.with_name(f".gec-lsp-{os.urandom(8).hex()}")
-    # A private file's text must not be readable on its way.
-    draft.touch(0o666 if old is None else 0o600, exist_ok=False)
     try:
+        _drafts.add(draft)
+        # A private file's text must not be readable on its way.
+        draft.touch(0o666 if old is None else 0o600, exist_ok=False)
         with draft.open("wb") as file:
             file.write(new)
             file.flush()
             os.fsync(file.fileno())
         if old is not None:
-            theirs, ours = target.stat(), draft.stat()
-            if (theirs.st_uid, theirs.st_gid) != (ours.st_uid, ours.st_gid):
-                os.chown(draft, theirs.st_uid, theirs.st_gid)
-            shutil.copystat(target, draft)  # The mode, and access lists and other attributes.
-            os.utime(draft)  # Build tools must see that it changed.
+            access_lists.copy_access(target, draft)
         if (target.read_bytes() if target.exists() else None) != old:
             raise CheckError("it changed meanwhile")
-        draft.replace(target)
+        access_lists.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+        _drafts.discard(draft)

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import subprocess
 import sys
 from importlib.metadata import distribution
 from pathlib import Path
@@ -15,90 +14,14 @@ import pytest
 from rich.cells import cell_len
 
 from gec_lsp import CheckError, Finding
-from gec_lsp.cli import inputs, progress
-from gec_lsp.cli.main import main
+from gec_lsp.cli import inputs, progress, sarif
 from gec_lsp.cli.reports import Checked, as_github
 from gec_lsp.cli.sarif import as_sarif
+from gec_lsp.core.codes import kind_of
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import LineIndex
-from gec_lsp.packs.manifest import find_pack
-from gec_lsp.worker import backend
 from gec_lsp.worker.client import SKIPPED, Worker
-
-WRONG, RIGHT = "Two dogs barks.\n", "Two dogs bark.\n"
-MISTAKES = {
-    "barks": "bark",
-    "cafe": "café",
-    "has went": "went",
-    "一个书": "一本书",
-    "一個書": "一本書",
-}
-
-
-def corrections(worker, pack, sentences, report):
-    return [
-        tuple(
-            Edit(
-                start=match.start(),
-                end=match.end(),
-                code="R:OTHER",
-                message="A mistake.",
-                replacements=(MISTAKES[match[0]],),
-                confidence=0.999,
-            )
-            for match in re.finditer("|".join(MISTAKES), sentence)
-        )
-        for sentence in sentences
-    ]
-
-
-@pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Worker, "correct", corrections)
-    # No model runs, so the English pack can stand for both.
-    monkeypatch.setattr(backend, "find_pack", lambda name, language: find_pack(name))
-    monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path / ".cache"))
-    monkeypatch.setenv("GEC_LSP_CONFIG", str(tmp_path / ".config"))
-    write(".config/gec-lsp.toml", "cache = false")
-    monkeypatch.setenv("COLUMNS", "80")
-    for name in ("GITHUB_WORKSPACE", "FORCE_COLOR"):
-        monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture
-def gec(capfdbinary, monkeypatch):
-    def run(*arguments, stdin=b"", raw=False):
-        monkeypatch.setattr(sys, "argv", ["gec-lsp", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        output, errors = capfdbinary.readouterr()
-        return stop.value.code or 0, output if raw else output.decode(), errors.decode()
-
-    return run
-
-
-@pytest.fixture
-def rows(gec):
-    return lambda *arguments: json.loads(gec("check", "--format", "json", *arguments)[1])
-
-
-@pytest.fixture
-def checked(rows):
-    return lambda *arguments: [row["path"] for row in rows(*arguments)]
-
-
-def write(name, content=WRONG):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-def call(*command, **options):
-    return subprocess.run(command, capture_output=True, check=True, **options).stdout
-
+from tests.support.command_line import MISTAKES, RIGHT, WRONG, call, corrections, write
 
 # Folders
 
@@ -127,6 +50,27 @@ def test_a_folder_gives_what_git_would_add(checked, top):
     expected = [name for name in listed if name.endswith((".md", ".txt"))]
     assert len(expected) >= 4
     assert sorted(checked(top)) == sorted(expected)
+
+
+@pytest.mark.parametrize("setting", ["true", "false"])
+def test_a_folder_follows_gits_ignore_case(checked, setting):
+    call("git", "init")
+    call("git", "config", "core.ignoreCase", setting)
+    write(".gitignore", "Build/\n*.TXT\n!keep.txt\né.md\n")
+    for name in ("build/a.md", "docs/a.txt", "docs/b.TXT", "docs/KEEP.TXT", "docs/É.md"):
+        write(name)
+    for top in (".", "docs"):
+        listed = call("git", "ls-files", "-z", "--others", "--exclude-standard", top, text=True)
+        assert sorted(checked(top)) == sorted(x for x in listed.split("\0")[:-1] if x[0] != ".")
+
+
+def test_a_folder_check_ends_by_saying_what_it_left_out(gec):
+    write(".gitignore", "*.o")
+    for name in ("a.md", "a.png", "d/b.PNG", "c.docx", "NOTES", "app.min.js", "a.o", "old.odt"):
+        write(name, RIGHT)
+    line = "5 files of no known format: 2 .png, 1 .docx, 1 generated, 1 with no suffix"
+    assert gec("check", "--exclude", "*.odt", ".", "d") == (0, "", f"gec-lsp: left out {line}\n")
+    assert gec("check", "d", "d/b.PNG") == (0, "", "")
 
 
 def test_what_is_named_is_checked_though_git_ignores_it(checked):
@@ -272,8 +216,9 @@ def test_github_annotations(gec, monkeypatch, tmp_path):
     assert gec("check", "--format", "github", "a.md", "##[group]") == (
         2,
         "::notice file=docs/a.md,line=1,endLine=1,col=10,endColumn=14,title=gec-lsp (R%3AOTHER)"
-        "::A mistake. Fix: ‘bark’\n"
-        "::notice file=docs/a.md,line=3,endLine=4,title=gec-lsp (R%3AOTHER)::A mistake.\n",
+        "::docs/a.md:1:10: A mistake. Fix: ‘bark’\n"
+        "::notice file=docs/a.md,line=3,endLine=4,title=gec-lsp (R%3AOTHER)"
+        "::docs/a.md:3:5: A mistake.\n",
         "::error title=gec-lsp::##[group]: No such file or directory\n",
     )
 
@@ -282,7 +227,7 @@ def test_text_in_an_annotation_stays_text():
     finding = Finding(0, 1, "X", "5%0A\r\n::error::\x1b", (), 1.0)
     assert list(as_github(Checked("a,line=9::b%\n.md", LineIndex("x"), [finding]))) == [
         "::notice file=a%2Cline=9%3A%3Ab%25%0A.md,line=1,endLine=1,col=1,endColumn=1,"
-        "title=gec-lsp (X)::5%250A%0D%0A::error:: "
+        "title=gec-lsp (X)::a,line=9::b%25%0A.md:1:1: 5%250A%0D%0A::error:: "
     ]
 
 
@@ -299,8 +244,14 @@ def test_sarif(gec):
     write("文 #1.md", f"# Title\r\n\r\n😀 {WRONG}\nShe has\nwent home.\n")
     status, output, _ = gec("check", "--format", "sarif", ".", "gone.md")
     run = sarif_run(output)
-    assert (status, run["invocations"][0]["executionSuccessful"]) == (2, False)
-    assert run["tool"]["driver"]["rules"] == [{"id": "R:OTHER"}]
+    (invocation,), (rule,) = run["invocations"], run["tool"]["driver"]["rules"]
+    assert (status, invocation["executionSuccessful"]) == (2, True)
+    assert invocation["toolExecutionNotifications"] == [
+        {"level": "warning", "message": {"text": "gone.md: No such file or directory"}}
+    ]
+    assert rule["id"] == "R:OTHER"
+    assert rule["shortDescription"]["text"].endswith("(R:OTHER)")
+    assert rule["fullDescription"]["text"] in rule["help"]["markdown"]
     first, second = run["results"]
     place = first["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "%E6%96%87%20%231.md"
@@ -309,6 +260,63 @@ def test_sarif(gec):
         {"deletedRegion": place["region"], "insertedContent": {"text": "bark"}}
     ]
     assert second["fixes"] == []
+
+
+def test_sarif_calls_a_run_failed_if_a_model_failed_or_nothing_was_checked(gec, monkeypatch):
+    def broken(*arguments):
+        raise CheckError("cannot fetch the model")
+
+    monkeypatch.setattr(Worker, "correct", broken)
+    for path in (write("a.md"), "gone.md"):
+        (invocation,) = sarif_run(gec("check", "--format", "sarif", path)[1])["invocations"]
+        assert invocation["executionSuccessful"] is False
+        assert [x["level"] for x in invocation["toolExecutionNotifications"]] == ["error"]
+
+
+def test_sarif_keeps_the_surest_findings_that_github_takes(gec, monkeypatch):
+    def graded(worker, pack, sentences, report):
+        return [(Edit(0, 2, (), "R:OTHER", "No.", float(f"0.99{x[-2]}")),) for x in sentences]
+
+    monkeypatch.setattr(Worker, "correct", graded)
+    monkeypatch.setattr(sarif, "MOST_RESULTS", 2)
+    files = write("a.md", "It is 9.\n\nIt is 1."), write("b.md", "It is 2.\n\nIt is 8.")
+    status, output, errors = gec("check", "--format", "sarif", *files)
+    run = sarif_run(output)
+    assert (status, [x["properties"]["confidence"] for x in run["results"]]) == (1, [0.999, 0.998])
+    assert "the 2 surest of 4 findings" in errors
+    assert "the 2 surest" in str(run["invocations"])
+
+
+def test_json_and_sarif_carry_one_fingerprint_that_outlasts_a_move(gec, rows):
+    (row,) = rows(write("a.md"))
+    moved = write("b.md", "# Pets\n\nTwo dogs\nbarks.\n")
+    (result,) = sarif_run(gec("check", "--format", "sarif", moved)[1])["results"]
+    assert result["partialFingerprints"] == {"gec-lsp/v1": row["fingerprint"]}
+    assert rows(write("c.md", "Six cats barks."))[0]["fingerprint"] != row["fingerprint"]
+
+
+def test_exit_zero_forgives_findings_but_not_failures(gec):
+    status, output, _ = gec("check", "--exit-zero", write("a.md"))
+    assert (status, output[:5]) == (0, "a.md:")
+    assert gec("check", "--exit-zero", "a.md", "gone.md")[0] == 2
+
+
+def test_statistics_replace_the_text_report_and_go_beside_the_others(gec):
+    files = write("a.md", f"{WRONG}\nShe has\nwent home.\n"), write("b.md")
+    table = f"     3  R:OTHER  {kind_of('R:OTHER').name}\n3 findings in 2 files, 2 with a fix.\n"
+    assert gec("check", "--statistics", *files) == (1, table, "")
+    _, output, errors = gec("check", "--statistics", "--format", "json", *files)
+    assert (len(json.loads(output)), errors) == (3, table)
+    assert gec("check", "--statistics", write("c.md", RIGHT)) == (0, "No findings.\n", "")
+
+
+def test_piped_output_is_utf_8_whatever_the_code_page(gec, monkeypatch):
+    streams = {name: io.TextIOWrapper(io.BytesIO(), "cp1252") for name in ("stdout", "stderr")}
+    for name, stream in streams.items():
+        monkeypatch.setattr(sys, name, stream)
+    gec("check", write("a.md", "我买了一个书。"), "没有.md")
+    assert "fix: ‘一本书’" in streams["stdout"].buffer.getvalue().decode()
+    assert "没有.md" in streams["stderr"].buffer.getvalue().decode()
 
 
 def test_sarif_when_all_is_clean(gec):

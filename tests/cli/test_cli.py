@@ -41,6 +41,7 @@ def test_json_counts_code_points_with_line_ends_untouched():
     status, output, _ = run("check", "--format", "json", "-", stdin=f"😀\r\n\r\n{WRONG}".encode())
     (row,) = json.loads(output)
     assert 0.5 < row.pop("confidence") <= 1
+    assert len(row.pop("fingerprint")) == 16
     assert (status, row) == (
         1,
         {

@@ -114,6 +114,11 @@ COMMIT = [
     ),
     ("Merge branch 'a' into b\n\ndiff --git a/b b/b\n+some words", ""),
     ("Fix it\n\nA.\n# gec: off\nB.\n# gec: on\nC.", "Fix it|A.|C."),
+    ("#12 is fixed\n\n; Lines starting\n; with ';' will be ignored.", "#12 is fixed"),
+    ("Fix it\n\n// On branch main\n//\n//\tmodified: a b", "Fix it"),
+    ("Fix it\n\n%a hint\n% ---- >8 ----\nsome words", "Fix it"),
+    ("Fix it\n\n; a hint\n# another", "Fix it"),
+    ("Fix it\n\n> a\n>\n> b\n\n# a hint", "Fix it"),
 ]
 GOOGLE = '''def f(a):
     """Add the

@@ -9,7 +9,15 @@ from gec_lsp.prose.formats import remarks
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import lines
 
-_DIFF = re.compile(r"^(?:\S -+ >8 -+$|diff --git )", re.MULTILINE)
+_DIFF = re.compile(r"^(?:(\S+) -+ >8 -+$|diff --git )", re.MULTILINE)
+# Git's own comments give its mark away: they quote it, or have it alone on a line.
+_MARK = re.compile(
+    r"""^([^\w\s]{1,4})
+    (?: [ ] .* ['"‘“„«「][ ]? \1 [ ]?['"’”“»」] | (?:[ ].*)? \n \1 $ | \n \1 [ ] )""",
+    re.MULTILINE | re.VERBOSE,
+)
+# Without them: the usual mark, and the others that Git chooses among, with which no prose starts.
+_ANY_MARK = ("#", *(f"{mark} " for mark in ";@!$%^&|:"))
 # Git writes these subjects itself, or copies them from another commit.
 _GENERATED = re.compile(r"(?:fixup|squash|amend)! |Merge (?:branch|tag|pull|remote)|Revert \"")
 # Labels such as `fix(io)!:`, `net/http:` and `[docs]`.
@@ -22,12 +30,22 @@ _TRAILER = re.compile(
 _HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 
 
+def _comment_marks(source: str, diff: re.Match[str] | None) -> tuple[str, ...]:
+    """`core.commentChar` is read from the text, because its value `auto` differs for each one."""
+    if diff and diff[1]:
+        return (diff[1],)
+    marks = _MARK.findall(source, 0, diff.start() if diff else len(source))
+    # A list or a quotation may look the same.
+    return tuple(x for x in marks if x not in ("-", "*", ">"))[-1:] or _ANY_MARK
+
+
 def passages(source: str) -> list[Passage]:
     draft, diff, has_subject = Draft(source), _DIFF.search(source), False
     body: list[Span] = []
+    marks = _comment_marks(source, diff)
     for start, end in lines(source, 0, diff.start() if diff else None):
         text = source[start:end]
-        if text.startswith(("#", "JJ:")):
+        if text.startswith((*marks, "JJ:")):
             if any(map(is_bare, SWITCH.finditer(text))):
                 remarks.read(draft, body)
                 body = []

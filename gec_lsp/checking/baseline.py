@@ -1,0 +1,175 @@
+"""A baseline: the findings that a project has recorded, so that only new ones are reported.
+
+An entry stands for one finding, so a second copy of an old mistake is new.
+"""
+
+import json
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby, product
+from pathlib import Path
+from typing import NamedTuple
+
+from gec_lsp.checking.document import Mark
+from gec_lsp.config import user_files
+from gec_lsp.config.configuration import STORE
+from gec_lsp.config.ignored import CONTEXT, TOKEN, words_of
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose.formats.table import format_of, sentences
+from gec_lsp.prose.passage import Passage
+
+FORMAT = 1
+# A model may mark this many more words than another did, on each side, for the same mistake.
+_SLACK = 4
+_NOT_SHOWN = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
+
+_Words = tuple[str, ...]
+_Context = tuple[_Words, _Words, _Words]  # Before the finding, in it, and after it.
+_Key = str | _Context
+
+
+class Entry(NamedTuple):
+    path: str
+    words: str  # Such as `all the kids [is] at the old`.
+    code: str  # Only for the reader.
+    fingerprint: str
+
+    @property
+    def context(self) -> _Context:
+        before, found, after = (tuple(TOKEN.findall(x)) for x in re.split("[][]", self.words))
+        return before, found, after
+
+
+class _Found:
+    """A finding among the words of its sentence."""
+
+    def __init__(self, path: str, mark: Mark, sentence: Passage) -> None:
+        self.mark = mark
+        start = bisect_right(sentence.ends, mark.finding.start)
+        end = bisect_left(sentence.starts, mark.finding.end)
+        tokens = list(TOKEN.finditer(sentence.text))
+        self._words = tuple(x[0] for x in tokens)
+        self._first = sum(x.end() <= start for x in tokens)
+        self._last = sum(x.start() < end for x in tokens)
+        if inside := tokens[self._first : self._last]:
+            start, end = min(start, inside[0].start()), max(end, inside[-1].end())
+        words = words_of(sentence.text.translate(_NOT_SHOWN), Span(start, end))
+        self.entry = Entry(path, words, mark.finding.code, mark.key)
+
+    def fingerprints(self) -> Iterator[str]:
+        yield self.mark.key
+
+    def contexts(self) -> Iterator[_Context]:
+        """Of the ranges that touch its own: `kids is` is mended by `kid` as well as by `are`."""
+        words = self._words
+        for start in range(max(0, self._first - _SLACK), self._last + 1):
+            for end in range(max(start, self._first), min(self._last + _SLACK, len(words)) + 1):
+                yield words[:start][-CONTEXT:], words[start:end], words[end:][:CONTEXT]
+
+
+class Baseline:
+    """`file` is absolute. If it is not there, the baseline is empty."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._root = (file.parent.parent if file.parent.name == STORE else file.parent).resolve()
+        self._entries = _read(file)
+        # The entries of one file, or of any (None), that have a key.
+        self._known_by: dict[tuple[str | None, _Key], list[int]] = defaultdict(list)
+        for index, entry in enumerate(self._entries):
+            for place in product((entry.path, None), (entry.fingerprint, entry.context)):
+                self._known_by[place].append(index)
+        # For each file that was checked: its findings, each with the entry that stands for it.
+        self._checked: dict[str, list[tuple[Entry, int | None]]] = {}
+        self._taken: set[int | None] = set()
+        self._prose: dict[str, str | None] = {}
+
+    def new(self, path: Path, marks: Sequence[tuple[Mark, Passage]]) -> list[Mark]:
+        """Those of a file's findings that have no entry. Of two alike, the first gets the entry."""
+        name = Path(os.path.relpath(path.resolve(), self._root)).as_posix()
+        self._taken -= {index for _, index in self._checked.get(name, ())}
+        found = [_Found(name, mark, sentence) for mark, sentence in marks]
+        matched: dict[_Found, int] = {}
+        for owner, keys in product((name, None), (_Found.fingerprints, _Found.contexts)):
+            free = cache(partial(self._free, owner))
+            for one in (x for x in found if x not in matched):
+                if (index := next((x for key in keys(one) for x in free(key)), None)) is not None:
+                    matched[one] = index
+                    self._taken.add(index)
+        self._checked[name] = [(x.entry, matched.get(x)) for x in found]
+        return [x.mark for x in found if x not in matched]
+
+    def _free(self, owner: str | None, key: _Key) -> Iterator[int]:
+        for index in self._known_by.get((owner, key), ()):
+            if index not in self._taken and (
+                owner or self._has_left_its_file(self._entries[index])
+            ):
+                yield index
+
+    def _has_left_its_file(self, entry: Entry) -> bool:
+        """Whether the file was renamed, or the words were moved to another."""
+        if entry.path not in self._prose:
+            self._prose[entry.path] = _prose_of(self._root / entry.path)
+        prose = self._prose[entry.path]
+        return prose is not None and f" {' '.join(TOKEN.findall(entry.words))} " not in prose
+
+    def pruned(self, is_gone: Callable[[Path], bool]) -> list[Entry]:
+        """The entries that still stand for a finding, as that now is, and those of other files.
+
+        `is_gone` tells whether a file that was not checked should lose its entries.
+        """
+        others = [x for i, x in enumerate(self._entries) if i not in self._taken]
+        paths = {x.path for x in others} - self._checked.keys()
+        kept = {x for x in paths if not is_gone(Path(os.path.normpath(self._root / x)))}
+        met = (x for found in self._checked.values() for x, index in found if index is not None)
+        return [*met, *(x for x in others if x.path in kept)]
+
+    def unrecorded(self) -> list[Entry]:
+        return [x for found in self._checked.values() for x, index in found if index is None]
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def write(self, entries: Sequence[Entry]) -> None:
+        user_files.rewrite(self.file, lambda _: _written(entries))
+
+
+def _prose_of(path: Path) -> str | None:
+    """Its words, with a space on each side of each. None if it is there but cannot be read."""
+    try:
+        found = sentences(user_files.read(path), format_of(path.name) or "plaintext")
+    except CheckError:
+        return None
+    return "".join(f" {' '.join(TOKEN.findall(sentence.text))} \n" for sentence in found)
+
+
+def _written(entries: Sequence[Entry]) -> str:
+    """Sorted, with a finding on each line and no positions, so that a diff shows what changed."""
+    files = []
+    for path, group in groupby(sorted(entries), key=lambda entry: entry.path):
+        rows = ({"words": x.words, "code": x.code, "fingerprint": x.fingerprint} for x in group)
+        lines = ",\n".join(f"   {json.dumps(row, ensure_ascii=False)}" for row in rows)
+        files.append(
+            f"\n  {json.dumps(path, ensure_ascii=not path.isprintable())}: [\n{lines}\n  ]"
+        )
+    return f'{{\n "format": {FORMAT},\n "files": {{{",".join(files)}\n }}\n}}\n'
+
+
+def _read(file: Path) -> list[Entry]:
+    if not (text := user_files.read(file)).strip():
+        return []
+    try:
+        table = json.loads(text)
+        if table["format"] > FORMAT:
+            raise CheckError(f"{file} is of a newer format: upgrade gec-lsp")
+        entries = [Entry(path, **row) for path, rows in table["files"].items() for row in rows]
+        if all(isinstance(part, str) for x in entries for part in x):
+            return [x for x in entries if x.context]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        pass
+    raise CheckError(f"{file} is damaged, or is no baseline: mend it, or delete it and record anew")

@@ -1,0 +1,99 @@
+"""From the paths on a command line to the files to check."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gec_lsp.cli.file_checker import FileChecker
+from gec_lsp.cli.inputs import STDIN, BinaryFileError
+from gec_lsp.cli.output import Output
+from gec_lsp.cli.reports import counted
+from gec_lsp.cli.walking import walk
+from gec_lsp.core.errors import CheckError
+from gec_lsp.prose.formats.code_names import LANGUAGES
+from gec_lsp.prose.formats.table import format_of
+
+_KINDS_NAMED = 10
+
+
+class Target(NamedTuple):
+    path: str
+    known: str | None  # Its format, if that is known.
+    is_named: bool  # On the command line, and not found in a folder.
+
+    @property
+    def format(self) -> str:
+        return self.known or "plaintext"
+
+    @property
+    def unfixable(self) -> str | None:
+        """Why it must not be changed: it may be data, or hold markup that passes for prose."""
+        is_unknown = not self.known and Path(self.path).suffix
+        return "its format is unknown: give --input-format" if is_unknown else None
+
+    def fail(self, error: CheckError, output: Output) -> None:
+        # A suffix of source code may also be a video's (.ts) or a translation's (.mo).
+        is_stray = isinstance(error, BinaryFileError) and self.format in LANGUAGES
+        if self.is_named or not is_stray:
+            output.fail(f"{self.path}: {error}")
+
+
+class Targets(NamedTuple):
+    files: list[Target]
+    unknown: set[Path]  # The files in folders that were left out for their kind.
+
+    def tell_what_was_left_out(self, output: Output) -> None:
+        kinds = sorted(Counter(map(_kind, self.unknown)).items(), key=lambda x: (-x[1], x[0]))
+        parts = [f"{count} {kind}" for kind, count in kinds[:_KINDS_NAMED]]
+        if others := sum(count for _, count in kinds[_KINDS_NAMED:]):
+            parts.append(counted(others, "other"))
+        if parts:
+            files = counted(len(self.unknown), "file")
+            output.note(f"left out {files} of no known format: {', '.join(parts)}")
+
+
+def find_targets(
+    paths: Sequence[str], input_format: str | None, file_checker: FileChecker, output: Output
+) -> Targets:
+    """A file as it is named; for a folder, the files below it that have a known format."""
+    changes, unknown = file_checker.changes, set[Path]()
+
+    def wanted(path: Path) -> bool:
+        if file_checker.configuration(str(path)).excluded:
+            return False
+        if format_of(path.name) or _is_folder(path):
+            return True
+        if not path.name.startswith("."):  # Nobody expects .gitignore to be checked.
+            unknown.add(path.absolute())
+        return False
+
+    def expand(argument: str) -> Iterator[str]:
+        path = Path(argument)
+        if argument == STDIN:
+            yield argument
+        elif file_checker.configuration(argument).excluded:
+            output.note(f"{argument}: skipped, because of the exclude setting")
+        elif _is_folder(path):
+            among = changes.files(path) if changes else None
+            yield from map(str, walk(path, wanted, output.fail, among))
+        elif not changes or not os.path.exists(path) or path.resolve() in changes.files(path):  # noqa: PTH110
+            yield argument
+
+    # Two names for one file would give two patches, of which only the first applies.
+    first: dict[str, str] = {}
+    for name in (x for argument in paths for x in expand(argument)):
+        first.setdefault(name if name == STDIN else os.path.realpath(name), name)
+    named = set(paths)
+    files = [Target(x, input_format or format_of(x), x in named) for x in first.values()]
+    return Targets(files, {x for x in unknown if os.path.realpath(x) not in first})
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises where it may not look)
+
+
+def _kind(path: Path) -> str:
+    suffix = path.suffix.lower()
+    return "generated" if format_of(f"name{suffix}") else suffix or "with no suffix"

@@ -1,0 +1,31 @@
+"""Finding a Git repository, and asking Git about it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from gec_lsp.core.errors import CheckError
+
+
+class NoGitError(CheckError):
+    pass
+
+
+def is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
+
+
+def repository_of(path: Path) -> Path | None:
+    """The top folder of the innermost one. `path` is absolute."""
+    return next(filter(is_repository, (path, *path.parents)), None)
+
+
+def git(folder: Path, *arguments: str, answers: tuple[int, ...] = (0,)) -> bytes:
+    """What it prints. `answers` are the exit statuses that are no failure."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True)
+    except FileNotFoundError as error:
+        raise NoGitError("Git is not installed, or not on the PATH") from error
+    if done.returncode not in answers:
+        raise CheckError("git: " + " ".join(done.stderr.decode(errors="replace").split()))
+    return done.stdout
