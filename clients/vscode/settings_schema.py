@@ -55,6 +55,9 @@ CHOICES: dict[str, dict[object, tuple[str, str]]] = {
 }
 EXAMPLES = {
     "ignore": "For example, `punctuation` or `M:PUNCT`.",
+    "select": "For example, `spelling` or `R:VERB`.",
+    "terms": 'For example, `{"word": "Github", "replacement": "GitHub"}`.',
+    "overrides": 'For example, `{"paths": ["drafts/"], "sensitivity": "low"}`.',
     "worker_command": "One argument an item, such as `ssh`, `gpubox`, `gec-lsp`, `worker`.",
     "worker_url": "Your sentences are sent there.",
 }
@@ -63,7 +66,7 @@ EXAMPLES = {
 def updated(manifest: dict[str, Any]) -> dict[str, Any]:
     properties, restricted = {}, []
     for setting in fields(Settings):
-        entry = _entry(setting.name, setting.type, setting.default)
+        entry = _entry(setting.name, setting.type, getattr(Settings(), setting.name))
         # The Settings page makes a label of a key: "Check On" of checkOn, "Check_on" of check_on.
         key = "gec-lsp." + re.sub("_(.)", lambda x: x[1].upper(), setting.name)
         alias = {**entry, "markdownDeprecationMessage": f"This still works, but use `#{key}#`."}
@@ -91,7 +94,9 @@ def _entry(name: str, kind: Any, default: object) -> dict[str, object]:
         if name in ADDED_UP:
             unset = f"These add to those of {source}."
     elif get_origin(kind) in (dict, Mapping):
-        entry = {"type": "object", "default": {}}
+        values = {"type": "string", "enum": list(get_args(get_args(kind)[1]))}
+        entry = {"type": "object", "additionalProperties": values, "default": {}}
+        unset = f"These add to those of {source}."
     elif kind is str:
         entry = {"type": "string", "default": ""}
     else:

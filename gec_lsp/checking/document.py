@@ -2,14 +2,17 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from gec_lsp.checking.cache import Answers
+from gec_lsp.checking.directives import unmatched
 from gec_lsp.checking.findings import Finding, placed
+from gec_lsp.checking.house_terms import apart, house_terms
+from gec_lsp.checking.selection import is_on, languages_to_check, own_sensitivity
 from gec_lsp.checking.terms import Terms
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.config.configuration import Configuration
@@ -17,6 +20,7 @@ from gec_lsp.config.dictionary import respells
 from gec_lsp.config.ignored import key_of
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.chinese_script import script_of
+from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.edit import Edit, Sensitivity
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
@@ -66,7 +70,8 @@ class DocumentCheck:
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
         self._pool = workers
-        found = sentences(source, format)
+        self.options = self._settings.reading
+        found = sentences(source, format, self.options)
         self.outline = sorted((_whole(sentence), sentence.text) for sentence in found)
         self._places: dict[str, list[Passage]] = {}
         for sentence in found:
@@ -74,12 +79,18 @@ class DocumentCheck:
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
         self._terms = Terms(source, (sentence.text for sentence in found))
+        self._house = house_terms(self._settings.terms)
+        self._house_marks = self._with_house_terms(format)
+        # The starts of the sentences in which a directive silences something.
+        self.silenced = {sentence.starts[0] for sentence in found if any(sentence.silences)}
+        self.warnings = list(self._warnings(found))
 
+        languages = languages_to_check(self._settings)
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
         rows = self.outline[first:] + self.outline[:first]
         for text in dict.fromkeys(x for span, x in rows if not only or only(span)):
-            if (language := language_of(text)) and language in self._settings.languages:
+            if (language := language_of(text)) and language in languages:
                 self._waiting.setdefault(language, deque()).append(text)
         self._unchecked = {text for texts in self._waiting.values() for text in texts}
         for language in list(self._waiting):
@@ -148,7 +159,7 @@ class DocumentCheck:
 
     def marks(self) -> list[Mark]:
         """For the sentences checked so far, in order. It may be called during `advance`."""
-        return sorted(self._marks[:], key=lambda mark: mark.finding.start)
+        return self._sorted(self._marks[:])
 
     def sentence_of(self, mark: Mark) -> Passage:
         return self._by_span[mark.sentence]
@@ -162,8 +173,30 @@ class DocumentCheck:
         if sensitivity in (None, self._settings.sensitivity):
             return [mark.finding for mark in self.marks()]
         assert sensitivity
-        found = (mark.finding for text in self._answers for mark in self._marked(text, sensitivity))
-        return sorted(found, key=lambda finding: finding.start)
+        found = (mark for text in self._answers for mark in self._marked(text, sensitivity))
+        return [mark.finding for mark in self._sorted(found)]
+
+    def _sorted(self, marks: Iterable[Mark]) -> list[Mark]:
+        """With the house terms', which wait for no model."""
+        house = (mark for found in self._house_marks.values() for mark in found)
+        return sorted([*house, *marks], key=lambda mark: mark.finding.start)
+
+    def _with_house_terms(self, format: str) -> dict[Span, list[Mark]]:
+        """By sentence."""
+        found: dict[Span, list[Mark]] = {}
+        for text, edits in self._house.edits(list(self._places), format):
+            wanted = apart([x for x in edits if _is_wanted(x, text, self._configuration)])
+            for mark in self._placed(text, wanted):
+                found.setdefault(mark.sentence, []).append(mark)
+        return found
+
+    def _warnings(self, found: list[Passage]) -> Iterator[Mark]:
+        """They are not findings, and fail no check."""
+        for edit in unmatched(self._source, found, [term.code for term in self._settings.terms]):
+            span = Span(edit.start, edit.end)
+            alone = replace(edit, start=0, end=span.end - span.start), span.of(self._source)
+            if _is_wanted(*alone, self._configuration):
+                yield Mark(Finding(*span, edit.code, edit.message, (), 1.0), span, key_of(*alone))
 
     @cached_property
     def _script(self) -> str:
@@ -175,17 +208,39 @@ class DocumentCheck:
 
     def _marked(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
         (worker, edits), wanted = self._answers[text], self._configuration
+
+        def threshold(code: str) -> float:
+            return worker.threshold(own_sensitivity(wanted.settings, code) or sensitivity, code)
+
         shown = [
-            replace(x, message=x.chinese_message) if wanted.in_chinese and x.chinese_message else x
+            x
             for x in edits
-            if x.confidence >= worker.threshold(sensitivity, x.code)
+            if x.confidence >= threshold(x.code)
             and self._suits(x)
             and x.term not in self._terms
+            and not respells(x, text, self._house.accepted)
             and _is_wanted(x, text, wanted)
+        ]
+        for mark in self._placed(text, shown):
+            # A house term wins over the model, so that any two fixes can be made together.
+            rivals = (_span(x.finding) for x in self._house_marks.get(mark.sentence, ()))
+            if mark.finding.code == SKIPPED or not any(map(_span(mark.finding).overlaps, rivals)):
+                yield mark
+
+    def _placed(self, text: str, edits: list[Edit]) -> Iterator[Mark]:
+        in_chinese = self._configuration.in_chinese
+        shown = [
+            replace(x, message=x.chinese_message) if in_chinese and x.chinese_message else x
+            for x in edits
         ]
         for sentence in self._places[text] if shown else ():
             for edit, finding in placed(self._source, sentence, shown):
-                yield Mark(finding, _whole(sentence), key_of(edit, text))
+                if not sentence.is_silenced(_span(finding), finding.code):
+                    yield Mark(finding, _whole(sentence), key_of(edit, text))
+
+
+def _span(finding: Finding) -> Span:
+    return Span(finding.start, finding.end)
 
 
 def _whole(sentence: Passage) -> Span:
@@ -194,7 +249,8 @@ def _whole(sentence: Passage) -> Span:
 
 def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:
     return (
-        not edit.code.startswith(configuration.settings.ignore)
+        is_on(configuration.settings, edit.code)
+        and edit.confidence >= configuration.settings.min_confidence
         and not respells(edit, sentence, configuration.words)
         and key_of(edit, sentence) not in configuration.ignored
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from gec_lsp.core.codes import TERM
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import STAND_IN, Span, columns
 from gec_lsp.prose.passage import Passage
@@ -94,7 +95,7 @@ def _is_chinese(edit: Edit) -> bool:
 
 def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
-    if _is_chinese(edit) or not edit.replacements:
+    if _is_chinese(edit) or edit.code.startswith(TERM) or not edit.replacements:
         return False
     if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
         return False

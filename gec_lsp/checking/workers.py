@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gec_lsp.checking.cache import Answers, Cache
 from gec_lsp.config.settings import Settings
+from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.edit import Edit, Sensitivity
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
@@ -14,7 +15,7 @@ from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.manifest import Calibration
 from gec_lsp.worker.backend import Backend, ChildBackend
-from gec_lsp.worker.client import SKIPPED, Worker
+from gec_lsp.worker.client import Worker
 
 # Seconds for which a sentence stays skipped, by how often it has been. The cause may have passed,
 # but each new try can cost three restarts.

@@ -2,7 +2,7 @@
 
 import click
 
-from gec_lsp.core.codes import KINDS, Kind, covers, kind_of, mismatch
+from gec_lsp.core.codes import KINDS, NOTICES, Kind, covers, kind_of, mismatch
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.explanations import explanation
 
@@ -13,6 +13,8 @@ def explain(code: str | None) -> None:
     """Explain a code or a kind of finding, or list them all."""
     if not code:
         click.echo("\n\n".join(map(_summary, KINDS)))
+    elif code in NOTICES:
+        click.echo(NOTICES[code])
     elif kinds := _kinds(code):
         click.echo("\n".join(map(explanation, kinds)), nl=False)
     else:

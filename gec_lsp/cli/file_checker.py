@@ -12,12 +12,12 @@ from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import Checked
 from gec_lsp.config.configuration import Configuration, configure
 from gec_lsp.config.sources import Layer
+from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex
-from gec_lsp.worker.client import SKIPPED
 
 
 class FileChecker:
@@ -48,6 +48,9 @@ class FileChecker:
         configuration = replace(configuration, settings=replace(settings, languages=working))
         touched = self.changes.touched(source) if self.changes else lambda span: True
         check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
+        lines = LineIndex(source.text)
+        place = Checked(source.path, lines, [], settings.severity).where
+        self._output.warn_once(f"{place(x.finding)}: {x.finding.message}" for x in check.warnings)
         while check.remaining:
             language = check.language
             try:
@@ -61,7 +64,7 @@ class FileChecker:
         marks = self._new(source.path, marks, check, configuration)
         marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
         keys = {mark.finding: mark.key for mark in marks}
-        return Checked(source.path, LineIndex(source.text), list(keys), settings.severity, keys)
+        return Checked(source.path, lines, list(keys), settings.severity, keys)
 
     def _new(
         self, path: str, marks: list[Mark], check: DocumentCheck, configuration: Configuration

@@ -71,6 +71,8 @@ _FLAGS = {
     "device": "--device",
     "sensitivity": "--sensitivity",
     "dialect": "--dialect",
+    "min_confidence": "--min-confidence",
+    "select": "--select",
     "ignore": "--ignore",
     "exclude": "--exclude",
     "dictionaries": "--dictionary",
@@ -80,12 +82,20 @@ _FLAGS = {
 }
 _METAVARS = {
     **dict.fromkeys(_PACKS, "PACK"),
+    "min_confidence": "NUMBER",
+    "select": "CODE",
     "ignore": "CODE",
     "exclude": "PATTERN",
     "dictionaries": "FILE",
     "baseline": "FILE",
 }
 MODEL_SETTINGS = ("languages", *_PACKS, "device")
+
+
+def _split(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    return tuple(code.strip() for codes in given for code in codes.split(","))
 
 
 def settings(*names: str) -> Callable[[F], F]:
@@ -99,7 +109,8 @@ def settings(*names: str) -> Callable[[F], F]:
             command = click.option(
                 _FLAGS[name],
                 name,
-                type=click.Choice(choices) if choices else None,
+                type=click.Choice(choices) if choices else float if kind is float else None,
+                callback=_split if _METAVARS.get(name) == "CODE" else None,
                 default=None,
                 multiple=multiple,
                 metavar=_METAVARS.get(name),

@@ -17,7 +17,7 @@ from gec_lsp.cli.reports import (
     workflow_command,
 )
 from gec_lsp.cli.sarif import as_sarif, within_limit
-from gec_lsp.worker.client import SKIPPED
+from gec_lsp.core.codes import SKIPPED
 
 FINDINGS, COULD_NOT_CHECK = 1, 2
 STYLES = ("text", "json", "github", "sarif")

@@ -5,7 +5,7 @@ DocumentCheck(workers, text, format, configuration).finish(report).findings()
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -16,13 +16,14 @@ from gec_lsp.config.dictionary import DICTIONARY, read_words
 from gec_lsp.config.ignored import IGNORED, read_ignored
 from gec_lsp.config.settings import Settings
 from gec_lsp.config.sources import COMMANDS, PATHS, PYPROJECT, SETTINGS, Layer, read_file
+from gec_lsp.core.codes import mismatch
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 
 # The folder in a project that holds its dictionary and its ignored findings.
 STORE = ".gec-lsp"
-# A later layer adds to these lists. It replaces any other setting.
-ADDED_UP = ("ignore", "exclude", "dictionaries")
+# A later layer adds to these lists, and to any table. It replaces any other setting.
+ADDED_UP = ("ignore", "exclude", "dictionaries", "terms", "skip_patterns", "overrides")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def configure(
             break
     if exists(own) and (layer := _layer(own, sources[own], frozenset())):
         layers = (layer, *layers)
-    settings = _layered(layers)
+    settings = _layered(tuple(x for layer in layers for x in layer.overridden(path)))
 
     stores = [user_folder(), *(folder / STORE for folder in folders if trusted)]
     named = [Path(name) for name in settings.dictionaries]
@@ -70,6 +71,7 @@ def configure(
     words, unread = _union(read_words, *((x, sources[x]) for x in dictionaries if exists(x)))
     ignored, damaged = _union(read_ignored, *((x, sources[x]) for x in dismissals if exists(x)))
     missing = [f"dictionaries: there is no file {x}" for x in named if not exists(x)]
+    problems = [*(x for layer in layers for x in layer.problems), *_unmatched(layers)]
     return Configuration(
         settings,
         words,
@@ -77,7 +79,7 @@ def configure(
         excluded=path is not None and any(layer.excludes(path) for layer in layers),
         in_chinese=is_chinese(locale),
         file=file,
-        problems=(*(x for layer in layers for x in layer.problems), *missing, *unread, *damaged),
+        problems=(*problems, *missing, *unread, *damaged),
         sources=sources,
     )
 
@@ -92,8 +94,24 @@ def _layered(layers: tuple[Layer, ...]) -> Settings:
     values: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.values.items():
+            if isinstance(value, Mapping):
+                value = {**values.get(key, {}), **value}
             values[key] = values.get(key, ()) + value if key in ADDED_UP else value
     return Settings(**values)
+
+
+def _unmatched(layers: tuple[Layer, ...]) -> Iterator[str]:
+    """A warning for each selector that covers no code. One layer may name another's house term."""
+    tables = [
+        (layer.origin, values)
+        for layer in layers
+        for values in (layer.values, *(x.values for x in layer.values.get("overrides", ())))
+    ]
+    terms = [term.code for _, values in tables for term in values.get("terms", ())]
+    for origin, values in tables:
+        for key in ("select", "ignore", "sensitivity_by_code"):
+            for problem in filter(None, (mismatch(x, terms) for x in values.get(key, ()))):
+                yield ": ".join(filter(None, (origin, key, problem)))
 
 
 @lru_cache(maxsize=256)

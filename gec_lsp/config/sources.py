@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,9 +12,11 @@ from urllib.parse import urlsplit
 from pathspec import GitIgnoreSpec
 
 from gec_lsp.config import user_files
-from gec_lsp.config.settings import DESCRIPTIONS, Settings
+from gec_lsp.config.house_terms import read_term
+from gec_lsp.config.settings import DESCRIPTIONS, Override, Settings
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES
+from gec_lsp.core.patterns import compiled
 from gec_lsp.packs.manifest import MANIFEST, find_pack
 
 SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
@@ -22,6 +24,9 @@ SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
 _PACKS = {traits.pack_setting: language for language, traits in LANGUAGES.items()}
 COMMANDS = frozenset({"worker_command", "worker_url"})
 PATHS = frozenset({"dictionaries", *_PACKS})
+# What may differ from path to path.
+_OVERRIDABLE = """sensitivity sensitivity_by_code min_confidence select ignore languages dialect
+    severity dictionaries terms skip_patterns latex_commands latex_environments""".split()
 
 
 @dataclass(frozen=True)
@@ -29,9 +34,20 @@ class Layer:
     values: Mapping[str, Any]  # All valid, and with their paths made absolute.
     folder: Path  # What its `exclude` patterns are relative to.
     problems: tuple[str, ...] = ()  # A message for each entry that was left out.
+    origin: str = ""  # What to call it in a message. The flags have no name.
 
     def excludes(self, path: Path) -> bool:
-        if not (patterns := self.values.get("exclude")):
+        return self._matches(self.values.get("exclude", ()), path)
+
+    def overridden(self, path: Path | None) -> Iterator["Layer"]:
+        """Itself, and then each of its overrides that is for the path."""
+        yield self
+        for override in self.values.get("overrides", ()):
+            if path and self._matches(override.paths, path):
+                yield Layer(override.values, self.folder)
+
+    def _matches(self, patterns: tuple[str, ...], path: Path) -> bool:
+        if not patterns:
             return False
         inside = path.is_relative_to(self.folder)
         name = path.relative_to(self.folder).as_posix() if inside else path.name
@@ -42,7 +58,13 @@ def read_layer(
     table: Mapping[str, Any], folder: Path, origin: str = "", refused: frozenset[str] = frozenset()
 ) -> Layer:
     """Null means unset. `origin` opens each message. Paths are relative to `folder`."""
-    values, problems = {}, []
+    values, problems = {}, list[str]()
+    # One bad entry in these lists does not cost the others.
+    readers: dict[str, Callable[[Any], object]] = {
+        "terms": read_term,
+        "skip_patterns": _pattern,
+        "overrides": lambda entry: _override(entry, folder, refused, problems),
+    }
     for key, value in table.items():
         try:
             if key not in DESCRIPTIONS:
@@ -51,11 +73,45 @@ def read_layer(
             if key in refused:
                 place = "a project's files" if key in COMMANDS else "an untrusted workspace"
                 raise CheckError(f"{key} is never read from {place}")
+            if key in readers and isinstance(value, list):
+                value = list(_entries(key, value, readers[key], problems))
             if value is not None:
                 values[key] = _valid(key, value, folder)
         except CheckError as error:
-            problems.append(f"{origin}: {error}" if origin else str(error))
-    return Layer(values, folder, tuple(problems))
+            problems.append(str(error))
+    return Layer(values, folder, tuple(f"{origin}: {x}" if origin else x for x in problems), origin)
+
+
+def _entries(
+    key: str, entries: list[Any], read: Callable[[Any], object], problems: list[str]
+) -> Iterator[object]:
+    for number, entry in enumerate(entries, 1):
+        try:
+            yield read(entry)
+        except CheckError as error:
+            problems.append(f"{key}, entry {number}: {error}")
+
+
+def _pattern(entry: Any) -> object:
+    Settings(skip_patterns=(entry,))
+    compiled(entry)
+    return entry
+
+
+def _override(entry: Any, folder: Path, refused: frozenset[str], problems: list[str]) -> Override:
+    try:
+        table = dict(entry)
+        paths = _valid("exclude", table.pop("paths"), folder)
+    except (CheckError, KeyError, TypeError, ValueError) as error:
+        raise CheckError(
+            "it must be a table whose paths are a list of gitignore patterns"
+        ) from error
+    for key in [x for x in table if x in DESCRIPTIONS and x not in _OVERRIDABLE]:
+        problems.append(f"overrides: {key} cannot be set for some paths alone")
+        del table[key]
+    layer = read_layer(table, folder, "overrides", refused)
+    problems += layer.problems
+    return Override(paths, layer.values)
 
 
 def flags(**values: object) -> Layer:
@@ -118,6 +174,8 @@ def _valid(key: str, value: Any, folder: Path) -> Any:
             return tuple(str(folder / Path(name).expanduser()) for name in value)
         if key == "baseline" and value:
             return str(folder / Path(value).expanduser())
+        if key in ("latex_commands", "latex_environments"):
+            return {x.removeprefix("\\").removesuffix("*"): how for x, how in value.items()}
         if key == "exclude":
             GitIgnoreSpec.from_lines(value)
         if key == "worker_url" and value:

@@ -1,4 +1,4 @@
-"""The findings' codes, in kinds that have a plain name. Every code is of exactly one kind."""
+"""The findings' codes, in kinds that have a plain name. No code is of two kinds."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,12 @@ from typing import NamedTuple
 
 # What the code of each of a project's house terms starts with.
 TERM = "term/"
+SKIPPED, DIRECTIVE = "skipped", "directive"
+# These tell of the check, not of the prose, so they are of no kind.
+NOTICES = {
+    SKIPPED: "A sentence was not checked, because it keeps stopping the model's process.",
+    DIRECTIVE: "A code in a `gec:` comment matches nothing.",
+}
 
 
 class Kind(NamedTuple):
@@ -226,10 +232,11 @@ KINDS = (
 )
 BY_NAME = {kind.name: kind for kind in KINDS}
 _BY_CODE = {code: kind for kind in KINDS for code in kind.examples}
+CODES = tuple(_BY_CODE)
 
 
 def kind_of(code: str) -> Kind | None:
-    """None for what is no mistake, such as a sentence that could not be checked."""
+    """None for a notice."""
     return _BY_CODE.get(TERM if code.startswith(TERM) else code)
 
 
@@ -251,7 +258,7 @@ def covered(selectors: Iterable[str], code: str) -> bool:
 
 def mismatch(selector: str, terms: Iterable[str] = ()) -> str | None:
     """What to say of a selector that covers no code. `terms` are the codes of the house terms."""
-    codes = [*_BY_CODE, *terms]
+    codes = [*CODES, *NOTICES, *terms]
     if any(covers(selector, code) for code in codes):
         return None
     stems = (code.rpartition(":")[0] for code in _BY_CODE if code.count(":") > 1)

@@ -27,19 +27,27 @@ def _options(megabytes: int) -> Any:
 def compiled(pattern: str) -> Pattern:
     try:
         found = re2.compile(pattern, _options(8))
+    except UnicodeError as error:
+        raise CheckError(f"{pattern!r} is not text") from error
     except re2.error as error:
         cause = error.args[0].decode(errors="replace")
         if cause.startswith(("invalid perl operator", "invalid named", "invalid escape")):
             cause += " (the syntax is RE2's, which has no lookaround or backreferences)"
         raise CheckError(f"{pattern!r} is not a pattern: {cause}") from error
+    if "\b" in pattern:
+        raise CheckError(f"{pattern!r} holds a backspace: in TOML, put a pattern in single quotes")
     if found.programsize > _LARGEST_PROGRAM:
         raise CheckError(f"{pattern!r} is too large a pattern: repeat less, or split it")
     return found
 
 
+def escape(text: str) -> str:
+    return str(re2.escape(text))
+
+
 def sieve(patterns: Sequence[str]) -> Callable[[str], list[int]]:
     """A function that gives the indices of the patterns that occur in a text, in one pass."""
-    together = re2.Set.SearchSet(_options(256))
+    together = re2.Set.SearchSet(_options(64))
     try:
         for pattern in patterns:
             together.Add(pattern)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE, DocumentCheck, Mark
 from gec_lsp.checking.workers import Workers
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.codes import DIRECTIVE, TERM
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.progress import CHECKING
 from gec_lsp.core.text import Span
@@ -202,7 +203,9 @@ class Scheduler:
         check = await asyncio.wrap_future(
             parser.submit(DocumentCheck, self.workers, text, format, opened.configuration, focus)
         )
-        opened.parsed = Parsed(text, check.outline) if large else None
+        opened.parsed = (
+            Parsed(text, check.outline, check.silenced, check.options) if large else None
+        )
         earlier, whole = opened.marks, Span(0, len(text))
 
         def show_so_far() -> None:
@@ -214,7 +217,10 @@ class Scheduler:
         while check.remaining:
             most = EDITED if opened.urgent and check.remaining > FEW else None
             # An edit's answer does not wait for the other language, whose model may be far off.
-            patience = LONG_CHECK if edited and check.remaining < check.total else LONG_BATCH
+            # Nor do house terms wait for a model that is loading.
+            begun = check.remaining < check.total
+            soon = edited if begun else bool(opened.configuration.settings.terms)
+            patience = LONG_CHECK if soon else LONG_BATCH
             slow = asyncio.get_running_loop().call_later(patience, show_so_far)
             try:
                 await self._advance(opened, check, most)
@@ -264,17 +270,26 @@ class Scheduler:
         await loop.run_in_executor(self._turns[check.language], check.advance, report, most)
 
 
+def _is_the_models(mark: Mark) -> bool:
+    return not mark.finding.code.startswith((TERM, DIRECTIVE))
+
+
 def _merged(earlier: Sequence[Mark], check: DocumentCheck, span: Span) -> list[Mark]:
     """With what a check of `span` has found.
 
-    Until a sentence has its answer it keeps its old findings, so that none flickers.
+    Until a sentence has its answer it keeps the model's old findings, so that none flickers.
     """
-    found = [mark.moved(span.start) for mark in check.marks()] if span.start else check.marks()
-    answered = {mark.sentence for mark in found}
+    found = check.marks() + check.warnings
+    found = [mark.moved(span.start) for mark in found] if span.start else found
+    answered = {mark.sentence for mark in found if _is_the_models(mark)}
     kept = [
         mark
         for mark in earlier
         if not span.start <= mark.finding.start < span.end
-        or (check.is_unchecked(mark.finding.start - span.start) and mark.sentence not in answered)
+        or (
+            _is_the_models(mark)
+            and check.is_unchecked(mark.finding.start - span.start)
+            and mark.sentence not in answered
+        )
     ]
     return sorted(kept + found, key=lambda mark: mark.finding.start)

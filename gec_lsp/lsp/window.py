@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import difference
 from gec_lsp.prose.formats.table import sentences
+from gec_lsp.prose.options import NO_OPTIONS, Options
 
 _REACH = 3000  # characters, on each side of the change and within it
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
@@ -18,6 +19,8 @@ class Parsed(NamedTuple):
 
     text: str
     outline: Sequence[tuple[Span, str]]
+    silenced: Set[int] = frozenset()  # The starts of the sentences that a directive reaches.
+    options: Options = NO_OPTIONS
 
 
 def window(parsed: Parsed, text: str, format: str) -> Span | None:
@@ -40,6 +43,9 @@ def window(parsed: Parsed, text: str, format: str) -> Span | None:
     first, last = (
         bisect_left(parsed.outline, x, key=lambda row: row[0].start) for x in (start, end)
     )
+    if any(span.start in parsed.silenced for span, _ in parsed.outline[first:last]):
+        return None  # The directive may lie outside the stretch.
     within = [(span.start - start, sentence) for span, sentence in parsed.outline[first:last]]
-    alone = [(x.source_span(Span(0, 1)).start, x.text) for x in sentences(old[start:end], format)]
+    found = sentences(old[start:end], format, parsed.options)
+    alone = [(x.source_span(Span(0, 1)).start, x.text) for x in found]
     return Span(start, end + len(text) - len(old)) if within and within == sorted(alone) else None

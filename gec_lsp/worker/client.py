@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES
@@ -21,8 +22,6 @@ from gec_lsp.worker.fingerprint import identity
 from gec_lsp.worker.gpu import gpu_is_likely
 from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, SEARCH_VERSION, Reply, Request
 
-# The code of the finding on a sentence that could not be checked.
-SKIPPED = "skipped"
 # Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
 # mean waiting for another process's download.
 PATIENCE, LOADING_PATIENCE = 60.0, 600.0

@@ -1,24 +1,10 @@
 """Choosing between "a" and "an" by the next word's first sound, where its spelling tells."""
 
-import re
-
+from gec_lsp.core.sounds import article_by_spelling
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
-# The first that matches decides. None is for words that people say in both ways, and for rare ones.
-_SOUNDS = [
-    (re.compile(pattern), article)
-    for pattern, article in [
-        ("hour|honest|hono|heir", "an"),
-        ("herb|histor|homage|hotel|habitu|hors$|hon$|x|y[^aeiou]|oui|oner|eul|ubun|ug[^l]", None),
-        ("eu|ew|once$|one(s|ness|self|time)?$|unanim|unary|ukr", "a"),
-        ("uni(m|n|d[ei]o|den|ss|r)", "an"),  # "un-" before "important", "informed", "identified"
-        ("uni|u[bfkrstv][aeiou]", "a"),
-        ("[aeiou]", "an"),
-        ("[a-z]", "a"),
-    ]
-]
 # No noun phrase starts with these, so an "a" before one is a letter or a variable.
 _NOT_AFTER_AN_ARTICLE = frozenset(
     "a also an and are as at each else equal equals if in instead into is it its of off on only"
@@ -33,7 +19,7 @@ def article_for(word: str, dictionary: Dictionary) -> str | None:
         return None
     if not set(lower) & set("aeiouy"):
         return None
-    return next(article for sound, article in _SOUNDS if sound.match(lower))
+    return article_by_spelling(word)
 
 
 def other_article(sentence: Parsed, index: int, dictionary: Dictionary) -> str | None:

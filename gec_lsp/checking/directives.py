@@ -1,0 +1,34 @@
+"""Warnings about the codes in a document's `gec:` directives."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from gec_lsp.core.codes import DIRECTIVE, mismatch
+from gec_lsp.core.edit import Edit
+from gec_lsp.prose.directives import SWITCH, selectors_in
+from gec_lsp.prose.passage import Passage, Silence
+
+# A document with more selectors that match nothing gets warnings for only so many.
+_MOST = 20
+
+
+def unmatched(source: str, sentences: Iterable[Passage], terms: list[str]) -> Iterator[Edit]:
+    """Offsets are into the source. `terms` are the codes of the house terms."""
+    if not (in_force := _selectors(sentences)):
+        return
+    problem_of, count = cache(lambda selector: mismatch(selector, terms)), 0
+    for selector in (x for switch in SWITCH.finditer(source) for x in selectors_in(switch)):
+        if selector[0] in in_force and (problem := problem_of(selector[0])):
+            yield Edit(*selector.span(), (), DIRECTIVE, problem, 1.0)
+            if (count := count + 1) == _MOST:
+                return
+
+
+def _selectors(sentences: Iterable[Passage]) -> set[str]:
+    """Only the format can tell a directive from an example of one."""
+    seen: set[Silence] = set()
+    for silence in {x for sentence in sentences for x in sentence.silences}:
+        while silence and silence not in seen:
+            seen.add(silence)
+            silence = silence.earlier
+    return {selector for silence in seen for selector in silence.selectors}

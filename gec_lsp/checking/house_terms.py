@@ -1,0 +1,155 @@
+"""Finding a project's house terms in sentences. No model is needed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from gec_lsp.config.house_terms import GROUP, Term
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.patterns import Match, compiled, escape, sieve, time_limit
+from gec_lsp.core.sounds import article_by_spelling
+from gec_lsp.core.text import HAN, STAND_IN, Span
+
+# Two of these in a row are in one word. Chinese has no spaces, so there a word may be anywhere.
+_INSIDE_A_WORD = re.compile(rf"(?:(?!{HAN})[\w\u0300-\u036f]){{2}}")
+_ARTICLE = re.compile(r"(?:(?<![\w'’.-])an?|^An?) $")
+_CHINESE = re.compile(HAN)
+# In these formats a replacement's marks would be read as markup.
+_TO_ESCAPE = {"latex": re.compile(r"(?<!\\)[&%#_$]"), "typst": re.compile(r"(?<!\\)[#@*_$<]")}
+
+# In English, and in Chinese.
+_CHANGE = ("This project writes ‘{right}’, not ‘{wrong}’.", "本项目用“{right}”，不用“{wrong}”。")
+_AVOID = ("This project avoids ‘{wrong}’.", "本项目不用“{wrong}”。")
+
+
+class HouseTerms:
+    def __init__(self, terms: tuple[Term, ...]) -> None:
+        self._terms, self._patterns = terms, [x.pattern or _pattern_of(x.word) for x in terms]
+        self._occurring = sieve(self._patterns)
+        # The model must not take these for misspellings, or its fix would undo the term's.
+        self.accepted = frozenset(GROUP.sub("", x) for term in terms for x in term.replacements)
+
+    def edits(self, sentences: list[str], format: str) -> Iterator[tuple[str, list[Edit]]]:
+        """For each sentence that has any."""
+        check_time = time_limit("terms", sum(map(len, sentences)))
+        for sentence in sentences if self._terms else ():
+            check_time()
+            found: list[Edit] = []
+            for index in self._occurring(sentence):
+                for match in compiled(self._patterns[index]).finditer(sentence):
+                    check_time()
+                    found += filter(None, [_edit(self._terms[index], match, format)])
+            if found:
+                yield sentence, found
+
+
+house_terms = lru_cache(maxsize=8)(HouseTerms)
+
+
+def apart(edits: list[Edit]) -> list[Edit]:
+    """Of those that overlap, the first stays; then the longest; then the last to be defined."""
+    kept: list[Edit] = []
+    for edit in sorted(edits[::-1], key=lambda x: (x.start, -x.end)):
+        if not kept or kept[-1].end <= edit.start:
+            kept.append(edit)
+    return kept
+
+
+def _pattern_of(word: str) -> str:
+    """A word with no capitals matches in any case."""
+    parts = map(escape, re.split("['’]", word))
+    return "(?i)" * (word == word.lower()) + "['’]".join(parts)
+
+
+def _edit(term: Term, match: Match, format: str) -> Edit | None:
+    sentence, span, wrong = match.string, Span(*match.span()), match[0]
+    if not wrong.strip() or STAND_IN in wrong or _lies_in(sentence, span, term.exceptions):
+        return None
+    if term.word and any(x > 0 and _INSIDE_A_WORD.match(sentence, x - 1) for x in span):
+        return None
+    fixes = tuple(
+        _cased(_expanded(x, match) if term.pattern else x, match) for x in term.replacements
+    )
+    # It is right already, alone or as a part of its replacement, as `VS` is in `VS Code`.
+    if wrong in fixes or _lies_in(sentence, span, [x for x in fixes if len(x) > len(wrong)]):
+        return None
+    if span.start == 0 and fixes and wrong == _capitalised(fixes[0]):
+        return None  # A sentence starts with a capital.
+    english, chinese = (
+        term.message or x.format(wrong=wrong.strip(), right=fixes and fixes[0].strip())
+        for x in (_CHANGE if any(fixes) else _AVOID)
+    )
+    if marks := _TO_ESCAPE.get(format):
+        fixes = tuple(marks.sub(r"\\\g<0>", fix) for fix in fixes)
+    edit = Edit(*span, fixes, term.code, english, 1.0, chinese if _CHINESE.search(sentence) else "")
+    return _removal(sentence, edit) if fixes == ("",) else _with_article(sentence, edit)
+
+
+def _lies_in(sentence: str, span: Span, phrases: Iterable[str]) -> bool:
+    def plain(text: str) -> str:
+        return text.lower().replace("’", "'")
+
+    return any(
+        plain(x) in plain(sentence[max(0, span.end - len(x)) : span.start + len(x)])
+        for x in phrases
+    )
+
+
+def _expanded(replacement: str, match: Match) -> str:
+    # Not `match.expand`, which garbles all but ASCII.
+    return GROUP.sub(lambda x: (match[int(x[1])] or "") if x[1] else "$", replacement)
+
+
+def _cased(fix: str, match: Match) -> str:
+    """With the capitals of the text, unless they are what the term is about."""
+    wrong = match[0]
+    if fix.lower() == wrong.lower() or not match.re.fullmatch(wrong.lower()):
+        return fix
+    if len(wrong) > 1 and wrong.isupper() and match.string.isupper():
+        return fix.upper()
+    first = fix.partition(" ")[0]
+    # An acronym's capitals are its own, and do not pass to the words that spell it out.
+    capital = wrong[0].isupper() and (match.start() == 0 or not wrong.isupper())
+    return _capitalised(fix) if capital and first.islower() else fix
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _removal(sentence: str, edit: Edit) -> Edit:
+    """A space goes with the words, and the next word takes over their capital or their article."""
+    start, end = edit.start, edit.end
+    following = re.match(r",? (\w+)" if start == 0 else r" (\w+)", sentence[end:])
+    if not following:
+        spaced = sentence[start - 1 : start] == " " and not sentence[end : end + 1].isalnum()
+        return replace(edit, start=start - spaced)
+    word, start_of_word = following[1], end + following.start(1)
+    if start == 0 and sentence[0].isupper() and word.islower():
+        return replace(edit, end=start_of_word + len(word), replacements=(_capitalised(word),))
+    wide = replace(edit, end=start_of_word + len(word), replacements=(word,))
+    if (mended := _with_article(sentence, wide)) != wide:
+        return mended
+    # A pattern may have taken the space before the words already.
+    opens = not sentence[start - 1 : start].isalnum()
+    return replace(edit, end=start_of_word) if opens else edit
+
+
+def _with_article(sentence: str, edit: Edit) -> Edit:
+    """Wider, if a replacement turns "a" into "an" or back: "a whitelist", "an allowlist"."""
+    if not (before := _ARTICLE.search(sentence, max(0, edit.start - 3), edit.start)):
+        return edit
+    old = before[0].rstrip()
+    new = [old[0] + (_article(fix) or old)[1:] for fix in edit.replacements]
+    if set(new) <= {old}:
+        return edit
+    fixes = tuple(f"{x} {fix}" for x, fix in zip(new, edit.replacements, strict=True))
+    return replace(edit, start=before.start(), replacements=fixes)
+
+
+def _article(words: str) -> str | None:
+    if not re.match(r"[A-Z](?![a-z])", words):
+        return article_by_spelling(words)
+    # These letters' names start with a vowel, but an acronym may be read as a word: "a NAT".
+    return None if words[0] in "FHLMNRSX" else "an" if words[0] in "AEIO" else "a"

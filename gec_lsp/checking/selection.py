@@ -1,0 +1,35 @@
+"""Which codes the settings ask for, and how sure a finding of each must be."""
+
+from gec_lsp.config.settings import Settings
+from gec_lsp.core.codes import CODES, NOTICES, TERM, covered, covers
+from gec_lsp.core.edit import Sensitivity
+from gec_lsp.core.languages import LANGUAGES, Language
+
+
+def is_on(settings: Settings, code: str) -> bool:
+    """Choosing some codes must not hide that a sentence could not be checked."""
+    selected = not settings.select or code in NOTICES or covered(settings.select, code)
+    return selected and not covered(settings.ignore, code)
+
+
+def languages_to_check(settings: Settings) -> set[Language]:
+    """A model is not started if none of its codes is selected."""
+    chosen = {_language_of(x) for x in CODES if x != TERM and covered(settings.select, x)}
+    return {x for x in settings.languages if x in chosen or not settings.select}
+
+
+def _language_of(code: str) -> Language:
+    fitting = (x for x in LANGUAGES if code.startswith(LANGUAGES[x].code_prefix))
+    return max(fitting, key=lambda x: len(LANGUAGES[x].code_prefix))
+
+
+def own_sensitivity(settings: Settings, code: str) -> Sensitivity | None:
+    """Of the entries that cover the code, the narrowest counts; then the last."""
+    entries = [x for x in reversed(list(settings.sensitivity_by_code)) if covers(x, code)]
+    if not entries:
+        return None
+    return settings.sensitivity_by_code[min(entries, key=_breadth)]
+
+
+def _breadth(selector: str) -> int:
+    return sum(covers(selector, code) for code in CODES)
