@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from gec_lsp.checking.document import Mark
 from gec_lsp.config import user_files
-from gec_lsp.config.configuration import STORE
+from gec_lsp.config.configuration import STORE, configure
 from gec_lsp.config.ignored import CONTEXT, TOKEN, words_of
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import STAND_IN, Span
@@ -141,8 +141,9 @@ class Baseline:
 
 def _prose_of(path: Path) -> str | None:
     """Its words, with a space on each side of each. None if it is there but cannot be read."""
+    format = format_of(path.name) or "plaintext"
     try:
-        found = sentences(user_files.read(path), format_of(path.name) or "plaintext")
+        found = sentences(user_files.read(path), format, configure(path).settings.reading)
     except CheckError:
         return None
     return "".join(f" {' '.join(TOKEN.findall(sentence.text))} \n" for sentence in found)

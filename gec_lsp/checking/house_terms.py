@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from gec_lsp.config.house_terms import GROUP, Term
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.patterns import Match, compiled, escape, sieve, time_limit
+from gec_lsp.core.patterns import compiled, escape, sieve, time_limit
 from gec_lsp.core.sounds import article_by_spelling
 from gec_lsp.core.text import HAN, STAND_IN, Span
 
@@ -50,7 +50,8 @@ house_terms = lru_cache(maxsize=8)(HouseTerms)
 def apart(edits: list[Edit]) -> list[Edit]:
     """Of those that overlap, the first stays; then the longest; then the last to be defined."""
     kept: list[Edit] = []
-    for edit in sorted(edits[::-1], key=lambda x: (x.start, -x.end)):
+    by_range = {(edit.start, -edit.end): edit for edit in edits}
+    for _, edit in sorted(by_range.items()):
         if not kept or kept[-1].end <= edit.start:
             kept.append(edit)
     return kept
@@ -62,7 +63,7 @@ def _pattern_of(word: str) -> str:
     return "(?i)" * (word == word.lower()) + "['’]".join(parts)
 
 
-def _edit(term: Term, match: Match, format: str) -> Edit | None:
+def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
     sentence, span, wrong = match.string, Span(*match.span()), match[0]
     if not wrong.strip() or STAND_IN in wrong or _lies_in(sentence, span, term.exceptions):
         return None
@@ -96,12 +97,12 @@ def _lies_in(sentence: str, span: Span, phrases: Iterable[str]) -> bool:
     )
 
 
-def _expanded(replacement: str, match: Match) -> str:
+def _expanded(replacement: str, match: re.Match[str]) -> str:
     # Not `match.expand`, which garbles all but ASCII.
     return GROUP.sub(lambda x: (match[int(x[1])] or "") if x[1] else "$", replacement)
 
 
-def _cased(fix: str, match: Match) -> str:
+def _cased(fix: str, match: re.Match[str]) -> str:
     """With the capitals of the text, unless they are what the term is about."""
     wrong = match[0]
     if fix.lower() == wrong.lower() or not match.re.fullmatch(wrong.lower()):

@@ -84,6 +84,11 @@ def check(
         raise click.UsageError("Standard input has no history, so drop --changed and --since.")
     if writes and (changes or STDIN in paths):
         raise click.UsageError(f"{writes} needs whole files: not --changed, --since or -.")
+    narrowed = bool(settings["select"] or settings["min_confidence"])
+    if prune_baseline and narrowed:
+        raise click.UsageError(
+            "--prune-baseline needs all findings: not --select or --min-confidence."
+        )
     if write_baseline and (diff or fix):
         raise click.UsageError("--write-baseline reports nothing, so there is nothing to fix.")
 
@@ -114,7 +119,7 @@ def check(
                 click.echo(saved.data if saved else data, nl=False)
                 if len(data) > inputs.LARGEST:
                     shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
-        if not changes:
+        if writes or not (changes or narrowed):
             baselines.finish(paths, file_checker.configuration, prune_baseline)
     status = output.finish(exit_zero)
     targets.tell_what_was_left_out(output)

@@ -17,7 +17,7 @@ def explanation(kind: Kind) -> str:
         f'- In the settings: `ignore = ["{kind.name}"]`\n'
         f"- For one line, in a comment: `gec: ignore[{kind.name}]`\n"
         f"- For a stretch, in comments: `gec: off[{kind.name}]`, and later `gec: on`\n\n"
-        "A code works in place of the name, and switches off only itself."
+        "A code, or the start of one, works in place of the name."
     )
     return "\n\n".join([f"# {kind.name}", kind.description, *examples, switches]) + "\n"
 

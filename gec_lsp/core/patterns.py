@@ -1,16 +1,14 @@
 """A project's regular expressions, which run on RE2: it never backtracks, so none can hang."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import re2
 
 from gec_lsp.core.errors import CheckError
-
-# RE2's own objects, which have no type annotations. They work like those of `re`.
-Pattern = Match = Any
 
 # A search's time is at most in proportion to this count of instructions, and to its text.
 _LARGEST_PROGRAM = 20_000
@@ -24,7 +22,8 @@ def _options(megabytes: int) -> Any:
 
 
 @lru_cache(maxsize=1024)
-def compiled(pattern: str) -> Pattern:
+def compiled(pattern: str) -> re.Pattern[str]:
+    """RE2's own object, which has no type annotations but works like one of `re`'s."""
     try:
         found = re2.compile(pattern, _options(8))
     except UnicodeError as error:
@@ -38,7 +37,7 @@ def compiled(pattern: str) -> Pattern:
         raise CheckError(f"{pattern!r} holds a backspace: in TOML, put a pattern in single quotes")
     if found.programsize > _LARGEST_PROGRAM:
         raise CheckError(f"{pattern!r} is too large a pattern: repeat less, or split it")
-    return found
+    return cast(re.Pattern[str], found)
 
 
 def escape(text: str) -> str:

@@ -254,6 +254,21 @@ def test_the_flags(project, asked):
     assert result.exit_code == 0
 
 
+def test_a_narrowed_run_does_not_take_the_rest_of_a_baseline_for_mended(project, tmp_path):
+    project("")
+    (tmp_path / "a.md").write_text(MIXED, "utf-8")
+    assert CliRunner().invoke(check, ["--write-baseline", "old.json"]).exit_code == 0
+    narrowed = ["a.md", "--baseline", "old.json", "--select", "spelling"]
+    assert "prune" not in CliRunner().invoke(check, narrowed).stderr
+    assert CliRunner().invoke(check, [*narrowed, "--prune-baseline"]).exit_code == 2
+
+
+def test_a_later_term_replaces_an_earlier_one(project):
+    project(TERMS)
+    (finding,) = findings("On Github.", flags(terms=[{"word": "Github", "replacement": "Gitea"}]))
+    assert finding.replacements == ("Gitea",)
+
+
 def test_a_directives_unknown_code_gets_a_warning_but_an_example_does_not(project):
     project("")
     text = "Write `gec: off[CODE]`.\n\n<!-- gec: off[tense, speling] -->\n\nIt is fine."
