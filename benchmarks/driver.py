@@ -11,7 +11,7 @@ from queue import SimpleQueue
 
 import psutil
 
-from gec_lsp.lsp.scheduler import DEBOUNCE
+from gec_lsp.lsp.states import DEBOUNCE
 
 DOCUMENT = {"uri": "untitled:1"}
 # A document is checked in order, so it is done when the typo in its last line has a diagnostic.

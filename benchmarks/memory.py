@@ -10,7 +10,7 @@ from gec_lsp.packs.slots import FILLED
 
 IDLE = 5  # seconds
 # Otherwise edits would be merged, and only the last one checked.
-NO_DEBOUNCE = "from gec_lsp.lsp import scheduler; scheduler.DEBOUNCE = 1e-6; "
+NO_DEBOUNCE = "from gec_lsp.lsp import states; states.DEBOUNCE = 1e-6; "
 # The worker is asked about it and its answer is cached, but it is not English, so no model runs.
 FOREIGN = "Nous avons mangé {} pommes hier soir dans notre jardin."
 CHINESE = "我们今天去了学校。"

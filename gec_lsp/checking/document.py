@@ -52,7 +52,8 @@ class DocumentCheck:
 
     The sentence at `focus` goes first. If one language's model fails, `advance` raises, and the
     other language can still be checked. `only` chooses, by their place, the sentences to send.
-    Those of the same wording elsewhere get their findings too.
+    Those of the same wording elsewhere get their findings too. A part of a document is given the
+    `terms` of the whole.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class DocumentCheck:
         configuration: Configuration | None = None,
         focus: int = 0,
         only: Callable[[Span], bool] | None = None,
+        terms: Terms | None = None,
     ) -> None:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {FORMAT_NAMES}, not {format!r}")
@@ -78,7 +80,7 @@ class DocumentCheck:
             self._places.setdefault(sentence.text, []).append(sentence)
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
-        self._terms = Terms(source, (sentence.text for sentence in found))
+        self.terms = terms or Terms(source, (sentence.text for sentence in found))
         self._house = house_terms(self._settings.terms)
         self._house_marks = self._with_house_terms(format)
         # The starts of the sentences in which a directive silences something.
@@ -115,6 +117,16 @@ class DocumentCheck:
             return False
         span, text = self.outline[self._index(offset)]
         return span.start <= offset <= span.end and text in self._unchecked
+
+    def look_at(self, offset: int) -> None:
+        """The sentences from there on go next. It may not be called during `advance`."""
+        first = self._index(offset)
+        languages = {text: x for x, texts in self._waiting.items() for text in texts}
+        waiting: dict[Language, deque[str]] = {}
+        for _, text in self.outline[first:] + self.outline[:first]:
+            if language := languages.pop(text, None):
+                waiting.setdefault(language, deque()).append(text)
+        self._waiting = waiting
 
     def _recall(self, language: Language) -> None:
         texts = self._waiting[language]
@@ -217,7 +229,7 @@ class DocumentCheck:
             for x in edits
             if x.confidence >= threshold(x.code)
             and self._suits(x)
-            and x.term not in self._terms
+            and x.term not in self.terms
             and not respells(x, text, self._house.accepted)
             and _is_wanted(x, text, wanted)
         ]

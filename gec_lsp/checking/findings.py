@@ -10,9 +10,6 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import STAND_IN, Span, columns
 from gec_lsp.prose.passage import Passage
 
-# The label of a pointer to a finding's governor.
-GOVERNS = "The fix depends on this."
-
 _WORD = r"\w+(?:['’]\w+)*"
 _WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
 _WORD_BEFORE = re.compile(rf"(?:{_WORD}|[^\s{STAND_IN}])$")
@@ -43,6 +40,16 @@ def governor_of(finding: Finding) -> Span | None:
     """Where the words are that the message names as calling for the fix."""
     span = finding._governor
     return span and Span(finding.start + span.start, finding.start + span.end)
+
+
+def dependence(source: str, finding: Finding) -> str:
+    """The label of a pointer to a finding's governor."""
+    governor = governor_of(finding)
+    assert governor
+    spans = Span(finding.start, finding.end), governor
+    return "The fix for ‘{}’ depends on ‘{}’.".format(
+        *(" ".join(x.of(source).split()) for x in spans)
+    )
 
 
 def with_governor(finding: Finding, span: Span | None) -> Finding:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from urllib.parse import quote
 
-from gec_lsp.checking.findings import GOVERNS, Finding, governor_of
+from gec_lsp.checking.findings import Finding, dependence, governor_of
 from gec_lsp.cli.reports import Checked, from_repository, printable
 from gec_lsp.core.codes import kind_of
 from gec_lsp.core.explanations import explanation
@@ -91,7 +91,8 @@ def _result(checked: Checked, finding: Finding) -> dict[str, object]:
         result["partialFingerprints"] = {"gec-lsp/v1": fingerprint}
     if governor := governor_of(finding):
         place = {"artifactLocation": file, "region": _region(checked, *governor)}
-        result["relatedLocations"] = [{"physicalLocation": place, "message": _message(GOVERNS)}]
+        label = _message(dependence(checked.lines.text, finding))
+        result["relatedLocations"] = [{"physicalLocation": place, "message": label}]
     return result
 
 

@@ -37,6 +37,13 @@ def add_word(path: Path, word: str) -> None:
     user_files.rewrite(path, added)
 
 
+def remove_word(path: Path, word: str) -> None:
+    def removed(text: str) -> str:
+        return "".join(x for x in text.splitlines(keepends=True) if _words(x) != {_normal(word)})
+
+    user_files.rewrite(path, removed)
+
+
 def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
     """Whether the edit would change how one of the words is written."""
     if not words:

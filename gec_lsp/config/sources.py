@@ -144,10 +144,18 @@ def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
 
 
 def switch_off(path: Path, code: str) -> None:
-    """Add a code to a file's `ignore`, and keep its comments and layout."""
+    _switch(path, code, off=True)
+
+
+def switch_on(path: Path, code: str) -> None:
+    _switch(path, code, off=False)
+
+
+def _switch(path: Path, code: str, off: bool) -> None:
+    """Put a code into a file's `ignore`, or take it out, and keep its comments and layout."""
     import tomlkit  # Only writing needs it, and every command would pay for the import.
 
-    def added(text: str) -> str:
+    def changed(text: str) -> str:
         try:
             document = tomlkit.parse(text)
             table: Any = document
@@ -157,13 +165,18 @@ def switch_off(path: Path, code: str) -> None:
             raise CheckError(f"cannot change {path}: {error}") from error
         if not isinstance(table, dict) or not isinstance(table.get("ignore", []), list):
             raise CheckError(f"cannot change {path}: ignore must be a list")
-        if "ignore" not in table:
+        codes = table.get("ignore", [])
+        if off and "ignore" not in table:
             table["ignore"] = [code]
-        elif code not in table["ignore"]:
-            table["ignore"].append(code)
+        elif off and code not in codes:
+            codes.append(code)
+        elif not off and codes == [code]:
+            del table["ignore"]
+        elif not off and code in codes:
+            codes.remove(code)
         return tomlkit.dumps(document)
 
-    user_files.rewrite(path, added)
+    user_files.rewrite(path, changed)
 
 
 def _valid(key: str, value: Any, folder: Path) -> Any:

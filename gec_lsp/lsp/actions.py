@@ -7,33 +7,24 @@ from lsprotocol import types
 
 from gec_lsp.checking.document import Mark
 from gec_lsp.config.dictionary import LONGEST_CHINESE_WORD, MISSPELT
+from gec_lsp.core.codes import TERM, kind_of
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result, diagnostics
 from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.opened import Open
 from gec_lsp.lsp.positions import to_span
+from gec_lsp.lsp.wording import selector_title, worded
 
 FIX_SENTENCE, FIX_DOCUMENT = "gec-lsp.fixSentence", "gec-lsp.fixDocument"
 ADD_WORD, IGNORE_FINDING = "gec-lsp.addWord", "gec-lsp.ignoreFinding"
-IGNORE_CODE = "gec-lsp.ignoreCode"
+IGNORE_CODE, UNDO = "gec-lsp.ignoreCode", "gec-lsp.undo"
+PAUSE, RESUME = "gec-lsp.pause", "gec-lsp.resume"
 
 # A selection may hold thousands of findings. So many get their fixes, and their other actions.
 _MOST_FIXED, _MOST_DISMISSED = 200, 3
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _CHINESE_WORD = re.compile(f"{HAN}{{2,{LONGEST_CHINESE_WORD}}}")
-
-# In English, and in Chinese.
-_TITLES = {
-    "change": ("Change to ‘{}’", "改为“{}”"),
-    "remove": ("Remove ‘{}’", "删除“{}”"),
-    "sentence": ("Fix this sentence", "修正整个句子"),
-    "document": ("Fix the whole document", "修正整个文档"),
-    "user": ("Add ‘{}’ to your dictionary", "将“{}”加入用户词典"),
-    "project": ("Add ‘{}’ to the project’s dictionary", "将“{}”加入项目词典"),
-    "ignore": ("Ignore this finding at ‘{}’", "忽略“{}”处的这条提示"),
-    "off here": ("Switch off {} for this project", "在本项目中关闭 {}"),
-    "off": ("Switch off {} everywhere", "在所有文档中关闭 {}"),
-}
 
 
 def code_actions(
@@ -51,17 +42,14 @@ def code_actions(
     shown = diagnostics(result._replace(marks=touched), client)
 
     def action(title: str, subject: str = "", *command: str) -> types.CodeAction:
-        title = _TITLES[title][result.configuration.in_chinese].format(" ".join(subject.split()))
-        made = types.CodeAction(title, types.CodeActionKind.QuickFix)
-        if command:
-            made.command = types.Command(title, command[0], arguments=[document.uri, *command[1:]])
-        return made
+        arguments = [command[0], document.uri, *command[1:]] if command else []
+        return _action(worded(title, result.configuration, subject), *arguments)
 
     actions = []
     for mark, diagnostic in zip(touched, shown, strict=True):
         for rank, new in enumerate(mark.finding.replacements):
             fix = action("change", new) if new else action("remove", _span(mark).of(text))
-            fix.edit = _edit(document, [types.TextEdit(diagnostic.range, new)], client)
+            fix.edit = _edit([(document, [types.TextEdit(diagnostic.range, new)])], client)
             fix.diagnostics, fix.is_preferred = [diagnostic], rank == 0
             actions.append(fix)
 
@@ -69,12 +57,12 @@ def code_actions(
         everything = fixable(result.marks)
         if len(mates := [x for x in everything if x.sentence == touched[0].sentence]) > 1:
             actions.append(action("sentence"))
-            actions[-1].edit = fixes(result._replace(marks=mates), client)
+            actions[-1].edit = fixes([result._replace(marks=mates)], client)
         if len(everything) > 1 and client.applies_edits:
             actions.append(action("document", "", FIX_DOCUMENT))
         elif len(everything) > 1:
             actions.append(action("document"))
-            actions[-1].edit = fixes(result, client)
+            actions[-1].edit = fixes([result], client)
 
     others = []
     for mark in touched[:_MOST_DISMISSED]:
@@ -82,24 +70,45 @@ def code_actions(
             others.append(action("user", word, ADD_WORD, word, "user"))
             if in_project:
                 others.append(action("project", word, ADD_WORD, word, "project"))
-        code = mark.finding.code
         others.append(action("ignore", _span(mark).of(text)[:40], IGNORE_FINDING, mark.key))
-        others.append(action("off here" if in_project else "off", code, IGNORE_CODE, code))
+        code, kind = mark.finding.code, kind_of(mark.finding.code)
+        # The title names a kind, so the whole kind goes. Each house term is a rule of its own.
+        selector = kind.name if kind and not code.startswith(TERM) else code
+        subject = selector_title(selector, result.configuration)
+        others.append(action("off here" if in_project else "off", subject, IGNORE_CODE, selector))
+    if touched:
+        others.append(action("pause", "", PAUSE))
     return actions + [x for index, x in enumerate(others) if x not in others[:index]]
+
+
+def ways_back(opened: Open, dismissed: str | None) -> list[types.CodeAction]:
+    """`dismissed` is the title of the action that can be undone."""
+    configuration, actions = opened.configuration, []
+    if dismissed:
+        actions.append(_action(worded("undo action", configuration, dismissed), UNDO))
+    if opened.obstacle == "paused":
+        actions.append(_action(worded("resume", configuration), RESUME, opened.document.uri))
+    return actions
+
+
+def _action(title: str, command: str = "", *arguments: str) -> types.CodeAction:
+    run = types.Command(title, command, arguments=list(arguments)) if command else None
+    return types.CodeAction(title, types.CodeActionKind.QuickFix, command=run)
 
 
 def fixable(marks: Sequence[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.finding.replacements]
 
 
-def fixes(result: Result, client: Client) -> types.WorkspaceEdit:
+def fixes(results: Sequence[Result], client: Client) -> types.WorkspaceEdit:
     """Each finding's best fix, as one edit, so that one undo takes them all back."""
-    result = result._replace(marks=fixable(result.marks))
-    edits = [
-        types.TextEdit(where, mark.finding.replacements[0])
-        for mark, where in zip(result.marks, result.ranges(client.encoding), strict=True)
-    ]
-    return _edit(result.document, edits, client)
+
+    def edits(result: Result) -> list[types.TextEdit]:
+        pairs = zip(result.marks, result.ranges(client.encoding), strict=True)
+        return [types.TextEdit(where, mark.finding.replacements[0]) for mark, where in pairs]
+
+    results = [x._replace(marks=fixable(x.marks)) for x in results]
+    return _edit([(x.document, edits(x)) for x in results if x.marks], client)
 
 
 def _span(mark: Mark) -> Span:
@@ -120,10 +129,15 @@ def _words(mark: Mark, text: str, asked: Span) -> Iterator[str]:
         yield from filter(_CHINESE_WORD.fullmatch, (span.of(text) for span in spans))
 
 
-def _edit(document: Document, edits: list[types.TextEdit], client: Client) -> types.WorkspaceEdit:
+def _edit(
+    changes: Sequence[tuple[Document, list[types.TextEdit]]], client: Client
+) -> types.WorkspaceEdit:
     if not client.versioned_edits:
-        return types.WorkspaceEdit(changes={document.uri: edits})
-    versioned = types.OptionalVersionedTextDocumentIdentifier(
-        uri=document.uri, version=document.version
+        return types.WorkspaceEdit(changes={document.uri: edits for document, edits in changes})
+    name = types.OptionalVersionedTextDocumentIdentifier
+    return types.WorkspaceEdit(
+        document_changes=[
+            types.TextDocumentEdit(name(uri=document.uri, version=document.version), edits)
+            for document, edits in changes
+        ]
     )
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, edits)])

@@ -7,6 +7,8 @@ from lsprotocol import types
 
 # These initialization options describe the client. The others are settings.
 STATUS, UNTRUSTED = "status_notifications", "untrusted_workspace"
+# These put a question in a prompt that stops the writer, where others show a notice with buttons.
+_PROMPTING = ("neovim", "vim", "eglot", "emacs", "helix")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Client:
     gives_settings: bool = False
     trusted: bool = True
     related_information: bool = False
+    code_links: bool = False
+    asks: bool = False  # Whether it can put a question to the user.
+    buttons: bool = False  # And whether the user may leave that unanswered.
+    shows_documents: bool = False
 
     @classmethod
     def of(
@@ -30,6 +36,8 @@ class Client:
         edits = workspace.workspace_edit
         documents = params.capabilities.text_document
         published = documents.publish_diagnostics if documents else None
+        asks = bool(window and window.show_message)
+        name = params.client_info.name.lower() if params.client_info else ""
         return cls(
             encoding=types.PositionEncodingKind(encoding).value,
             locale=params.locale,
@@ -40,4 +48,8 @@ class Client:
             gives_settings=bool(workspace.configuration),
             trusted=not options.get(UNTRUSTED),
             related_information=bool(published and published.related_information),
+            code_links=bool(published and published.code_description_support),
+            asks=asks,
+            buttons=asks and not name.startswith(_PROMPTING),
+            shows_documents=bool(window and window.show_document and window.show_document.support),
         )

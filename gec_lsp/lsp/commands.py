@@ -1,71 +1,64 @@
-"""What the actions' commands do. Each takes the document's URI first."""
+"""The server's commands. Each takes a document's URI first, and some may go without."""
 
-import asyncio
-from collections.abc import Callable
-from pathlib import Path
+import inspect
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from gec_lsp.config.dictionary import add_word
-from gec_lsp.config.ignored import ignore_finding
-from gec_lsp.config.sources import switch_off
-from gec_lsp.core.errors import CheckError
 from gec_lsp.lsp import actions
-from gec_lsp.lsp.positions import to_offset
+from gec_lsp.lsp.dismissals import Dismissals
+from gec_lsp.lsp.fixing import fix
 from gec_lsp.lsp.session import Session
+from gec_lsp.lsp.standing import standing
 
 
-def register(server: LanguageServer, session: Session) -> None:
-    async def fix(uri: str, position: types.Position | None) -> types.WorkspaceEdit | None:
-        """A client that cannot be asked to apply the edit gets it as the command's result."""
-        if not (opened := session.scheduler.documents.get(uri)):
-            session.status.say("this kind of document is not checked", types.MessageType.Info)
-            return None
-        document, client = opened.document, session.workspace.client
-        offset = None if position is None else to_offset(document.lines, position, client.encoding)
-        result = await session.scheduler.checked(uri, offset)
-        if result is None:
-            session.status.say("nothing was fixed, because the text changed meanwhile")
-            return None
-        if offset is not None:
-            around = [x for x in result.marks if x.sentence.start <= offset <= x.sentence.end]
-            # A cursor between two sentences belongs to the one that it starts.
-            result = result._replace(marks=[x for x in around if x.sentence == around[-1].sentence])
-        if not actions.fixable(result.marks):
-            session.status.say("there is nothing to fix", types.MessageType.Info)
-        elif client.applies_edits:
-            edit = actions.fixes(result, client)
-            server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, "Fix grammar"))
-        else:
-            return actions.fixes(result, client)
-        return None
-
-    async def store(
-        write: Callable[[Path, str], None], file: Callable[[], Path], entry: str
-    ) -> None:
-        try:
-            await asyncio.to_thread(write, file(), entry)  # It may wait for another server's lock.
-        except CheckError as error:
-            session.status.say(str(error))
-        session.refresh()
-
+def register(server: LanguageServer, session: Session, dismissals: Dismissals) -> None:
     @server.command(actions.FIX_SENTENCE)
     async def fix_sentence(uri: str, position: types.Position) -> types.WorkspaceEdit | None:
-        return await fix(uri, position)
+        return await fix(server, session, uri, position)
 
-    @server.command(actions.FIX_DOCUMENT)
-    async def fix_document(uri: str) -> types.WorkspaceEdit | None:
-        return await fix(uri, None)
+    def command(name: str, handler: Callable[..., Awaitable[object]]) -> None:
+        """For one whose arguments are strings. pygls knows of no optional arguments."""
 
-    @server.command(actions.ADD_WORD)
-    async def add(uri: str, word: str, scope: str) -> None:
-        await store(add_word, lambda: session.workspace.dictionary(uri, scope), word)
+        @server.command(name)
+        async def run(*arguments: str) -> object:
+            try:
+                inspect.signature(handler).bind(*arguments)
+            except TypeError as error:
+                raise JsonRpcInvalidParams(f"{name}: {error}") from error
+            if not all(isinstance(x, str) for x in arguments):
+                raise JsonRpcInvalidParams(f"{name}: its arguments must be strings")
+            return await session.status.reporting(handler(*arguments))
 
-    @server.command(actions.IGNORE_FINDING)
-    async def ignore(uri: str, key: str) -> None:
-        await store(ignore_finding, lambda: session.workspace.ignored(uri), key)
+    command(actions.FIX_DOCUMENT, lambda uri="": fix(server, session, uri, None))
+    command(actions.ADD_WORD, dismissals.add_word)
+    command(actions.IGNORE_FINDING, dismissals.ignore_finding)
+    command(actions.IGNORE_CODE, dismissals.ignore_code)
+    command(actions.UNDO, lambda: dismissals.undo())
+    command("gec-lsp.openDictionary", dismissals.open_dictionary)
+    command("gec-lsp.listIgnored", dismissals.list_ignored)
+    command("gec-lsp.restoreFinding", dismissals.restore)
+    command(actions.PAUSE, partial(_pause, session, True))
+    command(actions.RESUME, partial(_pause, session, False))
+    command("gec-lsp.status", partial(_tell_status, session))
 
-    @server.command(actions.IGNORE_CODE)
-    async def ignore_code(uri: str, code: str) -> None:
-        await store(switch_off, lambda: session.workspace.settings_file(uri), code)
+
+async def _pause(session: Session, paused: bool, uri: str = "") -> None:
+    session.workspace.pause(uri and session.file_of(uri), paused)
+    session.refresh()
+    if not session.workspace.client.status:  # Otherwise its status bar says so.
+        done = "paused" if paused else "resumed"
+        session.status.note(f"checking is {done} in {'this file' if uri else 'the workspace'}")
+
+
+async def _tell_status(session: Session, uri: str = "") -> object:
+    if not (parts := session.parts_of(session.file_of(uri))):
+        session.status.note("this kind of document is not checked")
+        return None
+    now = standing(parts)
+    place = f"go to {now.remote}" if now.remote else "stay on this machine"
+    session.status.note(f"{now.message}. Sentences {place}")
+    return now._asdict()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from gec_lsp.checking.document import Mark
-from gec_lsp.checking.findings import GOVERNS, governor_of
+from gec_lsp.checking.findings import Finding, dependence, governor_of
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.explanations import link_to
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
@@ -37,19 +38,25 @@ def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
             message=mark.finding.message,
             severity=severity,
             code=mark.finding.code,
+            code_description=_description(mark.finding.code) if client.code_links else None,
             source=SOURCE,
-            related_information=related.get(governor_of(mark.finding)),
+            related_information=related.get(mark.finding),
         )
         for mark, where in zip(result.marks, result.ranges(client.encoding), strict=True)
     ]
 
 
+def _description(code: str) -> types.CodeDescription | None:
+    return types.CodeDescription(link) if (link := link_to(code)) else None
+
+
 def _related(
     result: Result, encoding: str
-) -> dict[Span | None, list[types.DiagnosticRelatedInformation]]:
+) -> dict[Finding, list[types.DiagnosticRelatedInformation]]:
     uri, lines = result.document.uri, result.document.lines
-    spans = [span for mark in result.marks if (span := governor_of(mark.finding))]
+    spans = {x.finding: span for x in result.marks if (span := governor_of(x.finding))}
+    places = (types.Location(uri, x) for x in to_ranges(lines, list(spans.values()), encoding))
     return {
-        span: [types.DiagnosticRelatedInformation(types.Location(uri, where), GOVERNS)]
-        for span, where in zip(spans, to_ranges(lines, spans, encoding), strict=True)
+        finding: [types.DiagnosticRelatedInformation(place, dependence(lines.text, finding))]
+        for finding, place in zip(spans, places, strict=True)
     }

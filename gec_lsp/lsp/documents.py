@@ -20,15 +20,18 @@ class Document:
     version: int
     format: str | None  # None: a kind of file that is not checked.
     lines: LineIndex
+    file: str  # The URI of its notebook if it is a cell, or else its own.
 
     @classmethod
-    def opened(cls, item: types.TextDocumentItem) -> "Document":
-        format = format_of(unquote(urlsplit(item.uri).path), item.language_id)
-        return cls(item.uri, item.version, format, LineIndex(item.text))
+    def opened(cls, item: types.TextDocumentItem, notebook: str | None = None) -> "Document":
+        """The text of what is not checked is not kept."""
+        format = format_of("" if notebook else unquote(urlsplit(item.uri).path), item.language_id)
+        lines = LineIndex(item.text if format else "")
+        return cls(item.uri, item.version, format, lines, notebook or item.uri)
 
     @property
     def name(self) -> str:
-        return unquote(self.uri.rpartition("/")[2])
+        return unquote(self.file.rpartition("/")[2])
 
     def changed(
         self, version: int, events: Iterable[types.TextDocumentContentChangeEvent], encoding: str
@@ -54,4 +57,4 @@ class Document:
         if step:
             steps.append(step[::-1])
             lines = LineIndex(replace(lines.text, step))
-        return Document(self.uri, version, self.format, lines), steps
+        return Document(self.uri, version, self.format, lines, self.file), steps

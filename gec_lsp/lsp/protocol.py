@@ -4,7 +4,13 @@ import json
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcParseError
+from pygls.exceptions import (
+    JsonRpcException,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcParseError,
+    JsonRpcServerNotInitialized,
+)
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
@@ -16,6 +22,9 @@ _OURS_ALONE = (
     types.TEXT_DOCUMENT_DID_OPEN,
     types.TEXT_DOCUMENT_DID_CHANGE,
     types.TEXT_DOCUMENT_DID_CLOSE,
+    types.NOTEBOOK_DOCUMENT_DID_OPEN,
+    types.NOTEBOOK_DOCUMENT_DID_CHANGE,
+    types.NOTEBOOK_DOCUMENT_DID_CLOSE,
 )
 
 
@@ -33,6 +42,21 @@ class Protocol(LanguageServerProtocol):
             if "method" in data and isinstance(data.get("id"), int | str):
                 self._send_response(data["id"], error=JsonRpcInvalidParams().to_response_error())
             raise
+
+    @property
+    def is_shut_down(self) -> bool:
+        return self._shutdown
+
+    def handle_message(self, message: Any) -> None:
+        """pygls serves requests before `initialize`, and leaves those after `shutdown` waiting."""
+        method, started = getattr(message, "method", None), self._workspace is not None
+        if method in (None, types.EXIT) or (
+            not self._shutdown and started != (method == types.INITIALIZE)
+        ):
+            super().handle_message(message)
+        elif hasattr(message, "id"):
+            refusal = JsonRpcInvalidRequest() if started else JsonRpcServerNotInitialized()
+            self._send_response(message.id, error=refusal.to_response_error())
 
     def refuse_unparsed(self) -> None:
         error = JsonRpcParseError().to_response_error()

@@ -7,14 +7,14 @@ import os
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from lsprotocol import types
 
-from gec_lsp.lsp import commands, lifetime
-from gec_lsp.lsp.actions import code_actions
+from gec_lsp.lsp import commands, lifetime, notebooks
+from gec_lsp.lsp.actions import code_actions, ways_back
 from gec_lsp.lsp.diagnostics import SOURCE
-from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.dismissals import Dismissals
 from gec_lsp.lsp.protocol import Protocol, Server
 from gec_lsp.lsp.session import Session
 from gec_lsp.lsp.status import Warnings
@@ -22,10 +22,13 @@ from gec_lsp.worker.protocol import take_stdout
 
 TICK = 1.0  # seconds between looks at the editor's process and the settings files
 
-server = Server(SOURCE, version("gec-lsp"), protocol_cls=Protocol)
+server = Server(
+    SOURCE, version("gec-lsp"), protocol_cls=Protocol, notebook_document_sync=notebooks.SYNC
+)
 session = Session(server)
-scheduler = session.scheduler
-commands.register(server, session)
+scheduler, dismissals = session.scheduler, Dismissals(server, session)
+commands.register(server, session, dismissals)
+notebooks.register(server, session)
 
 
 @server.feature(types.INITIALIZE)
@@ -62,14 +65,24 @@ def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(params: types.DidOpenTextDocumentParams) -> None:
-    session.open(Document.opened(params.text_document))
+    session.open([params.text_document])
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def did_change(params: types.DidChangeTextDocumentParams) -> None:
+    session.change(params.text_document, params.content_changes)
+
+
+@server.feature("gec-lsp/focus")
+def focus(params: Any) -> None:
+    where = params.position
+    session.look(params.textDocument.uri, types.Position(where.line, where.character))
+
+
+@server.feature(types.TEXT_DOCUMENT_WILL_SAVE)
+def will_save(params: types.WillSaveTextDocumentParams) -> None:
     if opened := scheduler.documents.get(params.text_document.uri):
-        number, encoding = params.text_document.version, session.workspace.client.encoding
-        scheduler.change(*opened.document.changed(number, params.content_changes, encoding))
+        opened.autosaving = params.reason == types.TextDocumentSaveReason.AfterDelay
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
@@ -80,9 +93,7 @@ def did_save(params: types.DidSaveTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(params: types.DidCloseTextDocumentParams) -> None:
-    uri = params.text_document.uri
-    scheduler.close(uri)
-    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+    session.close([params.text_document])
 
 
 @server.feature(
@@ -94,9 +105,14 @@ def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     # Fixes are a model's guesses, so none answers `source.fixAll`, which runs unseen on save.
     if uri not in scheduler.documents or (only and types.CodeActionKind.QuickFix not in only):
         return []
-    result, workspace = scheduler.documents[uri].result(), session.workspace
-    in_project = workspace.project(uri, result.configuration) is not None
-    return code_actions(result, params.range, workspace.client, in_project)
+    opened, workspace = scheduler.documents[uri], session.workspace
+    session.look(uri, params.range.start)
+    in_project = workspace.project(opened.document.file, opened.configuration) is not None
+    actions = code_actions(opened.result(), params.range, workspace.client, in_project)
+    # These belong to no place, and would light a bulb on every line.
+    if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
+        actions += ways_back(opened, dismissals.recent(opened.document))
+    return actions
 
 
 @server.feature(types.SHUTDOWN)
@@ -104,10 +120,15 @@ def shutdown(params: None) -> None:
     scheduler.stop()
 
 
-def _exit() -> NoReturn:
+@server.feature(types.EXIT)
+def leave(params: None) -> None:
+    _exit(0 if server.protocol.is_shut_down else 1)
+
+
+def _exit(code: int = 0) -> NoReturn:
     """At once: a thread may be parsing a book, or be blocked on standard input."""
     scheduler.workers.close()
-    os._exit(0)
+    os._exit(code)
 
 
 def run() -> None:

@@ -1,7 +1,9 @@
 """One editor's connection: its documents, and keeping their settings current."""
 
 import asyncio
+from collections.abc import Iterable
 from concurrent.futures import Future
+from functools import cache
 from typing import Any
 
 from lsprotocol import types
@@ -11,7 +13,10 @@ from gec_lsp.config.user_files import stamp
 from gec_lsp.lsp.capabilities import STATUS, UNTRUSTED, Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostics
 from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.scheduler import Scheduler
+from gec_lsp.lsp.standing import Standing, standing
 from gec_lsp.lsp.status import Status
 from gec_lsp.lsp.workspace import Workspace
 
@@ -23,9 +28,11 @@ class Session:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self.workspace, self.status = Workspace(), Status(server)
-        self.scheduler = Scheduler(self._publish, self.status, self._report_faults)
+        self.scheduler = Scheduler(self._publish, self.status, self._moved)
         self.scheduler.configured.set()
         self._asking: object = None
+        self._standings: dict[str, Standing] = {}  # As the editor was last told, for each file.
+        self._moving: set[str] = set()
 
     def start(self, params: types.InitializeParams, encoding: str) -> None:
         options = _table(params.initialization_options)
@@ -39,10 +46,40 @@ class Session:
             settings | _table(options.get(SOURCE)),
         )
 
-    def open(self, document: Document) -> None:
-        if document.format:
-            self.scheduler.open(document, self.workspace.configuration(document.uri))
-            self._report_faults()
+    def open(self, items: Iterable[types.TextDocumentItem], notebook: str | None = None) -> None:
+        configuration = cache(self.workspace.configuration)
+        for document in (Document.opened(item, notebook) for item in items):
+            file = document.file
+            self.scheduler.open(document, configuration(file), self.workspace.is_paused(file))
+
+    def change(
+        self,
+        name: types.VersionedTextDocumentIdentifier,
+        events: Iterable[types.TextDocumentContentChangeEvent],
+    ) -> None:
+        if (opened := self.scheduler.documents.get(name.uri)) and opened.document.format:
+            encoding = self.workspace.client.encoding
+            self.scheduler.change(*opened.document.changed(name.version, events, encoding))
+
+    def look(self, uri: str, position: types.Position) -> None:
+        if opened := self.scheduler.documents.get(uri):
+            encoding = self.workspace.client.encoding
+            self.scheduler.look(uri, to_offset(opened.document.lines, position, encoding))
+
+    def close(self, names: Iterable[types.TextDocumentIdentifier]) -> None:
+        for name in names:
+            self.scheduler.close(name.uri)
+            cleared = types.PublishDiagnosticsParams(name.uri, [])
+            self._server.text_document_publish_diagnostics(cleared)
+
+    def file_of(self, uri: str) -> str:
+        """A cell stands for its notebook, and no URI for the document that was last in use."""
+        opened = self.scheduler.documents.get(uri or self.scheduler.turns.watched)
+        return opened.document.file if opened else uri
+
+    def parts_of(self, file: str) -> list[Open]:
+        """A notebook's cells, or else the one document."""
+        return [x for x in self.scheduler.documents.values() if x.document.file == file]
 
     def settings_sent(self, settings: object) -> None:
         if SOURCE in (sections := _table(settings)):
@@ -73,13 +110,13 @@ class Session:
 
     def refresh(self) -> None:
         documents, changed = self.scheduler.documents, False
+        configuration_of = cache(self.workspace.configuration)
         for uri, opened in documents.items():
-            configuration = self.workspace.configuration(uri)
+            configuration = configuration_of(file := opened.document.file)
             changed |= configuration.settings != opened.configuration.settings
-            self.scheduler.configure(uri, configuration)
+            self.scheduler.configure(uri, configuration, self.workspace.is_paused(file))
         if changed:
             self.scheduler.workers.keep_only(x.configuration.settings for x in documents.values())
-        self._report_faults()
 
     def look_around(self) -> None:
         """Not every editor watches files, and none watches the user's folder. So ask the disk."""
@@ -94,7 +131,21 @@ class Session:
             types.PublishDiagnosticsParams(document.uri, found, document.version)
         )
 
-    def _report_faults(self) -> None:
+    def _moved(self, opened: Open) -> None:
+        """A notebook's cells all move at once, so the news goes out after the last."""
+        if not self._moving:
+            asyncio.get_running_loop().call_soon(self._report)
+        self._moving.add(opened.document.file)
+
+    def _report(self) -> None:
+        files, self._moving = self._moving, set()
+        for file in files if self.workspace.client.status else ():
+            before = self._standings.pop(file, None)
+            if parts := self.parts_of(file):
+                now = self._standings[file] = standing(parts)
+                if now != before:
+                    params = {"uri": file, **now._asdict()}
+                    self._server.protocol.notify("gec-lsp/documentStatus", params)
         documents = self.scheduler.documents.values()
         problems = [problem for x in documents for problem in x.configuration.problems]
         self.status.faults([*problems, *(x.failure for x in documents if x.failure)])

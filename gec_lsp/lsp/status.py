@@ -2,29 +2,57 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from concurrent.futures import Future
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import CHECKING
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import SOURCE
 from gec_lsp.lsp.progress import WorkDone
 
+LONG_CHECK = 1.0  # Seconds after which a check shows that it is under way.
+
 
 class Status:
     def __init__(self, server: LanguageServer) -> None:
         self.client = Client()
-        self._server, self._work = server, WorkDone(server.work_done_progress)
-        self._state = ("idle", "")
-        self._announced: set[str] = set()
+        self._server, self._state = server, ("idle", "")
         self._faults: set[str] = set()
+        self._failure: str | None = None
+        self._announced: set[str] = set()
+        self._loading: dict[str, str] = {}  # What each language's worker is getting ready.
+        self._bars: dict[str, WorkDone] = {}  # By their messages.
+        self._timer: asyncio.TimerHandle | None = None
+        self._slow = False
+        # Sentences since the last rest: how many are answered, and how many each document has left.
+        self._answered, self._remaining = 0, dict[str, int]()
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Error) -> None:
-        # Messages quote files, and VS Code makes a link, even to a command, of the shape [a](b).
-        text = f"{SOURCE}: {message}".replace("](", "] (")
-        self._server.window_show_message(types.ShowMessageParams(kind, text))
+        self._server.window_show_message(types.ShowMessageParams(kind, _text(message)))
+
+    def note(self, message: str) -> None:
+        self.say(message, types.MessageType.Info)
+
+    def ask(self, message: str, choices: Sequence[str], chosen: Callable[[str], object]) -> None:
+        def answered(reply: Future[types.MessageActionItem | None]) -> None:
+            item = None if reply.cancelled() or reply.exception() else reply.result()
+            if item and item.title in choices:
+                chosen(item.title)
+
+        items = [types.MessageActionItem(x) for x in choices]
+        params = types.ShowMessageRequestParams(types.MessageType.Info, _text(message), items)
+        self._server.window_show_message_request(params).add_done_callback(answered)
+
+    async def reporting(self, work: Awaitable[object]) -> object:
+        try:
+            return await work
+        except CheckError as error:
+            self.say(str(error))
+            return None
 
     def faults(self, messages: Iterable[str]) -> None:
         """All that is wrong now. Each is said once while it lasts, not with every keystroke."""
@@ -34,26 +62,71 @@ class Status:
                 self.say(message)
             self._faults.add(message)
 
-    def begin(self) -> None:
-        if self._state[0] != "loading":
-            self._enter("checking", CHECKING)
+    def work(self, running: bool, busy: bool, failure: str | None) -> None:
+        """Only a check that runs for long is shown, and then until all are done."""
+        self._failure = failure
+        if running and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(LONG_CHECK, self._turn_slow)
+        elif self._timer and not running:
+            self._timer.cancel()
+            self._timer = None
+        if not busy:
+            self._slow, self._answered, self._remaining = False, 0, {}
+        self._update()
 
-    def progress(self, message: str, done: float | None) -> None:
-        self._enter("checking" if message == CHECKING else "loading", message)
-        if self.client.progress:
-            self._work.show(message, done)
-        elif message != CHECKING and message not in self._announced:
-            self._announced.add(message)
-            self.say(message, types.MessageType.Info)
+    def advanced(self, uri: str, answered: int, remaining: int) -> None:
+        self._answered += answered
+        self._remaining[uri] = remaining
+        if bar := self._bars.get(CHECKING):
+            bar.show(self._done)
 
-    def rest(self, failure: str | None) -> None:
-        self._work.end()
-        self._enter("error" if failure else "idle", failure or "")
+    def loading(self, language: str, message: str | None, done: float | None) -> None:
+        """What a worker reports of itself. None: it has its answer, or has failed."""
+        if message is None or message == CHECKING:
+            self._loading.pop(language, None)
+        else:
+            self._loading[language] = message
+            if self.client.progress:
+                self._show(message, done)
+            elif message not in self._announced:
+                self._announced.add(message)
+                self.note(message)
+        self._update()
 
-    def _enter(self, state: str, message: str) -> None:
-        if self.client.status and self._state != (state, message):
-            self._server.protocol.notify("gec-lsp/status", {"state": state, "message": message})
-        self._state = state, message
+    @property
+    def _done(self) -> float:
+        return self._answered / (self._answered + sum(self._remaining.values()) or 1)
+
+    def _turn_slow(self) -> None:
+        self._slow = True
+        self._update()
+
+    def _show(self, message: str, done: float | None) -> None:
+        if message in self._bars:
+            self._bars[message].show(done)
+        else:
+            self._bars[message] = WorkDone(self._server.work_done_progress, message, done)
+
+    def _update(self) -> None:
+        tasks = [*self._loading.values(), *([CHECKING] if self._slow else [])]
+        for message in self._bars.keys() - tasks:
+            self._bars.pop(message).end()
+        if self._loading:
+            state = "loading", tasks[0]
+        elif self._slow:
+            state = "checking", CHECKING
+            if self.client.progress:
+                self._show(CHECKING, self._done)
+        else:
+            state = ("error", self._failure) if self._failure else ("idle", "")
+        if self.client.status and state != self._state:
+            self._server.protocol.notify("gec-lsp/status", {"state": state[0], "message": state[1]})
+        self._state = state
+
+
+def _text(message: str) -> str:
+    # Messages quote files, and VS Code makes a link, even to a command, of the shape [a](b).
+    return f"{SOURCE}: {message}".replace("](", "] (")
 
 
 class Warnings(logging.Handler):

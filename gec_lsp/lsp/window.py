@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
+from gec_lsp.checking.terms import Terms
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import difference
 from gec_lsp.prose.formats.table import sentences
@@ -21,6 +22,7 @@ class Parsed(NamedTuple):
     outline: Sequence[tuple[Span, str]]
     silenced: Set[int] = frozenset()  # The starts of the sentences that a directive reaches.
     options: Options = NO_OPTIONS
+    terms: Terms | None = None
 
 
 def window(parsed: Parsed, text: str, format: str) -> Span | None:

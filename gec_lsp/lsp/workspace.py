@@ -30,6 +30,19 @@ class Workspace:
     initial: dict[str, object] = field(default_factory=dict)
     sent: dict[str, object] = field(default_factory=dict)
     given: dict[str | None, dict[str, object]] = field(default_factory=dict)
+    # Whether checking is paused, and the files that were paused or resumed since that changed.
+    paused: bool = False
+    pauses: dict[str, bool] = field(default_factory=dict)
+
+    def pause(self, file: str | None, paused: bool) -> None:
+        """None stands for every file."""
+        if file:
+            self.pauses[file] = paused
+        else:
+            self.paused, self.pauses = paused, {}
+
+    def is_paused(self, file: str) -> bool:
+        return self.pauses.get(file, self.paused)
 
     def folder_of(self, uri: str) -> str | None:
         """The innermost folder that holds a document. One with no file belongs to the first."""

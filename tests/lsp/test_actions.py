@@ -51,11 +51,12 @@ def test_every_action_in_a_client_with_no_optional_capabilities(start):
         ("Fix the whole document", [(9, "are"), (15, "the"), (32, "the")]),
         ("Add ‘teh’ to your dictionary", None),
         ("Ignore this finding at ‘teh’", None),
-        ("Switch off R:SPELL everywhere", None),
+        ("Switch off spelling everywhere", None),
+        ("Pause checking in this file", None),
     ]
-    assert [x.get("isPreferred", False) for x in actions] == [True] + [False] * 6
+    assert [x.get("isPreferred", False) for x in actions] == [True] + [False] * 7
     assert editor.execute("gec-lsp.fixDocument", URI) == actions[3]["edit"]
-    editor.choose("Switch off R:SPELL everywhere", span(0, 16))
+    editor.choose("Switch off spelling everywhere", span(0, 16))
     wait_for(editor, [SVA])
     assert not [x for x in editor.seen if "method" in x and "id" in x]
 
@@ -117,9 +118,9 @@ def test_an_ignored_finding_stays_ignored_when_moved_and_after_a_restart(
 
 def test_switching_off_a_code_makes_the_projects_file(start, project):
     editor, uri = opened(start, project, ignore=[])
-    editor.choose("Switch off R:VERB:SVA for this project", span(0, 9), uri)
+    editor.choose("Switch off subject–verb agreement for this project", span(0, 9), uri)
     wait_for(editor, [SPELL, SPELL])
-    assert (project / "gec-lsp.toml").read_text() == 'ignore = ["R:VERB:SVA"]\n'
+    assert (project / "gec-lsp.toml").read_text() == 'ignore = ["agreement"]\n'
 
 
 def test_an_untrusted_workspace_names_no_path_and_gets_no_file(start, project):

@@ -8,7 +8,9 @@ import sys
 import pytest
 
 from gec_lsp.checking.document import LARGEST_DOCUMENT
+from gec_lsp.core.explanations import link_to
 from tests.support.editor import CAPABLE, DIAGNOSTICS, MESSAGE, URI, span, start  # noqa: F401
+from tests.support.editors import until
 from tests.support.fake_model import make_pack
 
 SVA, SPELL = "R:VERB:SVA", "R:SPELL"
@@ -30,6 +32,16 @@ def test_a_diagnostic_and_its_fix_in_the_clients_encoding(start, encoding, colum
     assert (action["kind"], action["isPreferred"]) == ("quickfix", True)
     assert action["edit"] == {"changes": {URI: [{"range": where, "newText": "are"}]}}
     assert editor.actions(span(0, 0)) == editor.actions(where, only=["source.fixAll"]) == []
+
+
+def test_a_diagnostic_links_to_its_explanation_and_says_what_its_fix_depends_on(start):
+    offered = {"relatedInformation": True, "codeDescriptionSupport": True}
+    editor = start({"textDocument": {"publishDiagnostics": offered}})
+    editor.open("The geese and\nducks often honks.")
+    (found,) = editor.diagnostics(1)
+    assert found["codeDescription"] == {"href": link_to(SVA)}
+    (related,) = found["relatedInformation"]
+    assert related["message"] == "The fix for ‘honks’ depends on ‘geese and ducks’."
 
 
 def test_what_is_being_typed_is_not_flagged(start):
@@ -133,6 +145,18 @@ def test_checking_on_save(start, tmp_path):
     assert editor.codes(3) == [SPELL, SPELL]
 
 
+def test_a_keystroke_does_not_cancel_the_saves_check(start):
+    editor = start(options={"check_on": "save"}, BATCH_SECONDS=0.3)
+    editor.open("")
+    editor.diagnostics(1)
+    editor.type(2, span(0, 0), "The kids is here.")
+    editor.tell("textDocument/didSave", {"textDocument": {"uri": URI}})
+    editor.type(3, span(0, 0), "Teh end.\n\n")
+    while not (found := editor.diagnostics(3)):
+        pass
+    assert [x["range"] for x in found] == [span(2, 9, 11)]
+
+
 def test_null_and_missing_settings_and_odd_uris(start):
     editor = start({"workspace": {"configuration": True}}, answer=lambda scope: None)
     for settings in (None, {}, [], {"gec-lsp": None}, {"gec-lsp": {"sensitivity": None}}):
@@ -208,19 +232,72 @@ def test_an_edit_goes_before_the_rest_of_a_book(start, tmp_path, paragraphs):
     """The larger is never parsed again, so the diagnostic comes from the edit's paragraphs."""
     log = tmp_path / "log"
     editor = start(
-        options={"status_notifications": True},
         BATCHES=log,
         BATCH_SECONDS=0.05,
         LARGE_PAUSE=600,
     )
     editor.open("\n\n".join(f"This is paragraph {x} of the book." for x in range(paragraphs)))
-    editor.next("gec-lsp/status")
+    until(log.exists)
     editor.type(2, span(1000, 0), "This text goes. ")
     editor.type(3, span(1000, 0, 16), "The kids is here. ")
     assert [x["range"] for x in editor.diagnostics(3)] == [span(1000, 9, 11)]
     asked = [sentence for batch in batches(log) for sentence in batch]
     assert "This is paragraph 499 of the book." not in asked[: asked.index("The kids is here.")]
     assert "This text goes." not in asked
+
+
+def test_a_new_document_is_checked_from_the_top_the_view_or_the_last_edit(start):
+    editor = start(BATCH_SECONDS=0.1)
+    text = "\n\n".join(f"The kids is in room {x}." for x in range(600))
+
+    def lines():
+        return [x["range"]["start"]["line"] for x in editor.diagnostics()]
+
+    editor.open(text)
+    assert lines() == [0, 2, 4, 6, 8, 10]
+    view = {"textDocument": {"uri": URI}, "position": {"line": 600, "character": 0}}
+    editor.tell("gec-lsp/focus", view)
+    while 600 not in (shown := lines()):
+        pass
+    assert len(shown) < 200
+
+    editor.type(2, span(1000, 0), " ")
+    editor.tell("textDocument/didClose", {"textDocument": {"uri": URI}})
+    editor.until(lambda x: x.get("params") == {"uri": URI, "diagnostics": []})
+    editor.open(text.replace("room", "hall"))
+    assert min(lines()) > 990
+
+
+def test_progress_never_starts_over(start):
+    editor = start({"window": {"workDoneProgress": True}}, BATCH_SECONDS=0.05, LOADING="1")
+    editor.open("\n\n".join(f"This is room {x}." for x in range(240)))
+    editor.until(lambda x: x.get("params", {}).get("value", {}).get("message") == "Checking")
+    editor.type(2, span(0, 0), "Hello.\n\n")
+    editor.diagnostics(2)
+    editor.actions(span(0, 0))
+    bars = {}
+    for progress in editor.sent("$/progress"):
+        bars.setdefault(progress["token"], []).append(progress["value"])
+    assert [x[0]["message"] for x in bars.values()] == ["Downloading", "Building", "Checking"]
+    for *values, last in bars.values():
+        percentages = [x["percentage"] for x in values]
+        assert (percentages, last["kind"]) == (sorted(percentages), "end")
+
+
+@pytest.mark.parametrize(("shut_down", "code"), [(True, 0), (False, 1)])
+def test_the_order_of_initialize_shutdown_and_exit(start, shut_down, code):
+    editor, pause = start(NotImplemented), {"command": "gec-lsp.pause"}
+    assert editor.reply("workspace/executeCommand", pause)["error"]["code"] == -32002
+    editor.open("The kids is here.")
+    editor.initialize(capabilities={})
+    assert editor.actions(span(0, 9)) == editor.sent(DIAGNOSTICS) == []
+    again = editor.reply("initialize", {"processId": None, "capabilities": {}})
+    assert again["error"]["code"] == -32600
+    if shut_down:
+        editor.ask("shutdown", None)
+        assert editor.reply("workspace/executeCommand", pause)["error"]["code"] == -32600
+    editor.tell("exit", None)
+    assert editor.process.wait(60) == code
 
 
 def test_a_document_past_the_limit_is_refused_by_name(start):

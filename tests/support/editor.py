@@ -33,7 +33,13 @@ class Editor:
             env=os.environ | {name: str(value) for name, value in environment.items()},
         )
         self.seen, self.answer, self._inbox, self._id = [], answer, queue.Queue(), 0
+        # To the server's requests. NotImplemented leaves one for the test to answer.
+        self.replies = {"workspace/applyEdit": {"applied": True}}
         threading.Thread(target=self._read, daemon=True).start()
+        if start["capabilities"] is not NotImplemented:
+            self.initialize(**start)
+
+    def initialize(self, **start):
         self.capabilities = self.ask("initialize", {"processId": None} | start)["capabilities"]
         self.tell("initialized", {})
 
@@ -57,10 +63,10 @@ class Editor:
             if message.get("method") == "workspace/configuration":
                 tables = [self.answer(x.get("scopeUri")) for x in message["params"]["items"]]
                 self.send(id=message["id"], result=tables)
-            elif message.get("method") == "workspace/applyEdit":
-                self.send(id=message["id"], result={"applied": True})
             elif "method" in message and "id" in message:
-                self.send(id=message["id"], result=None)
+                result = self.replies.get(message["method"])
+                if result is not NotImplemented:
+                    self.send(id=message["id"], result=result)
             if wanted(message):
                 return message
 
@@ -132,9 +138,10 @@ def start(tmp_path):
         capabilities=None, options=None, *, command=FAKE, answer=None, params=None, **environment
     ):
         environment = {"GEC_LSP_CONFIG": tmp_path / "user", "LC_ALL": "C.UTF-8"} | environment
-        params = {"capabilities": capabilities or {}, "initializationOptions": options} | (
-            params or {}
-        )
+        params = {
+            "capabilities": {} if capabilities is None else capabilities,
+            "initializationOptions": options,
+        } | (params or {})
         editors.append(Editor(command, environment, answer, **params))
         return editors[-1]
 

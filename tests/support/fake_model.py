@@ -47,6 +47,9 @@ def correct(self, pack, sentences, report):
             print(json.dumps(sentences), file=file)
     if (Path(pack) / "broken").exists():
         raise CheckError(f"no {read_header(pack).language} model")
+    if os.environ.pop("LOADING", None):
+        for message, done in [("Downloading", 0.5), ("Downloading", 1), ("Building", 0.1)]:
+            report(message, done)
     time.sleep(float(os.environ.get("BATCH_SECONDS", 0)))
     return [edits(sentence) for sentence in sentences]
 
@@ -59,10 +62,10 @@ def make_pack(folder, language):
 
 
 if __name__ == "__main__":
-    from gec_lsp.lsp import scheduler, server
+    from gec_lsp.lsp import server, states
 
     Worker.correct = correct
-    server.TICK, scheduler.DEBOUNCE, scheduler.BACK_OFF = 0.05, 0.1, (0.2,) * 100
-    scheduler.WORD_PAUSE = float(os.environ.get("WORD_PAUSE", 600))
-    scheduler.LARGE_PAUSE = float(os.environ.get("LARGE_PAUSE", 0.1))
+    server.TICK, states.DEBOUNCE, states.BACK_OFF = 0.05, 0.1, (0.2,) * 100
+    states.WORD_PAUSE = float(os.environ.get("WORD_PAUSE", 600))
+    states.LARGE_PAUSE = float(os.environ.get("LARGE_PAUSE", 0.1))
     server.run()

@@ -1,0 +1,169 @@
+"""Making a finding go away, and the ways back."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from gec_lsp.config import user_files
+from gec_lsp.config.configuration import STORE
+from gec_lsp.config.dictionary import add_word, remove_word
+from gec_lsp.config.ignored import IGNORED, ignore_finding, ignored_words, restore_finding, words_of
+from gec_lsp.config.sources import switch_off, switch_on
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.folders import user_folder
+from gec_lsp.core.text import Span
+from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.session import Session
+from gec_lsp.lsp.wording import selector_title, worded
+
+Write = Callable[[Path, str], None]
+
+
+class _Dismissal(NamedTuple):
+    title: str
+    document: Document | None  # The version in which it was made.
+    take_back: Callable[[], None]
+
+
+class Dismissals:
+    """Each method may raise `CheckError`. Writes go to a thread, since they may wait for a lock."""
+
+    def __init__(self, server: LanguageServer, session: Session) -> None:
+        self._server, self._session = server, session
+        self._made: list[_Dismissal] = []
+        self._answers: set[asyncio.Task[object]] = set()
+
+    async def add_word(self, uri: str, word: str, scope: str) -> None:
+        path = self._session.workspace.dictionary(self._session.file_of(uri), scope)
+        await self._dismiss(uri, scope, word, path, word, add_word, remove_word)
+
+    async def ignore_finding(self, uri: str, key: str) -> None:
+        opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
+        if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
+            text, found = opened.document.lines.text, Span(mark.finding.start, mark.finding.end)
+            subject, words = found.of(text)[:40], words_of(text, found)
+        path = self._session.workspace.ignored(self._session.file_of(uri))
+        add = partial(ignore_finding, words=words)
+        await self._dismiss(uri, "ignore", subject, path, key, add, restore_finding)
+
+    async def ignore_code(self, uri: str, code: str) -> None:
+        workspace, file = self._session.workspace, self._session.file_of(uri)
+        path, subject = (
+            workspace.settings_file(file),
+            selector_title(code, workspace.configuration(file)),
+        )
+        wording = "off" if path.parent == user_folder() else "off here"
+        await self._dismiss(uri, wording, subject, path, code, switch_off, switch_on)
+
+    def recent(self, document: Document) -> str | None:
+        """The last dismissal's title, until the text in which it was made changes."""
+        return self._made[-1].title if self._made and self._made[-1].document is document else None
+
+    async def undo(self, dismissal: _Dismissal | None = None) -> None:
+        """By default the last."""
+        if not (wanted := [x for x in self._made if dismissal in (None, x)]):
+            self._session.status.note("there is nothing to undo")
+            return
+        self._made.remove(wanted[-1])
+        try:
+            await self._write(wanted[-1].take_back)
+        except CheckError:
+            self._made.append(wanted[-1])
+            raise
+
+    async def open_dictionary(self, uri: str = "", scope: str = "user") -> None:
+        path = self._session.workspace.dictionary(self._session.file_of(uri), scope)
+        if not path.exists():
+            await self._write(partial(user_files.rewrite, path, lambda text: text))
+        if self._session.workspace.client.shows_documents:
+            params = types.ShowDocumentParams(path.as_uri(), take_focus=True)
+            self._server.window_show_document(params)
+        else:
+            self._session.status.note(f"the dictionary is {path}")
+
+    async def list_ignored(self, uri: str = "") -> list[dict[str, str]]:
+        """A client with a status bar of its own shows the result. Any other is asked, or told."""
+        status, client = self._session.status, self._session.workspace.client
+        entries = [
+            {"key": key, "words": words, "file": str(path)}
+            for path in self._ignored_files(uri)
+            for key, words in ignored_words(path).items()
+        ]
+        entries.sort(key=lambda x: (not x["words"], x["words"].casefold()))
+        keys = {f"{x['words'] or 'Words unknown'} ({x['key'][:6]})": x["key"] for x in entries}
+        if not entries:
+            status.note("no finding is ignored")
+        elif client.asks and not client.status:
+            question = "which ignored finding should come back?"
+            status.ask(question, list(keys), lambda x: self._answer(self.restore(uri, keys[x])))
+        elif not client.status:
+            status.note("these findings are ignored:\n" + "\n".join(keys))
+        return entries
+
+    async def restore(self, uri: str, key: str) -> None:
+        for path in self._ignored_files(uri):
+            if key in ignored_words(path):
+                await self._write(partial(restore_finding, path, key))
+
+    def _ignored_files(self, uri: str) -> list[Path]:
+        sources = self._session.workspace.configuration(self._session.file_of(uri)).sources
+        return [path for path, stamp in sources.items() if stamp and path.name == IGNORED]
+
+    async def _dismiss(
+        self,
+        uri: str,
+        wording: str,
+        subject: str,
+        path: Path,
+        entry: str,
+        add: Write,
+        remove: Write,
+    ) -> None:
+        session = self._session
+        opened = session.scheduler.documents.get(uri)
+        existed, before = path.exists(), user_files.read(path)
+        await self._write(partial(add, path, entry))
+        if (after := user_files.read(path)) == before:
+            return
+
+        def take_back() -> None:
+            if not existed and user_files.read(path) == after:
+                _delete(path)
+            elif path.exists():
+                remove(path, entry)
+
+        configuration = session.workspace.configuration(session.file_of(uri))
+        title, done = (worded(x, configuration, subject) for x in (wording, f"{wording} done"))
+        self._made.append(made := _Dismissal(title, opened.document if opened else None, take_back))
+        if session.workspace.client.buttons:
+            undo = worded("undo", configuration)
+            session.status.ask(done, [undo], lambda _: self._answer(self.undo(made)))
+        else:
+            session.status.note(worded("undo hint", configuration, done))
+
+    async def _write(self, write: Callable[[], None]) -> None:
+        await asyncio.to_thread(write)
+        self._session.refresh()
+
+    def _answer(self, work: Awaitable[None]) -> None:
+        """For what a button starts, long after its command has returned."""
+        task = asyncio.create_task(self._session.status.reporting(work))
+        self._answers.add(task)  # The event loop does not keep a task alive.
+        task.add_done_callback(self._answers.discard)
+
+
+def _delete(path: Path) -> None:
+    """Even an empty settings file or store would change where later dismissals go."""
+    try:
+        path.unlink()
+    except OSError as error:
+        raise CheckError(f"cannot delete {path}: {error.strerror}") from error
+    if path.parent.name == STORE:
+        with suppress(OSError):  # It holds something else.
+            path.parent.rmdir()

@@ -1,0 +1,146 @@
+"""One check of one version of a document, a batch at a time."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from gec_lsp.checking.document import DocumentCheck, Mark
+from gec_lsp.checking.terms import Terms
+from gec_lsp.core.codes import DIRECTIVE, TERM
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import Span
+from gec_lsp.lsp.changes import carried
+from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.states import Event, Phase
+from gec_lsp.lsp.status import LONG_CHECK
+from gec_lsp.lsp.turns import Turns
+from gec_lsp.lsp.window import Parsed, window
+from gec_lsp.prose.language import language_of
+
+LONG_BATCH = 10.0  # Seconds after which what is known is shown without waiting for the batch.
+# A document of more characters has the paragraphs around an edit checked first, and is parsed
+# whole only after a longer pause.
+LARGE = 30_000
+# With no more sentences to go than this, a check shows nothing until it is done. With more, so
+# many come first at the place in view.
+FEW = 6
+# An edit changes one sentence, or cuts one in two. Its batch is no larger, so that it is quick.
+EDITED = 2
+
+
+class Run:
+    """It keeps the document's marks current, and tells when they are worth showing."""
+
+    def __init__(self, opened: Open, turns: Turns, tell: Callable[[Event], None]) -> None:
+        self._opened, self._turns, self._tell = opened, turns, tell
+        self._document, self._earlier = opened.document, opened.marks
+        self._edited = opened.state.phase is Phase.EDITED
+        opened.typed = []
+
+    async def finish(self) -> Event:
+        """May raise `CheckError`, once the other language is done."""
+        opened, text = self._opened, self._document.lines.text
+        large, focus = len(text) > LARGE, opened.focus
+        if large and self._edited and await self._check_window():
+            return Event.WINDOW_ANSWERED
+        check = await self._turns.parse(lambda: self._begin(text, focus), large)
+        parsed = Parsed(text, check.outline, check.silenced, check.options, check.terms)
+        opened.parsed = parsed if large else None
+        languages = opened.configuration.settings.languages
+        wanted = (language_of(sentence) in languages for _, sentence in check.outline)
+        opened.in_language = await self._turns.parse(lambda: any(wanted)) if check.outline else None
+        await self._drain(check, focus)
+        return Event.FINISHED
+
+    def _begin(self, text: str, focus: int, terms: Terms | None = None) -> DocumentCheck:
+        format, configuration = self._document.format, self._opened.configuration
+        assert format
+        return DocumentCheck(self._turns.workers, text, format, configuration, focus, terms=terms)
+
+    async def _drain(self, check: DocumentCheck, focus: int) -> None:
+        opened, whole = self._opened, Span(0, len(self._document.lines.text))
+
+        def show_so_far(event: Event = Event.PROGRESSED) -> None:
+            self._keep(check, whole)
+            self._tell(event)
+
+        status, uri = self._turns.status, self._document.uri
+        status.advanced(uri, 0, check.remaining)
+        if check.remaining > FEW and not opened.state.urgent:
+            show_so_far()  # What the cache knows need not wait for a model to load.
+        failure, in_view = None, not opened.state.urgent
+        due = time.monotonic() + (LONG_CHECK if in_view else 0)
+        while before := check.remaining:
+            if focus != opened.focus and check.is_unchecked(opened.focus):
+                check.look_at(focus := opened.focus)
+                in_view = True
+            first = EDITED if opened.state.urgent else FEW if in_view else None
+            most = first if before > FEW and not failure else None
+            # An edit's answer does not wait for the other language, whose model may be far off.
+            # Nor do house terms wait for a model that is loading.
+            begun = before < check.total
+            soon = self._edited if begun else bool(opened.configuration.settings.terms)
+            patience = LONG_CHECK if soon else LONG_BATCH
+            slow = asyncio.get_running_loop().call_later(patience, show_so_far)
+            try:
+                await self._turns.advance(opened, check, most)
+            except CheckError as error:
+                failure = failure or error  # The other language goes on.
+                continue
+            finally:
+                slow.cancel()
+            now, in_view = time.monotonic(), False
+            if check.remaining and (most or (now >= due and check.remaining > FEW)):
+                show_so_far(Event.PROGRESSED if failure else Event.ANSWERED)
+                # Each publishing sends all diagnostics, so they get a tenth of the time at most.
+                due = now + max(LONG_CHECK / 2, 10 * (time.monotonic() - now))
+            status.advanced(uri, before - check.remaining, check.remaining)
+        self._keep(check, whole)
+        if failure:
+            raise failure
+
+    async def _check_window(self) -> bool:
+        opened, text, format = self._opened, self._document.lines.text, self._document.format
+        if not (format and (parsed := opened.parsed)):
+            return False
+        if not (span := await self._turns.parse(lambda: window(parsed, text, format))):
+            return False
+        part, focus = span.of(text), opened.focus - span.start
+        check = await self._turns.parse(lambda: self._begin(part, focus, parsed.terms))
+        if check.remaining:
+            with suppress(CheckError):  # The check of the whole will meet it too, and report it.
+                await self._turns.advance(opened, check, EDITED)
+        self._keep(check, span)
+        return True
+
+    def _keep(self, check: DocumentCheck, span: Span) -> None:
+        marks = _merged(self._earlier, check, span)
+        for step in self._opened.typed:
+            marks = carried(marks, step, keep_fixes=True)
+        self._opened.marks = marks
+
+
+def _is_the_models(mark: Mark) -> bool:
+    return not mark.finding.code.startswith((TERM, DIRECTIVE))
+
+
+def _merged(earlier: Sequence[Mark], check: DocumentCheck, span: Span) -> list[Mark]:
+    """With what a check of `span` has found.
+
+    Until a sentence has its answer it keeps the model's old findings, so that none flickers.
+    """
+    found = check.marks() + check.warnings
+    found = [mark.moved(span.start) for mark in found] if span.start else found
+    answered = {mark.sentence for mark in found if _is_the_models(mark)}
+    kept = [
+        mark
+        for mark in earlier
+        if not span.start <= mark.finding.start < span.end
+        or (
+            _is_the_models(mark)
+            and check.is_unchecked(mark.finding.start - span.start)
+            and mark.sentence not in answered
+        )
+    ]
+    return sorted(kept + found, key=lambda mark: mark.finding.start)

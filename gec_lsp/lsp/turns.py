@@ -1,0 +1,63 @@
+"""Whose text the threads and the workers get next."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.checking.workers import Workers
+from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.status import Status
+
+T = TypeVar("T")
+
+GIVING_WAY = 1.0  # The most seconds that a batch waits for a writer in another document.
+
+
+class Turns:
+    """An edit goes first, then the document in view. All others share one place in the queue."""
+
+    def __init__(self, status: Status) -> None:
+        self.workers, self.status = Workers(), status
+        self.watched = ""  # The URI of the document that was last opened, edited or looked at.
+        self.quiet = asyncio.Event()  # Set while no writer is waiting.
+        # Large texts are parsed in turn, so that a version that is gone by then is never parsed.
+        self._parser, self._threads = ThreadPoolExecutor(1), ThreadPoolExecutor()
+        # Likewise one thread waits on each language's worker, so cancelled batches never start.
+        self._lanes = defaultdict[str, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
+        self._background = defaultdict[str, asyncio.Lock](asyncio.Lock)
+
+    async def parse(self, work: Callable[[], T], large: bool = False) -> T:
+        return await asyncio.wrap_future((self._parser if large else self._threads).submit(work))
+
+    async def advance(self, opened: Open, check: DocumentCheck, most: int | None) -> None:
+        if opened.state.urgent:
+            return await self._batch(check, most)
+        if opened.document.uri == self.watched:
+            await self._give_way()
+            return await self._batch(check, most)
+        async with self._background[check.language]:
+            await self._give_way()
+            await self._batch(check, most)
+
+    async def _give_way(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GIVING_WAY):
+                await self.quiet.wait()
+
+    async def _batch(self, check: DocumentCheck, most: int | None) -> None:
+        loop, language = asyncio.get_running_loop(), check.language
+
+        def report(message: str | None, done: float | None = None) -> None:
+            loop.call_soon_threadsafe(self.status.loading, language, message, done)
+
+        def work() -> None:
+            try:
+                check.advance(report, most)
+            finally:
+                report(None)  # From here, since a model goes on loading for a cancelled check.
+
+        await loop.run_in_executor(self._lanes[language], work)

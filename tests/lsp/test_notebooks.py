@@ -1,0 +1,82 @@
+"""Notebook sync, through the server with a fake model."""
+# ruff: noqa: F811 (`start` is an imported fixture)
+
+from tests.lsp.test_control import STATUS, standing
+from tests.support.editor import CAPABLE, DIAGNOSTICS, span, start  # noqa: F401
+
+NOTEBOOKS = CAPABLE | {"notebookDocument": {"synchronization": {}}}
+
+
+def cell(number, language, text):
+    return {"uri": f"cell:{number}", "languageId": language, "version": 1, "text": text}
+
+
+def open_notebook(editor, uri, cells):
+    listed = [{"kind": 1 + (x["languageId"] != "markdown"), "document": x["uri"]} for x in cells]
+    notebook = {"uri": uri, "notebookType": "jupyter-notebook", "version": 1, "cells": listed}
+    params = {"notebookDocument": notebook, "cellTextDocuments": cells}
+    editor.tell("notebookDocument/didOpen", params)
+
+
+def change(editor, uri, **cells):
+    params = {"notebookDocument": {"uri": uri, "version": 2}, "change": {"cells": cells}}
+    editor.tell("notebookDocument/didChange", params)
+
+
+def shown(editor):
+    last = {x["uri"]: x["diagnostics"] for x in editor.sent(DIAGNOSTICS)}
+    return {uri: [x["range"] for x in found] for uri, found in last.items() if found}
+
+
+def test_cells_are_checked_under_their_notebooks_settings(start, tmp_path):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/gec-lsp.toml").write_text('ignore = ["R:SPELL"]\ncheck_on = "save"\n')
+    editor, uri = start(NOTEBOOKS, STATUS), (tmp_path / "project/a.ipynb").as_uri()
+    assert editor.capabilities["notebookDocumentSync"]["save"]
+    cells = [
+        cell(0, "markdown", "The kids is at teh gate."),
+        cell(1, "python", "%time x = 'The kids is here.'\n# The kids is there now.\n"),
+        cell(2, "raw", "The kids is here."),
+    ]
+    open_notebook(editor, uri, cells)
+    assert standing(editor, uri)["message"] == "a.ipynb has 2 findings"
+    assert shown(editor) == {"cell:0": [span(0, 9, 11)], "cell:1": [span(1, 11, 13)]}
+    editor.execute("gec-lsp.fixDocument", "cell:1")
+    (edit,) = editor.sent("workspace/applyEdit")
+    assert [x["textDocument"]["uri"] for x in edit["edit"]["documentChanges"]] == [
+        "cell:0",
+        "cell:1",
+    ]
+    editor.choose("Ignore this finding at ‘is’", span(1, 11), "cell:1")
+    assert standing(editor, uri)["findings"] == 1
+    assert (tmp_path / "project/.gec-lsp/ignored.json").exists()
+
+    typed = [{"range": span(0, 0), "text": "The kids is new. "}]
+    change(
+        editor, uri, textContent=[{"document": {"uri": "cell:0", "version": 2}, "changes": typed}]
+    )
+    assert standing(editor, uri)["reason"] == "unsaved"
+    editor.tell("notebookDocument/didSave", {"notebookDocument": {"uri": uri}})
+    while standing(editor, uri)["findings"] < 2:
+        pass
+    assert shown(editor) == {"cell:0": [span(0, 9, 11), span(0, 26, 28)]}
+
+    array = {"start": 0, "deleteCount": 1, "cells": [{"kind": 1, "document": "cell:3"}]}
+    new = [cell(3, "markdown", "\nThe kids is old.")]
+    change(editor, uri, structure={"array": array, "didOpen": new, "didClose": [{"uri": "cell:0"}]})
+    standing(editor, uri)
+    assert shown(editor) == {"cell:3": [span(1, 9, 11)]}
+    params = {"notebookDocument": {"uri": uri}, "cellTextDocuments": [{"uri": "cell:3"}]}
+    editor.tell("notebookDocument/didClose", params)
+    assert editor.diagnostics(None, "cell:3") == []
+
+
+def test_an_edit_does_not_queue_behind_every_cell(start):
+    editor, uri = start(NOTEBOOKS, BATCH_SECONDS=0.1), "file:///notes/a.ipynb"
+    open_notebook(editor, uri, [cell(x, "markdown", f"This is cell {x}.") for x in range(200)])
+    editor.next(DIAGNOSTICS)
+    typed = [{"range": span(0, 0), "text": "The kids is here. "}]
+    document = {"uri": "cell:150", "version": 2}
+    change(editor, uri, textContent=[{"document": document, "changes": typed}])
+    assert editor.codes(2, "cell:150") == ["R:VERB:SVA"]
+    assert len(editor.sent(DIAGNOSTICS)) < 50
