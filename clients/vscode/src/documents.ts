@@ -1,9 +1,11 @@
 // Which documents go to the server, and as what.
 
-import type { DidOpenTextDocumentParams, Middleware } from "vscode-languageclient";
+import type { DidOpenTextDocumentParams, DocumentSelector, Middleware } from "vscode-languageclient";
 
-// `vscode-scm` is the commit message box. The server skips the formats that it does not know.
-export const DOCUMENTS = ["file", "untitled", "vscode-scm"].map((scheme) => ({ scheme }));
+// `vscode-scm` is the commit message box. The server skips the formats that it does not know, so no
+// language is named here. Cells reach it through notebook sync, and are listed for their actions.
+export const SCHEMES = ["file", "untitled", "vscode-scm", "vscode-notebook-cell"];
+export const DOCUMENTS: DocumentSelector = SCHEMES.map((scheme) => ({ scheme }));
 
 const FILE_WITH_SUFFIX = /^file:.*\.[^/]+$/;
 

@@ -3,17 +3,19 @@
 import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 
+import { registerCommands } from "./commands";
 import { distrustPlainText, DOCUMENTS } from "./documents";
+import { VERSIONS } from "./python";
 import { findServer, installServer } from "./server";
 import { chosenSettings, SECTION } from "./settings";
-import { showStatus, type Status } from "./status";
+import { type Standing, type Status, StatusBar } from "./status";
+import { followView, tellView } from "./view";
 
 let client: LanguageClient | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel(SECTION, { log: true });
-  const item = vscode.window.createStatusBarItem(SECTION, vscode.StatusBarAlignment.Right);
-  item.name = SECTION;
+  const bar = new StatusBar();
 
   // Starting and installing take turns, so that there is never more than one server.
   let queue = Promise.resolve();
@@ -23,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   function fail(message: string): void {
     log.error(message);
-    showStatus(item, { state: "error", message });
+    bar.override({ state: "error", message });
     // Text in a notification becomes a link, even to a command, if it has the shape [a](b).
     const text = `${SECTION}: ${message}`.replaceAll("](", "] (");
     void vscode.window.showErrorMessage(text, "Show Log").then((shown) => shown && log.show());
@@ -31,10 +33,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   async function start(): Promise<void> {
     await deactivate();
-    showStatus(item, { state: "loading", message: "Starting the server" });
+    bar.override({ state: "loading", message: "Starting the server" });
     const server = await findServer(context, log);
     if (!server) {
-      showStatus(item, { state: "missing", message: "Click to install the server" });
+      bar.override({ state: "missing", message: "Click to install the server" });
       return void offerInstall();
     }
     const started = new LanguageClient(SECTION, SECTION, server, {
@@ -46,6 +48,11 @@ export function activate(context: vscode.ExtensionContext): void {
       },
       middleware: {
         sendNotification: distrustPlainText,
+        didOpen: async (document, next) => {
+          await next(document);
+          const editor = vscode.window.activeTextEditor;
+          if (editor?.document === document) tellView(started, editor);
+        },
         workspace: {
           configuration: ({ items }) =>
             items.map(({ scopeUri }) =>
@@ -54,14 +61,12 @@ export function activate(context: vscode.ExtensionContext): void {
         },
       },
     });
-    started.onNotification("gec-lsp/status", (status: Status) => showStatus(item, status));
+    started.onNotification("gec-lsp/status", (status: Status) => bar.serverIs(status));
+    started.onNotification("gec-lsp/documentStatus", (file: Standing) => bar.fileIs(file));
     started.onDidChangeState(({ newState }) => {
       if (started !== client || newState === State.Starting) return;
       const running = newState === State.Running;
-      showStatus(
-        item,
-        running ? { state: "idle" } : { state: "error", message: "The server stopped" },
-      );
+      bar.override(running ? undefined : { state: "error", message: "The server stopped" });
     });
     client = started;
     await started.start();
@@ -70,13 +75,13 @@ export function activate(context: vscode.ExtensionContext): void {
   async function offerInstall(): Promise<void> {
     const accepted = await vscode.window.showInformationMessage(
       "gec-lsp needs its server. Install the copy that came with this extension? " +
-        "That takes Python 3.11 or later, and downloads libraries from PyPI.",
+        `That takes ${VERSIONS}, and downloads libraries from PyPI.`,
       "Install",
     );
     if (!accepted) return;
     await inTurn("The server could not be installed", async () => {
       const title = "Installing the gec-lsp server";
-      showStatus(item, { state: "loading", message: title });
+      bar.override({ state: "loading", message: title });
       const location = vscode.ProgressLocation.Notification;
       await vscode.window.withProgress({ location, title }, () => installServer(context, log));
       void restart();
@@ -92,26 +97,11 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   }
 
-  async function fix(scope: "Sentence" | "Document"): Promise<void> {
-    const editor = vscode.window.activeTextEditor;
-    if (!editor) return;
-    if (!client?.isRunning()) throw new Error("The gec-lsp server is not running.");
-    const uri = client.code2ProtocolConverter.asUri(editor.document.uri);
-    const position = client.code2ProtocolConverter.asPosition(editor.selection.active);
-    const where = scope === "Sentence" ? [uri, position] : [uri];
-    await vscode.commands.executeCommand(`gec-lsp.fix${scope}`, ...where);
-  }
-
-  // The language client registers the server's own commands, so ours need other ids.
-  const command = (name: string, action: () => unknown) =>
-    vscode.commands.registerCommand(`gec-lsp.client.${name}`, action);
   context.subscriptions.push(
     log,
-    item,
-    command("fixSentence", () => fix("Sentence")),
-    command("fixDocument", () => fix("Document")),
-    command("restart", restart),
-    command("showLog", () => log.show()),
+    bar,
+    ...registerCommands(context, () => client, bar, { restart, showLog: () => log.show() }),
+    ...followView(() => client),
     vscode.workspace.onDidChangeConfiguration(configure),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
   );

@@ -9,10 +9,8 @@ import type { ExtensionContext, LogOutputChannel } from "vscode";
 import { workspace } from "vscode";
 import type { Executable } from "vscode-languageclient/node";
 
+import { findPythons, VERSIONS } from "./python";
 import { SECTION } from "./settings";
-
-const PYTHONS = ["python3", "python", "py"];
-const NEW_ENOUGH = "import sys; sys.exit(0 if sys.version_info >= (3, 11) else sys.version)";
 
 /** The setting, else PATH, else our own copy if it is this extension's version. */
 export async function findServer(
@@ -47,25 +45,26 @@ export async function installServer(
   if (await isInstalled(context)) return; // Another window has done it since the offer.
   const { environment, receipt, program } = places(context);
   const { file, checksum } = await wheel(context);
-  await run(context, log, await findPython(context, log), "-m", "venv", "--clear", environment);
-  const options = ["--disable-pip-version-check", "--no-input", "--no-compile"];
-  await run(context, log, program("python"), "-m", "pip", "install", ...options, file);
-  await fs.writeFile(receipt, checksum);
-}
-
-async function findPython(context: ExtensionContext, log: LogOutputChannel): Promise<string> {
   const chosen = setting("python");
-  for (const python of chosen ? [chosen] : PYTHONS) {
-    if (
-      await run(context, log, python, "-c", NEW_ENOUGH).then(
-        () => true,
-        () => false,
-      )
-    )
-      return python;
+  const pythons = await findPythons(chosen, (...command) => run(context, log, ...command));
+  if (!pythons.length) {
+    const problem = chosen ? `${chosen} is not` : "PATH has no";
+    const wanted = `64-bit ${VERSIONS} with its venv module`;
+    throw new Error(`${problem} ${wanted}. Set gec-lsp.server.python to one.`);
   }
-  const problem = chosen ? `${chosen} is not` : "PATH has no";
-  throw new Error(`${problem} Python 3.11 or later. Set gec-lsp.server.python to one.`);
+  // Only pip knows which Python has wheels on this platform. A library's source needs compilers.
+  const options = ["--disable-pip-version-check", "--no-input", "--no-compile", "--only-binary=:all:"];
+  const failures = [];
+  for (const python of pythons) {
+    try {
+      await run(context, log, ...python, "-m", "venv", "--clear", environment);
+      await run(context, log, program("python"), "-m", "pip", "install", ...options, file);
+      return await fs.writeFile(receipt, checksum);
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  throw failures[0];
 }
 
 async function isInstalled(context: ExtensionContext): Promise<boolean> {
@@ -107,12 +106,12 @@ function run(
   log: LogOutputChannel,
   command: string,
   ...args: string[]
-): Promise<void> {
+): Promise<string> {
   log.info(`$ ${command} ${args.join(" ")}`);
   return new Promise((resolve, reject) => {
     const cwd = places(context).storage;
     const child = execFile(command, args, { cwd }, (error, stdout, stderr) => {
-      if (!error) return resolve();
+      if (!error) return resolve(stdout);
       if (error.code === "ENOENT") return reject(new NotFound(`${command} was not found.`));
       const ending = (stderr || stdout).trim().split("\n").slice(-3).join("\n");
       reject(new Error(ending || error.message));

@@ -2,27 +2,132 @@
 
 import * as vscode from "vscode";
 
+import { SCHEMES } from "./documents";
+import { SECTION } from "./settings";
+import { currentFile } from "./view";
+
 /** The `gec-lsp/status` notification. Only the extension itself says "missing". */
 export interface Status {
   state: "loading" | "checking" | "idle" | "error" | "missing";
   message?: string | null;
 }
 
-const LONGEST_ERROR = 60;
+/** The `gec-lsp/documentStatus` notification. */
+export interface Standing {
+  uri: string;
+  state: "pending" | "clean" | "findings" | "unchecked" | "failed";
+  reason: string;
+  message: string;
+  remote: string;
+  findings: number;
+}
 
-export function showStatus(item: vscode.StatusBarItem, { state, message }: Status): void {
-  const line = (message || "error").split("\n")[0];
-  const error = line.length > LONGEST_ERROR ? `${line.slice(0, LONGEST_ERROR)}…` : line;
-  item.text = {
-    loading: "$(sync~spin) gec-lsp: loading",
-    checking: "$(sync~spin) gec-lsp: checking",
-    idle: "$(check) gec-lsp",
-    error: `$(error) gec-lsp: ${error}`,
-    missing: "$(cloud-download) gec-lsp: not installed",
+interface Look {
+  icon: string;
+  words?: string;
+  message?: string | null;
+}
+
+const LONGEST_WORDS = 60;
+const LONGEST_REMOTE = 30;
+
+export class StatusBar {
+  private readonly item = vscode.window.createStatusBarItem(SECTION, vscode.StatusBarAlignment.Right);
+  private readonly listeners = [
+    vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
+    vscode.window.onDidChangeActiveNotebookEditor(() => this.draw()),
+  ];
+  private readonly files = new Map<string, Standing>();
+  private server: Status = { state: "idle" };
+  private own: Status | undefined;
+
+  /** While no server runs. What the last one said is forgotten. */
+  override(status: Status | undefined): void {
+    this.own = status;
+    this.server = { state: "idle" };
+    this.files.clear();
+    this.draw();
+  }
+
+  serverIs(status: Status): void {
+    this.server = status;
+    this.draw();
+  }
+
+  fileIs(standing: Standing): void {
+    this.files.set(standing.uri, standing);
+    this.draw();
+  }
+
+  /** That of the file in front. */
+  get standing(): Standing | undefined {
+    return this.files.get(String(currentFile()));
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.item, ...this.listeners).dispose();
+  }
+
+  private draw(): void {
+    const { item, standing } = this;
+    const { icon, words, message } = this.look();
+    const remote = standing?.remote.replace(/^https?:\/\//, "");
+    item.name = SECTION;
+    item.text =
+      `$(${icon}) ${SECTION}${words ? `: ${cut(words, LONGEST_WORDS)}` : ""}` +
+      (remote ? ` $(cloud-upload) ${cut(remote, LONGEST_REMOTE)}` : "");
+    item.tooltip = [message, standing && destination(standing)].filter(Boolean).join("\n");
+    item.backgroundColor =
+      icon === "error" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    item.command = `gec-lsp.client.${this.own?.state === "missing" ? "restart" : "showCommands"}`;
+    item.show();
+  }
+
+  private look(): Look {
+    if (this.own) return ofServer(this.own);
+    const { standing, server } = this;
+    const scheme = currentFile()?.scheme;
+    if (scheme && !SCHEMES.includes(scheme)) {
+      const message = "Only files, untitled buffers, notebooks and commit messages are checked";
+      return { icon: "circle-slash", words: "not checked (not a file)", message };
+    }
+    const working = server.state === "loading" || server.state === "checking";
+    return !standing || (working && standing.state !== "unchecked")
+      ? ofServer(server)
+      : ofFile(standing);
+  }
+}
+
+export function destination({ remote }: Standing): string {
+  return remote ? `Sentences go to ${remote}` : "Sentences stay on this machine";
+}
+
+function ofServer({ state, message }: Status): Look {
+  const look = {
+    loading: { icon: "sync~spin", words: "loading" },
+    checking: { icon: "sync~spin", words: "checking" },
+    idle: { icon: "book" },
+    error: { icon: "error", words: message || "error" },
+    missing: { icon: "cloud-download", words: "not installed" },
   }[state];
-  item.tooltip = message || "Show the log";
-  item.backgroundColor =
-    state === "error" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
-  item.command = state === "missing" ? "gec-lsp.client.restart" : "gec-lsp.client.showLog";
-  item.show();
+  return { ...look, message };
+}
+
+function ofFile({ state, reason, message, findings }: Standing): Look {
+  const look = {
+    pending: { icon: "book" },
+    clean: { icon: "check", words: "clean" },
+    findings: { icon: "info", words: `${findings} finding${findings === 1 ? "" : "s"}` },
+    unchecked: {
+      icon: reason === "paused" ? "debug-pause" : "circle-slash",
+      words: `not checked (${reason})`,
+    },
+    failed: { icon: "error", words: message },
+  }[state];
+  return { ...look, message };
+}
+
+function cut(text: string, longest: number): string {
+  const line = text.split("\n")[0];
+  return line.length > longest ? `${line.slice(0, longest)}…` : line;
 }
