@@ -26,6 +26,8 @@ from gec_lsp.config.user_files import stamp
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import cache_folder, user_folder
 from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.packs.builds import build_of
+from gec_lsp.packs.integrity import is_intact
 from gec_lsp.packs.manifest import find_pack
 from gec_lsp.worker.client import NotDownloadedError
 from gec_lsp.worker.gpu import why_no_gpu
@@ -91,7 +93,10 @@ def _model(
     language: Language, settings: Settings, problems: list[str]
 ) -> Iterator[tuple[str, str]]:
     try:
-        yield "pack", str(find_pack(settings.pack(language), language))
+        yield "pack", str(pack := find_pack(settings.pack(language), language))
+        built = None if settings.worker_command else build_of(pack)
+        if built and built.exists() and not is_intact(built, thoroughly=True):
+            problems.append(f"{built} was found damaged, which makes gec-lsp build it again")
         with _warnings_into(problems):  # A GPU that fails is only a warning, since the CPU works.
             device = try_out(language, settings)
     except CheckError as error:

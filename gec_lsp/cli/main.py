@@ -7,6 +7,7 @@ import traceback
 import click
 
 from gec_lsp.cli.ablate import ablate
+from gec_lsp.cli.cache import cache
 from gec_lsp.cli.check import check
 from gec_lsp.cli.doctor import doctor
 from gec_lsp.cli.download import download
@@ -22,7 +23,9 @@ from gec_lsp.core.errors import CheckError
 INTERRUPTED = 130
 
 
-@click.group(commands=[check, explain, parse, doctor, download, train, calibrate, evaluate, ablate])
+@click.group(
+    commands=[check, explain, parse, doctor, download, cache, train, calibrate, evaluate, ablate]
+)
 @click.version_option(package_name="gec-lsp")
 @click.pass_context
 def commands(context: click.Context) -> None:

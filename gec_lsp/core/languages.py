@@ -19,7 +19,7 @@ class Traits:
     engine: str
     # About how many of a sentence's words are in this language. The heaviest language gets it.
     weight: Callable[[str], float]
-    sample: str  # A correct sentence, to try the engine on.
+    sample: str  # To try the engine on. It has a mistake, so that every part of the model runs.
     code_prefix: str  # All its findings' codes start with this.
     spaced: bool = True  # Whether spaces part its words.
     on_gpu: bool = False  # Whether its engine takes a `torch_device`.
@@ -58,7 +58,7 @@ LANGUAGES: dict[Language, Traits] = {
         default_pack="learner",
         engine="gec_lsp.engines.english.engine:English",
         weight=_latin_weight,  # Its engine has the words to tell it from French.
-        sample="This is a short sentence.",
+        sample="These sentence is short.",
         code_prefix="",  # ERRANT's codes have none.
         on_gpu=True,
         searches=True,
@@ -69,7 +69,7 @@ LANGUAGES: dict[Language, Traits] = {
         default_pack="learner",
         engine="gec_lsp.engines.chinese.engine:Chinese",
         weight=_chinese_weight,
-        sample="这是一个短句子。",
+        sample="这是一个短短的的句子。",
         code_prefix="zh/",
         spaced=False,
     ),

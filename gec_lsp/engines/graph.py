@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from gec_lsp.core.cores import usable_cores
 from gec_lsp.core.errors import CheckError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
@@ -19,6 +20,8 @@ class Graph:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if (cores := usable_cores()) < (os.cpu_count() or 1):  # Else its own count is better.
+            options.intra_op_num_threads = cores
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # It would keep a plan for each new shape of input.
         try:

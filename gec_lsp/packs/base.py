@@ -4,11 +4,13 @@ import errno
 import io
 import logging
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import Report
+from gec_lsp.packs.downloads import note_download
 from gec_lsp.packs.manifest import Base, OwnBase, verify
 
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
@@ -25,8 +27,9 @@ def fetch_base(base: Base, report: Report) -> Path:
         verify(folder, base.checksums, f"the folder must hold {base.model} at {base.revision[:7]}")
         return folder
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Else even a cached file opens a connection.
+    _suit_socks()
     # Imported here because a built pack needs neither the hub nor the time that its import takes.
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from tqdm import tqdm
 
     message = f"Downloading {base.model} ({base.megabytes} MB, once)"
@@ -41,7 +44,17 @@ def fetch_base(base: Base, report: Report) -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         for name in base.checksums:
-            path = Path(hf_hub_download(base.model, name, revision=base.revision, tqdm_class=Bar))
+            there = try_to_load_from_cache(base.model, name, revision=base.revision)
+            get = partial(hf_hub_download, base.model, name, revision=base.revision, tqdm_class=Bar)
+            try:
+                path = Path(get(token=False))
+            except Exception as error:
+                # The user's token is only for a private model or mirror, which asks for it.
+                if not (_is_refusal(error) or _is_refusal(error.__cause__)):
+                    raise
+                path = Path(get(token=None))
+            if not isinstance(there, str):
+                note_download(base.model, path)
             # What a killed download of this file left behind is never resumed.
             for leftover in path.resolve().parent.glob(f"{path.resolve().name}.*.incomplete"):
                 leftover.unlink(missing_ok=True)
@@ -58,3 +71,15 @@ def fetch_base(base: Base, report: Report) -> Path:
         ) from error
     verify(path.parent, base.checksums, "delete the file it links to, and try again")
     return path.parent
+
+
+def _is_refusal(error: BaseException | None) -> bool:
+    return getattr(getattr(error, "response", None), "status_code", None) in (401, 403)
+
+
+def _suit_socks() -> None:
+    for name, address in os.environ.items():
+        if name.lower().endswith("_proxy") and address.lower().startswith("socks"):
+            os.environ["HF_HUB_DISABLE_XET"] = "1"  # Its own client is not known to speak SOCKS.
+            # GNOME's settings write a scheme that the hub's client refuses.
+            os.environ[name] = address.replace("socks://", "socks5://", 1)

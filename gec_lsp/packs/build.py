@@ -1,59 +1,85 @@
 """Merging a pack with its base model into the user's cache, without torch."""
 
-import hashlib
 import os
 import shutil
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
-from filelock import FileLock
 from safetensors import safe_open
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.folders import cache_folder
-from gec_lsp.core.languages import LANGUAGES
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.progress import Report
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
-from gec_lsp.packs.chinese_manifest import ChineseManifest
-from gec_lsp.packs.manifest import WEIGHTS, Manifest, verify
+from gec_lsp.packs.builds import build_of, lock
+from gec_lsp.packs.integrity import is_intact, note_repair, seal, watch
+from gec_lsp.packs.manifest import WEIGHTS, Base, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 
 
-def built_pack(pack: Path, manifest: Manifest | ChineseManifest, report: Report) -> Path:
-    """The folder with the pack's runnable graphs and tokenizer, built now if it is not there."""
-    assert manifest.base
-    name = LANGUAGES[manifest.language].name
-    cache = cache_folder()
-    # A CRF is read from the pack itself, so a new one needs no new build.
-    built_from = {file: x for file, x in manifest.checksums.items() if not file.endswith(".crf")}
-    contents = hashlib.sha256(repr((built_from, manifest.base.checksums)).encode())
-    folder = cache / f"{manifest.language}-{contents.hexdigest()[:16]}"
-    if folder.is_dir():
-        return folder
-    verify(pack, manifest.checksums, "install the pack again")
-    draft = folder.with_suffix(".part")
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        if draft.exists():
-            report(f"Waiting for another process to build the {name} model", None)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                try:
-                    draft.mkdir(exist_ok=True)
-                    base = fetch_base(manifest.base, report)
-                    for file in [base / TOKENIZER, *pack.glob("*.onnx")]:
-                        shutil.copyfile(file, draft / file.name)
-                    _fill(pack, base / BASE_WEIGHTS, draft / FILLED, name, report)
-                    draft.rename(folder)
-                finally:
-                    shutil.rmtree(draft, ignore_errors=True)
-    except OSError as error:
-        raise CheckError(
-            f"cannot build the model in {cache}: {error.strerror}. Set GEC_LSP_CACHE to a folder"
-            " with room"
-        ) from error
+class Buildable(Protocol):
+    """A manifest of any language."""
+
+    @property
+    def language(self) -> Language: ...
+    @property
+    def base(self) -> Base | None: ...
+    @property
+    def checksums(self) -> dict[str, str]: ...
+
+
+def built_pack(pack: Path, manifest: Buildable, report: Report) -> Path:
+    """The folder with the pack's runnable graphs and tokenizer, built now unless it is intact."""
+    folder, name = build_of(pack), LANGUAGES[manifest.language].name
+    assert folder
+    if not is_intact(folder):
+        verify(pack, manifest.checksums, "install the pack again")
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            if folder.with_suffix(".part").exists():
+                report(f"Waiting for another process to build the {name} model", None)
+            with lock(folder):
+                if not folder.exists():
+                    _build(pack, manifest, folder, report)
+                elif not is_intact(folder):
+                    _repair(pack, manifest, folder, report)
+        except OSError as error:
+            raise CheckError(
+                f"cannot build the model in {folder.parent}: {error.strerror}. Set GEC_LSP_CACHE to"
+                " a folder with room"
+            ) from error
+    watch(folder)
     return folder
+
+
+def _repair(pack: Path, manifest: Buildable, folder: Path, report: Report) -> None:
+    name = LANGUAGES[manifest.language].name
+    note_repair()
+    report(f"The built {name} model is damaged, so it is built again", None)
+    try:
+        _build(pack, manifest, folder, report)
+    except CheckError as error:
+        raise CheckError(f"the built model in {folder} is damaged; {error}") from error
+
+
+def _build(pack: Path, manifest: Buildable, folder: Path, report: Report) -> None:
+    assert manifest.base
+    draft, name = folder.with_suffix(".part"), LANGUAGES[manifest.language].name
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        base = fetch_base(manifest.base, report)
+        for file in [base / TOKENIZER, *pack.glob("*.onnx")]:
+            shutil.copyfile(file, draft / file.name)
+        _fill(pack, base / BASE_WEIGHTS, draft / FILLED, name, report)
+        seal(draft, pack)
+        if folder.exists():
+            shutil.rmtree(folder)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _fill(pack: Path, base: Path, filled: Path, name: str, report: Report) -> None:

@@ -19,7 +19,7 @@ RECORD, FORMAT = "built.json", 1
 # A write shows in a file's times at once. A failing disk shows only when the file is read again.
 TRUSTED_FOR = 24 * 3600  # seconds
 
-# For each file: its size, and when it was modified and changed. No program can set the last.
+# For each file: its size, and when it was modified and changed. Restoring times changes the last.
 Stamps = dict[str, tuple[int, int, int]]
 
 
@@ -57,13 +57,12 @@ def is_intact(folder: Path, thoroughly: bool = False) -> bool:
     if stamps == record.stamps and not thoroughly and time.time() - record.verified < TRUSTED_FOR:
         return True
     try:
-        if any(checksum(folder / name) != x for name, x in record.checksums.items()):
-            return False
+        intact = all(checksum(folder / name) == x for name, x in record.checksums.items())
     except OSError:
-        return False
+        intact = False
     with suppress(OSError):  # A read-only cache still works.
-        _write(folder, replace(record, stamps=stamps, verified=time.time()))
-    return True
+        _write(folder, replace(record, stamps=stamps, verified=time.time() if intact else 0))
+    return intact
 
 
 def watch(folder: Path) -> None:

@@ -71,6 +71,15 @@ class Header:
 
 
 @dataclass(frozen=True)
+class Contents:
+    """What a pack of any language is built from."""
+
+    language: Language
+    base: Base | None = None
+    checksums: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Manifest:
     """An English pack's."""
 
@@ -89,15 +98,19 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def shipped_packs(language: Language) -> list[Path]:
+    folder = Path(__file__).with_name(LANGUAGES[language].folder)
+    return sorted(path.parent for path in folder.glob(f"*/{MANIFEST}"))
+
+
 def find_pack(name: str, language: Language = "en") -> Path:
     """A shipped pack by its name, or else a folder."""
-    shipped = Path(__file__).with_name(LANGUAGES[language].folder)
-    names = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))
-    if name in names:
-        return shipped / name
+    shipped = {pack.name: pack for pack in shipped_packs(language)}
+    if name in shipped:
+        return shipped[name]
     if not (Path(name) / MANIFEST).is_file():
         raise CheckError(
-            f"{name} is not a pack: name one of {', '.join(names)}, or a pack's folder"
+            f"{name} is not a pack: name one of {', '.join(shipped)}, or a pack's folder"
         )
     if (found := read_header(Path(name)).language) != language:
         raise CheckError(

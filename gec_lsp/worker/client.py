@@ -77,7 +77,7 @@ class Worker:
             except (EOFError, TimeoutError) as failure:
                 child.stop()
                 if self._should_skip(child, str(failure)):
-                    found.append((_skipped(sentences[len(found)]),))
+                    found.append((skipped(sentences[len(found)]),))
             except BaseException:
                 child.stop()  # Otherwise this request's replies would be taken for the next one's.
                 raise
@@ -193,6 +193,6 @@ def _name(pack: Path) -> str:
     return folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
 
 
-def _skipped(sentence: str) -> Edit:
+def skipped(sentence: str) -> Edit:
     message = "This sentence was not checked: it keeps stopping the checker."
     return Edit(0, len(sentence), (), SKIPPED, message, 1.0, "此句未检查：它反复使检查器中止。")

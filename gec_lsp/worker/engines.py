@@ -8,9 +8,14 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.packs.integrity import changed_in_use
 from gec_lsp.packs.manifest import read_header
 
 Correct = Callable[[Sequence[str]], list[list[Edit]]]
+
+
+class BuildChangedError(Exception):
+    """The weights were written to while in use. The next process will verify them."""
 
 
 def shares_threads(language: Language, search: Search) -> bool:
@@ -22,6 +27,16 @@ def load_engine(pack: Path, device: str, report: Report, search: Search = GREEDY
     traits = LANGUAGES[read_header(pack).language]
     options: dict[str, object] = {"search": search} if traits.searches else {}
     if traits.on_gpu and device == "cuda":
+        from gec_lsp.worker.card import try_card  # It loads torch.
+
+        try_card()
         options["torch_device"] = device
-    correct: Correct = resolve_name(traits.engine)(pack, report, **options).correct_all
+    correct_all: Correct = resolve_name(traits.engine)(pack, report, **options).correct_all
+
+    def correct(sentences: Sequence[str]) -> list[list[Edit]]:
+        edits = correct_all(sentences)
+        if changed_in_use():
+            raise BuildChangedError
+        return edits
+
     return correct

@@ -7,7 +7,13 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from gec_lsp.core.errors import CheckError
+
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
+
+
+class GpuError(CheckError):
+    """The GPU cannot be used, though the CPU may work. The message holds none of the prose."""
 
 
 def why_no_gpu() -> str | None:

@@ -7,16 +7,19 @@ from pathlib import Path
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.languages import LANGUAGES, Language
-from gec_lsp.core.search import SearchError
+from gec_lsp.core.search import Search
+from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
+from gec_lsp.worker.client import skipped
 from gec_lsp.worker.engines import Correct, load_engine, shares_threads
 from gec_lsp.worker.fingerprint import identity
-from gec_lsp.worker.gpu import why_no_gpu
+from gec_lsp.worker.gpu import GpuError, why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, Reply, Request
 
 GPU_BATCH = 256
 # How many sentences a CPU checks at once. One sentence's products are too small to fill two cores.
 AT_ONCE = 2
+_FULL = "CUDA out of memory."
 
 
 class Host:
@@ -34,24 +37,22 @@ class Host:
         try:
             correct = self._engine(request)
             if self._on_gpu:
-                self._in_batches(correct, request.sentences)
+                self._in_batches(correct, request.sentences, LANGUAGES[request.language].sample)
             else:
                 each = (
                     self._threads.map if shares_threads(request.language, request.search) else map
                 )
                 for edits in each(correct, ([text] for text in request.sentences)):
                     self._answer_with(edits)
-        except Exception as error:  # Drivers and torch share no error type.
-            if self._on_gpu and not isinstance(error, SearchError):
-                cause = str(error).strip().partition("\n")[0] or type(error).__name__
-                self._reply(Reply(gpu_error=cause))
-            elif isinstance(error, CheckError):
-                self._reply(Reply(error=str(error), not_downloaded=_is_not_downloaded(error)))
-            elif self._engines:  # It has read the sentences.
-                log_fault(error)
-                raise SystemExit(1) from None
-            else:
+        except GpuError as error:
+            self._reply(Reply(gpu_error=str(error)))
+        except CheckError as error:
+            self._reply(Reply(error=str(error), not_downloaded=_is_not_downloaded(error)))
+        except Exception as error:
+            if not self._engines:
                 raise
+            log_fault(error)  # It has read the sentences.
+            raise SystemExit(1) from None
 
     def _engine(self, request: Request) -> Correct:
         key = request.checksum, request.device, request.search, request.search_checksums
@@ -65,31 +66,64 @@ class Host:
                 obstacle = why_no_gpu()
                 self._on_gpu = not obstacle or request.device == "cuda"
                 if obstacle and self._on_gpu:
-                    raise CheckError(obstacle)
+                    raise GpuError(obstacle)
             device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", CPU_BATCH)
             self._reply(Reply(loading=device))
-            self._engines[key] = load_engine(
-                pack, device, lambda *x: self._reply(Reply(progress=x)), request.search
-            )
+            self._engines[key] = self._load(pack, device, request.search)
             self._reply(Reply(batch=self._batch, identity=identity(device)))
         return self._engines[key]
 
     def _answer_with(self, edits: list[list[Edit]]) -> None:
         self._reply(Reply(edits=[tuple(found) for found in edits]))
 
-    def _in_batches(self, correct: Correct, waiting: list[str]) -> None:
+    def _load(self, pack: Path, device: str, search: Search) -> Correct:
+        try:
+            return load_engine(pack, device, lambda *x: self._reply(Reply(progress=x)), search)
+        except CheckError as error:
+            built = build_of(pack) if self._on_gpu and _is_not_downloaded(error) else None
+            if built and built.exists():  # The CPU needs no download.
+                raise GpuError(str(error)) from error
+            raise
+        except Exception as error:  # Drivers and torch share no error type.
+            if self._on_gpu:
+                raise _blamed_on_gpu(error) from error
+            raise
+
+    def _in_batches(self, correct: Correct, waiting: list[str], sample: str) -> None:
+        most = len(waiting)  # Less while a sentence that makes the engine fail is being sought.
         while waiting:
-            piece = waiting[: self._batch]
+            piece = waiting[: min(most, self._batch)]
             try:
                 edits = correct(piece)
-            except RuntimeError as error:
-                if len(piece) == 1 or "out of memory" not in str(error):
-                    raise
-                self._batch = len(piece) // 2
-                self._reply(Reply(batch=self._batch))
-            else:
-                self._answer_with(edits)
-                waiting = waiting[len(piece) :]
+            except CheckError:
+                raise
+            except Exception as error:
+                if isinstance(error, RuntimeError) and str(error).startswith(_FULL):
+                    if len(piece) == 1:
+                        raise GpuError(_FULL) from error
+                    self._batch = len(piece) // 2
+                    self._reply(Reply(batch=self._batch))
+                    continue
+                _try_sample(correct, sample)
+                if len(piece) > 1:
+                    most = len(piece) // 2
+                    continue
+                log_fault(error)
+                edits, most = [[skipped(piece[0])]], len(waiting)
+            self._answer_with(edits)
+            waiting = waiting[len(piece) :]
+
+
+def _try_sample(correct: Correct, sample: str) -> None:
+    """A fault is the GPU's if our own sentence meets it too. That message cannot quote the user."""
+    try:
+        correct([sample])
+    except Exception as error:
+        raise _blamed_on_gpu(error) from error
+
+
+def _blamed_on_gpu(error: Exception) -> GpuError:
+    return GpuError(str(error).strip().partition("\n")[0] or type(error).__name__)
 
 
 def _wants_gpu(request: Request) -> bool:

@@ -7,6 +7,7 @@ import shutil
 import socket
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -15,10 +16,10 @@ import pytest
 
 from gec_lsp.checking.cache import ON_DISK
 from gec_lsp.lab.training.english.export import export_pack
-from gec_lsp.packs.base import BASE_WEIGHTS
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER
 from gec_lsp.packs.manifest import Training
 from tests.support.common import COMMAND
-from tests.support.hub import REVISION, Hub
+from tests.support.hub import REVISION, Hub, Socks
 from tests.support.runtimes import random_model
 from tests.worker.test_worker import eventually, is_gone
 
@@ -72,6 +73,10 @@ class Machine:
         assert ["color"] in [row["replacements"] for row in json.loads(output)], errors
         assert "Traceback" not in errors
         assert [x.suffix for x in self.built()] == [""]
+        return errors
+
+    def run(self, *arguments):
+        return subprocess.check_output([COMMAND, *arguments], env=self.environment, text=True)
 
     def built(self):
         return [x for x in self.cache.glob("en-*") if x.is_dir()]
@@ -141,12 +146,58 @@ def test_two_first_runs_at_once_share_one_download_and_one_build(machine):
     assert machine.hub.requests.count(("GET", BASE_WEIGHTS)) == 1
 
 
-def test_a_damaged_build_is_named(machine):
+def test_a_truncated_build_is_built_again_or_else_named(machine):
     machine.assert_works()
-    (built,) = machine.built()
-    os.truncate(built / "weights.bin", 100)
+    (weights,) = machine.cache.glob("en-*/weights.bin")
+    whole = weights.read_bytes()
+    os.truncate(weights, 100)
     machine.write("The colour is blue.")
-    assert f"delete {built}" in machine.refusal()
+    errors = machine.assert_works()
+    assert weights.read_bytes() == whole
+    assert "is damaged, so it is built again" in errors and "onnxruntime" not in errors.lower()
+
+    os.truncate(weights, 100)
+    shutil.rmtree(machine.downloads)
+    machine.environment["HF_HUB_OFFLINE"] = "1"
+    machine.write("The colour is green.")
+    assert f"{weights.parent} is damaged; cannot fetch tests/tiny" in machine.refusal()
+
+
+@pytest.mark.parametrize("scheme", ["socks5h", "socks"])
+def test_a_download_goes_through_a_socks_proxy_and_without_the_users_token(machine, scheme):
+    machine.environment = {x: y for x, y in machine.environment.items() if "proxy" not in x.lower()}
+    with Socks(machine.hub) as proxy:
+        machine.environment["all_proxy"] = f"{scheme}://127.0.0.1:{proxy.port}/"
+        machine.environment["HF_TOKEN"] = "made-up"
+        machine.assert_works()
+    assert proxy.used and machine.hub.tokens == {None}
+
+
+def test_a_private_mirror_still_gets_the_token(machine):
+    machine.hub.private, machine.environment["HF_TOKEN"] = True, "made-up"
+    machine.assert_works()
+    assert machine.hub.tokens == {None, "Bearer made-up"}
+
+
+def test_pruning_removes_our_own_downloads_and_no_other_programs(machine):
+    def hub_files():
+        return {x.name for x in machine.downloads.glob("*/snapshots/*/*") if x.exists()}
+
+    other = f"import huggingface_hub as h; h.hf_hub_download('tests/tiny', {TOKENIZER!r})"
+    subprocess.run([sys.executable, "-c", other], env=machine.environment, check=True)
+    machine.assert_works()
+    listing = machine.run("cache")
+    assert "tests/tiny: downloaded by gec-lsp" in listing and "offline" in listing
+    assert "nothing to remove" in machine.run("cache", "prune")
+    assert "tests/tiny" in machine.run("cache", "prune", "--downloads", "--dry-run")
+    assert hub_files() == {BASE_WEIGHTS, TOKENIZER}
+
+    assert "so does a GPU" in machine.run("cache", "prune", "--downloads")
+    assert (hub_files(), len([*machine.downloads.glob("*/blobs/*")])) == ({TOKENIZER}, 1)
+    machine.hub.requests.clear()
+    machine.write("The colour is blue.")
+    machine.assert_works()
+    assert machine.hub.requests == []
 
 
 def test_a_full_cache(machine, tiny_base):

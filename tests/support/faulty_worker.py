@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
 from gec_lsp.worker import host
 from gec_lsp.worker.__main__ import main
 
@@ -25,6 +26,8 @@ def correct(text, device):
         time.sleep(0.2)
     if fault == "meet":  # It waits for another such sentence.
         meeting.wait()
+    if fault == "memory":
+        raise RuntimeError(f"{text} is out of memory")
     if fault == "raise":
         raise KeyError(text)
     if fault in ("crash", "hang") and not (once and (folder / text).exists()):
@@ -45,6 +48,12 @@ def load_engine(pack, device, report, search):
 
     if device == "cuda" and gpu == "does not load":
         raise OSError("the driver is too old")
+    if gpu == "damaged pack":
+        raise CheckError("install the pack again")
+    if device == "cuda" and gpu == "not downloaded":
+        from huggingface_hub.errors import LocalEntryNotFoundError
+
+        raise CheckError("cannot fetch it") from LocalEntryNotFoundError("offline")
     report(f"Loading {pack.name}", None)
     return correct_all
 

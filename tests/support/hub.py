@@ -2,6 +2,9 @@
 
 import hashlib
 import http.server
+import select
+import socket
+import socketserver
 import threading
 
 REVISION = "1" * 40
@@ -12,6 +15,8 @@ class Hub(http.server.ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.folder, self.address = folder, f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # Each is a method and a file's name.
+        self.tokens = set()  # Each Authorization header that it has seen.
+        self.private = False
         self.cut_short = False
         self.flowing = threading.Event()  # While it is clear, a download stalls halfway.
         self.flowing.set()
@@ -30,6 +35,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         hub, name = self.server, self.path.rpartition("/")[2]
         hub.requests.append((self.command, name))
+        hub.tokens.add(token := self.headers["Authorization"])
+        if hub.private and not token:
+            return self.send_error(401)
         if not (hub.folder / name).is_file():
             return self.send_error(404)
         body = (hub.folder / name).read_bytes()
@@ -48,3 +56,32 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+class Socks(socketserver.ThreadingTCPServer):
+    """A SOCKS 5 proxy on loopback. Whatever a client asks for, it gets the hub."""
+
+    daemon_threads = True
+
+    def __init__(self, hub):
+        super().__init__(("127.0.0.1", 0), _Tunnel)
+        self.hub, self.port, self.used = hub, self.server_address[1], False
+        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+
+class _Tunnel(socketserver.BaseRequestHandler):
+    def handle(self):
+        client, self.server.used = self.request, True
+        for answer in (b"\5\0", b"\5\0\0\1" + bytes(6)):  # No password; connected.
+            client.recv(512)
+            client.sendall(answer)
+        with socket.create_connection(self.server.hub.server_address) as hub:
+            while True:
+                source = select.select([client, hub], [], [])[0][0]
+                if not (data := source.recv(65536)):
+                    return
+                (hub if source is client else client).sendall(data)

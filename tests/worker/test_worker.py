@@ -19,6 +19,7 @@ from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.workers import Workers
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.settings import Settings
+from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, find_pack
 from gec_lsp.worker import client
 from gec_lsp.worker.client import SKIPPED, Worker
@@ -203,6 +204,29 @@ def test_a_gpu_that_is_missing_or_fails_gives_way_to_the_cpu_with_one_message(
     [message] = caplog.messages
     assert message.startswith("Checking on the CPU") and message.endswith(cause)
     assert worker.batch == CPU_BATCH
+
+
+def test_a_sentences_fault_is_not_blamed_on_the_gpu_nor_quoted(start, tmp_path, caplog, capfd):
+    worker, before = start(gpu="works"), [*map(str, range(20))]
+    found = devices(worker, *before, "raise my secret", "a", "memory secret", "b")
+    assert found == ["cuda"] * 20 + [SKIPPED, "cuda"] * 2
+    assert (worker.batch, caplog.messages, len(started(tmp_path))) == (256, [], 1)
+    log = capfd.readouterr().err
+    assert "KeyError" in log and "secret" not in log
+
+
+def test_a_packs_fault_is_not_blamed_on_the_gpu(start, caplog):
+    with pytest.raises(CheckError, match="install the pack again"):
+        devices(start(gpu="damaged pack"), "a")
+    assert caplog.messages == []
+
+
+def test_without_its_download_a_gpu_gives_way_only_to_a_built_model(start, tmp_path, monkeypatch):
+    monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path))
+    with pytest.raises(client.NotDownloadedError):
+        devices(start(gpu="not downloaded"), "a")
+    build_of(PACK).mkdir()
+    assert devices(start(), "a") == ["cpu"]
 
 
 def test_without_a_gpu_auto_says_nothing_and_loads_no_torch(start, caplog):

@@ -1,12 +1,17 @@
 """Between the writer's script and the Simplified one, which is all that the models see."""
 
 from functools import cache
+from pathlib import Path
 
-from opencc import OpenCC
+import opencc
 
 from gec_lsp.core.chinese_script import script_of
 
-_converter = cache(OpenCC)
+
+@cache
+def _converter(table: str) -> opencc.OpenCC:
+    """By its whole path: a bare name is looked for in the working folder first."""
+    return opencc.OpenCC(str(Path(opencc.__file__).parent / f"clib/share/opencc/{table}.json"))
 
 
 def _convert(text: str, table: str) -> str:

@@ -18,7 +18,9 @@ class Crf:
 
     def __init__(self, path: Path) -> None:
         self._tagger = pycrfsuite.Tagger()
-        self._tagger.open(str(path))
+        # On Windows it opens only ASCII paths. It keeps no copy of the bytes, so we hold them.
+        self._model = path.read_bytes()
+        self._tagger.open_inmemory(self._model)
         self._tags = [tag for tag in self._tagger.labels() if tag != "O"]
 
     def marginals(self, sequence: Sequence[Features]) -> list[Marginals]:

@@ -11,7 +11,7 @@ from gec_lsp.lab.corpora.m2 import Annotation, Judgements, read_judgements
 from gec_lsp.lab.evaluation.english.errant_scores import Score
 from gec_lsp.lab.evaluation.english.gleu import gleu
 from gec_lsp.lab.evaluation.english.maxmatch import max_match
-from gec_lsp.lab.evaluation.english.significance import drawn, p_value, two_tails
+from gec_lsp.lab.evaluation.english.significance import drawn, p_value
 
 
 def judged(source, *annotators):
@@ -100,16 +100,11 @@ def test_gleu_is_a_mean_over_the_references():
     assert gleu([sentence], [list("abcd")]) == pytest.approx(50, abs=5)
 
 
-@pytest.mark.parametrize(("t", "p"), [(0, 1), (1.383, 0.2), (-2.262, 0.05), (4.781, 0.001)])
-def test_students_table_for_nine_degrees_of_freedom(t, p):
-    assert two_tails(t) == pytest.approx(p, rel=1e-3)
-
-
 def test_the_t_test_is_paired():
     # Each subset is one sentence. Five gain 100 and five nothing, so t is 50 / (50 / 3).
     right, wrong = Score(right=1), Score(wrong=1, missed=1)
     ours, theirs = [right] * 7 + [wrong] * 3, [right] * 2 + [wrong] * 8
-    assert p_value(ours, theirs) == p_value(theirs, ours) == pytest.approx(two_tails(3))
+    assert p_value(ours, theirs) == p_value(theirs, ours) == pytest.approx(0.01496, abs=1e-5)
     assert p_value(ours, ours) == 1
     with pytest.raises(CheckError, match="at least 10"):
         p_value(ours[:9], theirs[:9])

@@ -1,10 +1,10 @@
 """Whether two packs differ by more than chance, by the paired t-test of the SG-GEC paper."""
 
-import math
 import random
 from collections.abc import Sequence
-from statistics import fmean, stdev
 from typing import TypeVar
+
+from scipy.stats import ttest_1samp
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.lab.evaluation.english.errant_scores import Score
@@ -23,16 +23,6 @@ def drawn(items: Sequence[T], sample: int | None) -> list[T]:
     return [items[index] for index in sorted(_shuffled(len(items), 1)[:sample])]
 
 
-def two_tails(t: float) -> float:
-    """The chance of a t this far from 0. Student's distribution, in its form for odd degrees."""
-    angle = math.atan(abs(t) / math.sqrt(SUBSETS - 1))
-    series, term = 0.0, math.cos(angle)
-    for power in range(1, SUBSETS - 1, 2):
-        series += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    return max(0.0, 1 - 2 / math.pi * (angle + math.sin(angle) * series))
-
-
 def p_value(ours: Sequence[Score], theirs: Sequence[Score]) -> float:
     """Two-sided, from the F0.5 of each on the same random subsets of the same sentences."""
     if len(ours) != len(theirs) or len(ours) < SUBSETS:
@@ -42,6 +32,6 @@ def p_value(ours: Sequence[Score], theirs: Sequence[Score]) -> float:
         sum((ours[n] for n in subset), Score()).f() - sum((theirs[n] for n in subset), Score()).f()
         for subset in (order[first::SUBSETS] for first in range(SUBSETS))
     ]
-    if not (spread := stdev(gains)):
+    if len(set(gains)) == 1:
         return 0.0 if any(gains) else 1.0
-    return two_tails(fmean(gains) / spread * math.sqrt(SUBSETS))
+    return float(ttest_1samp(gains, 0).pvalue)
