@@ -96,7 +96,7 @@ def check(
     baselines = Baselines(output, write_baseline)
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
     with closing(FileChecker(flags, output, search, baselines, changes)) as file_checker:
-        targets = find_targets(paths, input_format, file_checker, output)
+        targets = find_targets(paths, input_format, file_checker.configuration, output, changes)
         progress = FileProgress(len(targets.files))
         for index, target in enumerate(targets.files):
             data, saved = b"", None
@@ -126,20 +126,8 @@ def check(
     sys.exit(status)
 
 
-def _fitting(source: Source, checked: Checked, output: Output) -> Checked:
-    """With only the findings whose best fix can be made."""
-    findings = []
-    for finding in checked.findings:
-        if finding.replacements and fixes.fits(source, finding.replacements[0]):
-            findings.append(finding)
-        elif finding.replacements:
-            cause = f"{source.codec} cannot hold ‘{finding.replacements[0]}’"
-            output.note(f"{checked.where(finding)}: not fixed: {cause}", "warning")
-    return checked._replace(findings=findings)
-
-
 def _print_patch(source: Source, checked: Checked, output: Output) -> None:
-    best = fixes.best(_fitting(source, checked, output).findings)
+    best = fixes.best(fixes.fitting(source, checked, output))
     try:
         new = fixes.fixed(source, best)
     except CheckError as error:
@@ -150,7 +138,7 @@ def _print_patch(source: Source, checked: Checked, output: Output) -> None:
 
 def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
     """The file as it is now, if it was changed."""
-    findings = _fitting(source, checked, output).findings
+    findings = fixes.fitting(source, checked, output)
     try:
         new = fixes.fixed(source, fixes.best(findings))
         if findings and source.path != STDIN:
@@ -158,7 +146,5 @@ def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
     except CheckError as error:
         output.fail(f"{source.path}: not fixed: {error}")
         return None
-    for finding in findings:  # They are a model's guesses, so the writer should see each.
-        change = f"‘{source.text[finding.start : finding.end]}’ to ‘{finding.replacements[0]}’"
-        output.note(f"{checked.where(finding)}: changed {change}")
+    fixes.tell_of(checked._replace(findings=findings), output)
     return new if findings else None

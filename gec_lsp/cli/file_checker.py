@@ -32,7 +32,7 @@ class FileChecker:
         changes: Changes | None,
     ) -> None:
         self._flags, self._output = flags, output
-        self._baselines, self.changes = baselines, changes
+        self._baselines, self._changes = baselines, changes
         self._workers = Workers(search)
         self._failed: set[tuple[Language, str]] = set()
 
@@ -46,7 +46,7 @@ class FileChecker:
         settings = configuration.settings
         working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
         configuration = replace(configuration, settings=replace(settings, languages=working))
-        touched = self.changes.touched(source) if self.changes else lambda span: True
+        touched = self._changes.touched(source) if self._changes else lambda span: True
         check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where

@@ -13,9 +13,11 @@ from gec_lsp.cli.doctor import doctor
 from gec_lsp.cli.download import download
 from gec_lsp.cli.evaluate import evaluate
 from gec_lsp.cli.explain import explain
+from gec_lsp.cli.init.command import init
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.parse import parse
 from gec_lsp.cli.reports import printable
+from gec_lsp.cli.review.command import review
 from gec_lsp.cli.train import calibrate, train
 from gec_lsp.core.atomic_write import leave_no_draft_when_stopped
 from gec_lsp.core.errors import CheckError
@@ -24,7 +26,20 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[check, explain, parse, doctor, download, cache, train, calibrate, evaluate, ablate]
+    commands=[
+        check,
+        review,
+        init,
+        explain,
+        parse,
+        doctor,
+        download,
+        cache,
+        train,
+        calibrate,
+        evaluate,
+        ablate,
+    ]
 )
 @click.version_option(package_name="gec-lsp")
 @click.pass_context

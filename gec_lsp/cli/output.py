@@ -52,14 +52,17 @@ class Output:
         self._failures.append(line)
         self.note(line, "error")
 
+    def fail_for_skipped(self, checked: Checked) -> None:
+        for finding in checked.findings:
+            if finding.code == SKIPPED:
+                self.fail(f"{checked.where(finding)}: a sentence could not be checked")
+
     def add(self, checked: Checked) -> None:
         self._is_empty = False
         if not checked.findings:
             return
         self._files.append(checked)
-        for finding in checked.findings:
-            if finding.code == SKIPPED:
-                self.fail(f"{checked.where(finding)}: a sentence could not be checked")
+        self.fail_for_skipped(checked)
         if self.style == "text" and not self.statistics:
             width = shutil.get_terminal_size((120, 24)).columns
             click.echo("\n".join(as_text(checked, width)), err=self.aside)

@@ -2,15 +2,16 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.cli.file_checker import FileChecker
+from gec_lsp.cli.changes import Changes
 from gec_lsp.cli.inputs import STDIN, BinaryFileError
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import counted
 from gec_lsp.cli.walking import walk
+from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError
 from gec_lsp.prose.formats.code_names import LANGUAGES
 from gec_lsp.prose.formats.table import format_of
@@ -55,13 +56,17 @@ class Targets(NamedTuple):
 
 
 def find_targets(
-    paths: Sequence[str], input_format: str | None, file_checker: FileChecker, output: Output
+    paths: Sequence[str],
+    input_format: str | None,
+    configuration: Callable[[str], Configuration],
+    output: Output,
+    changes: Changes | None = None,
 ) -> Targets:
     """A file as it is named; for a folder, the files below it that have a known format."""
-    changes, unknown = file_checker.changes, set[Path]()
+    unknown = set[Path]()
 
     def wanted(path: Path) -> bool:
-        if file_checker.configuration(str(path)).excluded:
+        if configuration(str(path)).excluded:
             return False
         if format_of(path.name) or _is_folder(path):
             return True
@@ -73,7 +78,7 @@ def find_targets(
         path = Path(argument)
         if argument == STDIN:
             yield argument
-        elif file_checker.configuration(argument).excluded:
+        elif configuration(argument).excluded:
             output.note(f"{argument}: skipped, because of the exclude setting")
         elif _is_folder(path):
             among = changes.files(path) if changes else None

@@ -9,6 +9,7 @@ from gec_lsp.config import user_files
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import is_unspaced
+from gec_lsp.core.text import HAN, Span
 
 DICTIONARY = "dictionary.txt"
 LONGEST_CHINESE_WORD = 16
@@ -18,7 +19,8 @@ LONGEST_CHINESE_WORD = 16
 MISSPELT = frozenset({"R:SPELL", "R:ORTH", "R:NOUN:INFL", "R:VERB:INFL"})
 _RESPELLING = MISSPELT | {"R:MORPH", "R:NOUN", "R:VERB", "R:ADJ", "R:ADV", "R:OTHER"}
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_COMPOUND = re.compile(r"\w+(?:[-'’]\w+)*")
+_CHINESE_WORD = re.compile(f"{HAN}{{2,{LONGEST_CHINESE_WORD}}}")
+WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 
 
 def read_words(path: Path) -> frozenset[str]:
@@ -44,6 +46,20 @@ def remove_word(path: Path, word: str) -> None:
     user_files.rewrite(path, removed)
 
 
+def words_to_add(code: str, text: str, found: Span, selected: Span | None = None) -> list[str]:
+    """What the user may want in a dictionary, for a finding at `found`."""
+    start, end = found
+    if code in MISSPELT and WORD.fullmatch(found.of(text)):
+        return [found.of(text)]
+    if code not in ("zh/spelling", "zh/selection"):
+        return []
+    # Nothing marks where a Chinese word ends: take the selection, or else the nearest pairs.
+    spans = [found] if end - start > 1 else [Span(start - 1, end), Span(start, end + 1)]
+    if selected and selected.start <= start and end <= selected.end:
+        spans = [selected] if _CHINESE_WORD.fullmatch(selected.of(text)) else spans
+    return list(filter(_CHINESE_WORD.fullmatch, (span.of(text) for span in spans)))
+
+
 def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
     """Whether the edit would change how one of the words is written."""
     if not words:
@@ -59,7 +75,7 @@ def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
             if edit.code.endswith("/spelling") or (start, end) != (edit.start, edit.end)
         )
     around = (
-        x[0] for x in _COMPOUND.finditer(sentence) if x.start() <= edit.start < edit.end <= x.end()
+        x[0] for x in WORD.finditer(sentence) if x.start() <= edit.start < edit.end <= x.end()
     )
     return edit.code in _RESPELLING and any(
         form in words

@@ -1,14 +1,13 @@
 """The code actions on offer at a range, and the edits of their fixes."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from lsprotocol import types
 
 from gec_lsp.checking.document import Mark
-from gec_lsp.config.dictionary import LONGEST_CHINESE_WORD, MISSPELT
+from gec_lsp.config.dictionary import words_to_add
 from gec_lsp.core.codes import TERM, kind_of
-from gec_lsp.core.text import HAN, Span
+from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result, diagnostics
 from gec_lsp.lsp.documents import Document
@@ -23,8 +22,6 @@ PAUSE, RESUME = "gec-lsp.pause", "gec-lsp.resume"
 
 # A selection may hold thousands of findings. So many get their fixes, and their other actions.
 _MOST_FIXED, _MOST_DISMISSED = 200, 3
-_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
-_CHINESE_WORD = re.compile(f"{HAN}{{2,{LONGEST_CHINESE_WORD}}}")
 
 
 def code_actions(
@@ -66,7 +63,7 @@ def code_actions(
 
     others = []
     for mark in touched[:_MOST_DISMISSED]:
-        for word in _words(mark, text, asked):
+        for word in words_to_add(mark.finding.code, text, _span(mark), asked):
             others.append(action("user", word, ADD_WORD, word, "user"))
             if in_project:
                 others.append(action("project", word, ADD_WORD, word, "project"))
@@ -113,20 +110,6 @@ def fixes(results: Sequence[Result], client: Client) -> types.WorkspaceEdit:
 
 def _span(mark: Mark) -> Span:
     return Span(mark.finding.start, mark.finding.end)
-
-
-def _words(mark: Mark, text: str, asked: Span) -> Iterator[str]:
-    """What the user may want in a dictionary."""
-    start, end = found = _span(mark)
-    if mark.finding.code in MISSPELT and _WORD.fullmatch(found.of(text)):
-        yield found.of(text)
-    elif mark.finding.code in ("zh/spelling", "zh/selection"):
-        # Nothing marks where a Chinese word ends: take the selection, or else the nearest pairs.
-        if asked.start <= start and end <= asked.end and _CHINESE_WORD.fullmatch(asked.of(text)):
-            spans = [asked]
-        else:
-            spans = [found] if end - start > 1 else [Span(start - 1, end), Span(start, end + 1)]
-        yield from filter(_CHINESE_WORD.fullmatch, (span.of(text) for span in spans))
 
 
 def _edit(

@@ -1,11 +1,9 @@
 """The manual's configurations and keys, in the real editors, on a terminal."""
 
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import pexpect
-import pyte
-
-from tests.support.editors import documented, environment, until
+from tests.support.editors import documented, environment
+from tests.support.terminal import Terminal
 
 # Each editor counts columns in its own unit, and these characters tell the units apart.
 WRONG = "Résumé 🎉\n========\n\nWe are done 🎉. The results was surprising.\n"
@@ -15,25 +13,14 @@ RIGHT = WRONG.replace("was", "were")
 @contextmanager
 def terminal(home, command, *arguments):
     """Yields a function that types keys, then waits until the screen shows a text."""
-    screen = pyte.Screen(120, 30)
-    stream = pyte.ByteStream(screen)
     variables = environment(home) | {"TERM": "linux", "LC_ALL": "C.UTF-8"}
-    editor = pexpect.spawn(command, list(arguments), cwd=home, env=variables, dimensions=(30, 120))
+    with Terminal([command, *arguments], cwd=home, env=variables) as editor:
 
-    def shown():
-        with suppress(pexpect.TIMEOUT):
-            while True:
-                stream.feed(editor.read_nonblocking(65536, timeout=0))
-        return "\n".join(screen.display)
+        def press(keys, *, see):
+            editor.send(keys)
+            editor.wait_for(see)
 
-    def press(keys, *, see):
-        editor.send(keys)
-        until(lambda: see in shown(), shown)
-
-    try:
         yield press
-    finally:
-        editor.close(force=True)
 
 
 def test_helix(checker, tmp_path):

@@ -22,9 +22,10 @@ class Word(NamedTuple):
         return self.pos.startswith(("nr", "ns", "nt", "nz"))
 
 
-def segment(text: str) -> list[Word]:
+def segment(text: str, guess: bool = True) -> list[Word]:
+    """Unless it may `guess`, a word that jieba's dictionary lacks falls into its characters."""
     words, start = [], 0
-    for word, pos in rjieba.tag(text):
+    for word, pos in rjieba.tag(text, guess):
         words.append(Word(start, start + len(word), word, pos))
         start += len(word)
     return words

@@ -1,0 +1,1 @@
+"""`gec-lsp init`: a first settings file and dictionary for a project."""

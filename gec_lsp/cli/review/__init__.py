@@ -1,0 +1,1 @@
+"""`gec-lsp review`: deciding on each finding in a terminal."""

@@ -1,0 +1,138 @@
+"""The command, and its dialogue."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import closing, suppress
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from gec_lsp.cli import options
+from gec_lsp.cli.baselines import Baselines
+from gec_lsp.cli.changes import Changes
+from gec_lsp.cli.file_checker import FileChecker
+from gec_lsp.cli.inputs import STDIN
+from gec_lsp.cli.output import Output
+from gec_lsp.cli.reports import printable
+from gec_lsp.cli.review import screen
+from gec_lsp.cli.review.session import Question, Session
+from gec_lsp.cli.targets import find_targets
+from gec_lsp.config.dictionary import words_to_add
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import is_unspaced
+from gec_lsp.core.search import Search
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@options.changed
+@options.since
+@options.no_baseline
+@options.input_format
+@options.encoding
+@options.settings()
+@options.search
+def review(
+    paths: tuple[str, ...],
+    changed: bool,
+    since: str | None,
+    no_baseline: bool,
+    input_format: str | None,
+    encoding: str | None,
+    search: Search,
+    **settings: object,
+) -> None:
+    """Go through the findings, and decide on each. PATH is by default the working folder.
+
+    Each decision is saved at once, so quitting or Ctrl-C loses nothing.
+    """
+    if STDIN in paths or not _is_interactive():
+        raise CheckError(
+            "review needs files and a terminal: in a script, use check --fix or --diff"
+        )
+    output, console = Output("text", aside=False), Console(soft_wrap=True, highlight=False)
+    changes = Changes(since, encoding) if changed or since is not None else None
+    flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
+    with closing(FileChecker(flags, output, search, Baselines(output), changes)) as file_checker:
+        targets = find_targets(
+            paths or (".",), input_format, file_checker.configuration, output, changes
+        )
+        session = Session(targets.files, file_checker, output, encoding)
+        try:
+            while (question := session.question()) and _ask(session, question, console):
+                console.print()
+        finally:
+            deeds = ", ".join(f"{n:,} {x}" for x, n in Counter(session.place.deeds).items())
+            is_done = session.place.file == len(targets.files)
+            click.echo(f"{deeds or ('No findings' if is_done else 'Nothing was changed')}.")
+    targets.tell_what_was_left_out(output)
+    sys.exit(output.finish())
+
+
+def _is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _ask(session: Session, question: Question, console: Console) -> bool:
+    """Whether to go on."""
+    finding = question.finding
+    words = words_to_add(finding.code, question.source.text, question.span)
+    labels = {"y": "accept", "e": "edit", "n": "skip", "i": "ignore", "w": "add word"}
+    labels |= {"a": "all alike", "u": "undo", "q": "quit", "?": "help"}
+    unusable = "w" * (not words) + "ya" * (not finding.replacements)
+    labels = {key: label for key, label in labels.items() if key not in unusable}
+    choices = dict(zip("123456789", finding.replacements, strict=False))
+    choices |= {"y": choices["1"]} if choices else {}
+    console.print(*screen.shown(question), screen.keys(labels), sep="\n")
+    while (key := _key()) not in labels and key not in choices:
+        pass
+
+    def say(line: str) -> None:
+        console.print(Text(printable(line), "dim"))
+
+    try:
+        if key in choices:
+            session.fix(question, choices[key])
+            say("Accepted.")
+        elif key == "a":
+            session.fix_all_alike(question)
+            say(f"Accepted, as the rest of {finding.code} will be.")
+        elif key == "e":
+            old = " ".join(question.span.of(question.source.text).split())
+            if text := _line(f"Replace ‘{old}’ with (nothing to go back): "):
+                session.fix_as_typed(question, text)
+        elif key == "w":
+            word = words[0]
+            if is_unspaced(finding.code):  # Only the writer knows where the word ends.
+                word = _line(f"The whole word ({word}): ").strip() or word
+            say(f"Added ‘{word}’ to {os.path.relpath(session.add_word(question, word))}.")
+        elif key == "i":
+            say(f"Ignored, in {os.path.relpath(session.ignore(question))}.")
+        elif key == "n":
+            session.skip(question)
+            say("Skipped.")
+        elif key == "u":
+            say("Undone." if session.undo() else "There is nothing to undo.")
+        elif key == "?":
+            click.echo(screen.HELP)
+    except CheckError as error:
+        session.output.fail(f"{question.source.path}: not done: {error}")
+    return key != "q"
+
+
+def _key() -> str:
+    try:
+        return click.getchar().strip().lower()
+    except EOFError:  # Ctrl-D
+        return "q"
+
+
+def _line(prompt: str) -> str:
+    with suppress(ImportError):  # Windows has none, but its console edits lines itself.
+        import readline  # noqa: F401 (it lets `input` move over words and wide characters)
+    try:
+        return printable(input(printable(prompt)))
+    except EOFError:
+        return ""
