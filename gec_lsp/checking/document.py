@@ -28,6 +28,7 @@ from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.table import FORMAT_NAMES, FORMATS, sentences
 from gec_lsp.prose.language import language_of
+from gec_lsp.prose.masks import unmasked
 from gec_lsp.prose.passage import Passage
 
 LARGEST_DOCUMENT = 5_000_000  # characters
@@ -207,7 +208,8 @@ class DocumentCheck:
         for edit in unmatched(self._source, found, [term.code for term in self._settings.terms]):
             span = Span(edit.start, edit.end)
             alone = replace(edit, start=0, end=span.end - span.start), span.of(self._source)
-            if _is_wanted(*alone, self._configuration):
+            dismissed = key_of(*alone) in self._configuration.ignored
+            if _is_wanted(*alone, self._configuration) and not dismissed:
                 yield Mark(Finding(*span, edit.code, edit.message, (), 1.0), span, key_of(*alone))
 
     @cached_property
@@ -246,13 +248,18 @@ class DocumentCheck:
             for x in edits
         ]
         for sentence in self._places[text] if shown else ():
-            for edit, finding in placed(self._source, sentence, shown):
+            kept = [x for x in shown if _key(x, sentence) not in self._configuration.ignored]
+            for edit, finding in placed(self._source, sentence, kept):
                 if not sentence.is_silenced(_span(finding), finding.code):
-                    yield Mark(finding, _whole(sentence), key_of(edit, text))
+                    yield Mark(finding, _whole(sentence), _key(edit, sentence))
 
 
 def _span(finding: Finding) -> Span:
     return Span(finding.start, finding.end)
+
+
+def _key(edit: Edit, sentence: Passage) -> str:
+    return key_of(*unmasked(edit, sentence))
 
 
 def _whole(sentence: Passage) -> Span:
@@ -264,5 +271,4 @@ def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:
         is_on(configuration.settings, edit.code)
         and edit.confidence >= configuration.settings.min_confidence
         and not respells(edit, sentence, configuration.words)
-        and key_of(edit, sentence) not in configuration.ignored
     )

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 
+from gec_lsp.checking import write_back
+from gec_lsp.checking.write_back import Fixes, is_verbatim
 from gec_lsp.core.codes import TERM
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import STAND_IN, Span, columns
+from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose.passage import Passage
 
 _WORD = r"\w+(?:['’]\w+)*"
@@ -22,7 +23,7 @@ class Finding:
     """A likely mistake. Each of `replacements`, best first, can replace `text[start:end]`.
 
     The range is never empty. There is no replacement if none is known, or if making it would
-    harm markup or a line break. `confidence` is the estimated chance, from 0 to 1, that
+    harm markup, a line break or a link. `confidence` is the estimated chance, from 0 to 1, that
     the first one is right.
     """
 
@@ -65,35 +66,76 @@ def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding
 def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[Edit, Finding]]:
     """Each finding with the edit that it came from."""
     edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
-    edits = [edit for edit in edits if not _completes_a_fragment(sentence, edit)]
+    edits = [edit for edit in edits if _is_about_the_writing(source, sentence, edit)]
     taken = [Span(edit.start, edit.end) for edit in edits]
     findings, room = [], sentence.room
     for index, edit in enumerate(edits):
         # Each finding stays between its neighbours, so that their fixes keep their order.
         left = taken[index - 1].end if index else 0
         right = taken[index + 1].start if index + 1 < len(taken) else len(sentence.text)
-        free = [x for x in _ways(sentence.text, edit) if left <= x[0].start and x[0].end <= right]
+        free = [
+            write_back.on_one_line(source, sentence, span, fixes)
+            for span, fixes in _ways(sentence.text, edit)
+            if left <= span.start
+            and span.end <= right
+            and not (fixes and _is_masked(sentence, span))
+        ]
         if not free:
             continue  # An insertion between two findings. It comes back once either is fixed.
-        safe = [x for x in free if _is_verbatim(source, sentence, x[0])]
+        safe = [x for x in free if is_verbatim(source, sentence, x[0])]
         if not _is_chinese(edit):
             # Better still if no markup lies at the gap: a new word then stays out of a link.
             safe.sort(
-                key=lambda x: not _is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
+                key=lambda x: not is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
             )
         taken[index], replacements = (safe or free)[0]
         span = sentence.source_span(taken[index])
-        fixes = replacements if safe else ()
-        if _is_enclosed(source, sentence, taken[index]):
-            fixes = tuple(takewhile(bool, fixes))
+        fixes = write_back.written(source, sentence, taken[index], replacements) if safe else ()
         if room is not None:
-            fixes, room = _fitting(fixes, span.of(source), room)
+            fixes, room = write_back.fitting(fixes, span.of(source), room)
         finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence)
         governor = Span(edit.governor_start, edit.governor_end)
         if governor.start < governor.end and not governor.overlaps(taken[index]):
-            finding = with_governor(finding, sentence.source_span(governor))
+            finding = _governed(source, sentence, finding, governor)
         findings.append((edit, finding))
-    return sorted(findings, key=lambda pair: pair[1].start)
+    findings.sort(key=lambda pair: pair[1].start)
+    return _within_walls(source, sentence, findings) if sentence.walled else findings
+
+
+def _governed(source: str, sentence: Passage, finding: Finding, governor: Span) -> Finding:
+    span = sentence.source_span(governor)
+    if _is_masked(sentence, governor):  # The writer has never seen the mask's words.
+        written = " ".join(span.of(source).split())
+        message = finding.message.replace(governor.of(sentence.text), written)
+        finding = replace(finding, message=message)
+    return with_governor(finding, span)
+
+
+def _within_walls(
+    source: str, sentence: Passage, findings: list[tuple[Edit, Finding]]
+) -> list[tuple[Edit, Finding]]:
+    padded, limits = [], [*(finding.start for _, finding in findings), len(source)][1:]
+    for (edit, finding), limit in zip(findings, limits, strict=True):
+        span = Span(finding.start, finding.end)
+        span, fixes = write_back.before_wall(source, sentence, span, finding.replacements, limit)
+        padded.append((edit, replace(finding, end=span.end, replacements=fixes)))
+    return padded
+
+
+def _is_masked(sentence: Passage, span: Span) -> bool:
+    return any(mask.overlaps(span) for mask, _ in sentence.masked)
+
+
+def _is_about_the_writing(source: str, sentence: Passage, edit: Edit) -> bool:
+    """Others are about how the sentence was cut out, cleaned or masked for its engine."""
+    span = Span(edit.start, edit.end)
+    if edit.code.endswith("DET") and _is_masked(sentence, Span(edit.start, edit.end + 2)):
+        return False
+    for fix in edit.replacements[:1]:
+        recases = sentence.capitals and fix.lower() == span.of(sentence.text).lower()
+        if recases or write_back.only_hyphenates(source, sentence, span, fix):
+            return False
+    return not _completes_a_fragment(sentence, edit)
 
 
 def _is_chinese(edit: Edit) -> bool:
@@ -111,7 +153,7 @@ def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     return opens or right == wrong.lower()
 
 
-def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
+def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, Fixes]]:
     """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
     start, end, fixes = edit.start, edit.end, edit.replacements
     if start < end:
@@ -138,39 +180,3 @@ def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, tuple[str, ...]]]:
 
 def _with_gap(span: Span, edit: Edit, sentence: Passage) -> Span:
     return Span(min(span.start, edit.start), min(max(span.end, edit.start + 1), len(sentence.text)))
-
-
-def _is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
-    """Whether the source holds just these characters there, with no markup or line break."""
-    return re.sub("[ \t\u00a0]+", " ", sentence.source_span(span).of(source)) == span.of(
-        sentence.text
-    )
-
-
-def _is_enclosed(source: str, sentence: Passage, span: Span) -> bool:
-    """Whether removing it would bring markup together, as in `****`, or empty its line."""
-    start, end = sentence.source_span(span)
-
-    def is_prose(index: int, offset: int) -> bool:
-        if not 0 <= index < len(sentence.text):
-            return False
-        here = Span(index, index + 1)
-        beside = sentence.starts[index] <= offset < sentence.ends[index]
-        return beside and _is_verbatim(source, sentence, here)
-
-    return (
-        not is_prose(span.start - 1, start - 1)
-        and not is_prose(span.end, end)
-        and (_is_plain(source[start - 1 : start]) == _is_plain(source[end : end + 1]))
-    )
-
-
-def _is_plain(character: str) -> bool:
-    """A space or a line's end, which makes no new markup with what comes against it."""
-    return not character.strip()
-
-
-def _fitting(fixes: tuple[str, ...], old: str, room: int) -> tuple[tuple[str, ...], int]:
-    """The fixes before the first that is too wide, and the room that the widest of them leaves."""
-    fixes = tuple(takewhile(lambda fix: columns(fix) - columns(old) <= room, fixes))
-    return fixes, room - max([0, *(columns(fix) - columns(old) for fix in fixes)])

@@ -1,6 +1,6 @@
 """What a format writes its passages into as it reads."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.text import STAND_IN, Span, columns
 from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced
@@ -10,10 +10,13 @@ from gec_lsp.prose.passage import Passage
 @dataclass
 class _Open:
     fragment: bool
+    walled: bool = False
+    quotes: str = ""
     characters: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     room: int | None = None
+    masks: dict[Span, str] = field(default_factory=dict)
 
 
 class Draft:
@@ -49,8 +52,11 @@ class Draft:
     def copy(self, start: int, end: int) -> None:
         self.add(self.source[start:end], start, end)
 
-    def stand_in(self, start: int, end: int) -> None:
+    def stand_in(self, start: int, end: int, printed: str = "") -> None:
+        """`printed` is for a reference to one thing, and comes from `references`."""
         self.add(STAND_IN, start, end)
+        if printed:
+            self._open[-1].masks[Span(start, end)] = printed
 
     def copy_line(self, start: int, end: int) -> None:
         """Append a line of a paragraph, after a line break that stands for what lies between."""
@@ -76,14 +82,21 @@ class Draft:
 
     def end(self, *, fragment: bool = False) -> None:
         """End the passage. `fragment` tells of the next one."""
-        last, self._open[-1] = self._open[-1], _Open(fragment)
+        last = self._open[-1]
+        self._open[-1] = _Open(fragment or last.walled, last.walled, last.quotes)
         if last.characters:
             text = "".join(last.characters)
-            self._done.append(Passage(last.fragment, text, last.starts, last.ends, last.room))
+            passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
+            self._done.append(
+                replace(passage, walled=last.walled, quotes=last.quotes, masks=last.masks)
+            )
 
-    def open_aside(self, *, fragment: bool = False) -> None:
-        """Start a passage, such as a footnote, after which the present one goes on."""
-        self._open.append(_Open(fragment))
+    def open_aside(self, *, fragment: bool = False, walled: bool = False, quotes: str = "") -> None:
+        """Start a passage, such as a footnote, after which the present one goes on.
+
+        `walled` and `quotes` are those of every passage until the aside is closed.
+        """
+        self._open.append(_Open(fragment, walled, quotes))
 
     def close_aside(self) -> None:
         self.end()

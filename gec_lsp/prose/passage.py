@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.codes import covered
 from gec_lsp.core.text import Span
@@ -34,6 +35,14 @@ class Passage:
     room: int | None = None  # How many columns it may grow by, if an underline must cover it.
     # One for each character, or none at all if no directive is in force.
     silences: list[Silence | None] = field(default_factory=list)
+    walled: bool = False  # Its lines end at a table's wall, which must stay in its column.
+    linked: bool = False  # A link finds it by its words.
+    quotes: str = ""  # Any of these would end the string or the attribute that holds it.
+    capitals: bool = False  # The source has it in capitals throughout.
+    # What an engine is to see in place of a word or a stand-in, by that one's span in the source.
+    masks: Mapping[Span, str] = field(default_factory=dict)
+    # In a sentence, where each of those lies in `text`, and what it hides.
+    masked: tuple[tuple[Span, str], ...] = ()
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])
@@ -50,13 +59,13 @@ class Passage:
 
     def cut(self, start: int, end: int, *, fragment: bool = False) -> "Passage":
         part = slice(start, end)
-        return Passage(
-            self.fragment or fragment,
-            self.text[part],
-            self.starts[part],
-            self.ends[part],
-            self.room,
-            self.silences[part],
+        return replace(
+            self,
+            fragment=self.fragment or fragment,
+            text=self.text[part],
+            starts=self.starts[part],
+            ends=self.ends[part],
+            silences=self.silences[part],
         )
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
@@ -72,19 +81,24 @@ class Passage:
         return self.replace(marks, "")
 
     def replace(self, spans: list[tuple[int, int]], replacement: str) -> "Passage":
-        if not spans:
-            return self
+        return self.rewrite((span, replacement) for span in spans)
+
+    def rewrite(self, changes: Iterable[tuple[tuple[int, int], str]]) -> "Passage":
+        """Each new character stands for all that it replaces. The changes come in order."""
         pieces, starts, ends, silences, done = [], [], [], [], 0
-        for start, end in spans:
+        for (start, end), replacement in changes:
             pieces += [self.text[done:start], replacement]
             starts += self.starts[done:start]
             ends += self.ends[done:start]
-            silences += self.silences[done : start + len(replacement)]
+            silences += self.silences[done:start]
             if replacement:
-                starts.append(self.starts[start])
-                ends.append(self.ends[end - 1])
+                starts += [self.starts[start]] * len(replacement)
+                ends += [self.ends[end - 1]] * len(replacement)
+                silences += self.silences[start : start + 1] * len(replacement)
             done = end
+        if not pieces:
+            return self
         text = "".join([*pieces, self.text[done:]])
         starts, ends = starts + self.starts[done:], ends + self.ends[done:]
         silences += self.silences[done:]
-        return Passage(self.fragment, text, starts, ends, self.room, silences)
+        return replace(self, text=text, starts=starts, ends=ends, silences=silences)

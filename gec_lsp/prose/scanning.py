@@ -12,7 +12,8 @@ from gec_lsp.core.text import Span
 BLANK_LINE = r"\n[ \t]*+\n"
 
 _RUNS_ON = re.compile(
-    r"""(?:[,(，、很] | (?<=.{4})[的和与與及或在把被对對从從是]  # Not a title like 目的.
+    r"""(?:[,(，、很] | [a-z][-\u2010\u00ad]
+    | (?<=.{4})[的和与與及或在把被对對从從是]  # Not a title like 目的.
     |\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
     |that|than|which|not|when|its|into|we|will|can|has|have))$""",
     re.VERBOSE | re.IGNORECASE,
@@ -50,5 +51,5 @@ def indent_of(line: str) -> int:
 
 
 def runs_on(line: str) -> bool:
-    """Whether it ends in a comma or a small word, so that its sentence must go on."""
+    """Whether it ends in a comma, a hyphen or a small word, so that its sentence must go on."""
     return bool(_RUNS_ON.search(line.rstrip()[-12:]))

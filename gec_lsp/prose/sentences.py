@@ -1,18 +1,20 @@
 """Cutting a passage into sentences, with stand-ins for what is not prose in any format."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from sentencex import get_sentence_boundaries
 
 from gec_lsp.core.text import HAN, STAND_IN
+from gec_lsp.prose import pasted
+from gec_lsp.prose.continuation import with_continuations
+from gec_lsp.prose.masks import masked
 from gec_lsp.prose.passage import Passage
 
 # A longer sentence is checked in pieces.
 LONGEST = 400
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]+")
 _SPACE = re.compile(r"\s+")
 # Chinese and Japanese have no spaces, so a hard wrap stands for none.
 _MARK = "[\u3001-\u3003\u3008-\u301f\uff01-\uff0f\uff1a-\uff1f]"
@@ -88,10 +90,18 @@ _STOPS_HIDDEN = str.maketrans("。！？｡", "，，，，")
 _WINDOW = 4000
 
 
-def split(passage: Passage, words: Container[str] = ()) -> Iterator[Passage]:
+def sentences_of(
+    source: str, passages: Iterable[Passage], words: Container[str] = ()
+) -> Iterator[Passage]:
     """`words` are prose, however technical they look."""
-    passage = passage.substitute(_INVISIBLE, "").substitute(_UNSPACED_WRAP, "")
-    passage = passage.substitute(_SPACE, " ")
+    for passage, goes_on in with_continuations(source, map(pasted.cleaned, passages)):
+        for number, sentence in enumerate(_split(passage, words)):
+            sentence = masked(pasted.in_small_letters(sentence))
+            yield replace(sentence, fragment=True) if goes_on and not number else sentence
+
+
+def _split(passage: Passage, words: Container[str]) -> Iterator[Passage]:
+    passage = passage.substitute(_UNSPACED_WRAP, "").substitute(_SPACE, " ")
     passage = without_technical_text(passage, words)
     start = 0
     for end in _ends(passage.text):

@@ -10,6 +10,7 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose.formats import code
 from gec_lsp.prose.formats.table import FORMATS, sentences
+from gec_lsp.prose.pasted import folded
 from tests.prose.test_formats import ROWS
 from tests.support.common import AWKWARD, fixed, random_text
 
@@ -41,13 +42,14 @@ def assert_maps_back(source, format):
     for sentence in sentences(source, format):
         assert sentence.text == " ".join(sentence.text.split()), source
         assert sentence.starts == sorted(sentence.starts), source
+        masks = {sentence.source_span(span) for span, _ in sentence.masked}
         for character, start, end in zip(
             sentence.text, sentence.starts, sentence.ends, strict=True
         ):
             assert 0 <= start < end <= len(source)
-            if character.isalpha() and source[start] != "&":
-                assert source[start:end] == character, source
-                spans.append((start, end))
+            if character.isalpha() and source[start] != "&" and (start, end) not in masks:
+                assert folded(character) in folded(source[start:end]), source
+                spans += [(start, end)] * (spans[-1:] != [(start, end)])  # A ligature is one.
     assert all(a[1] <= b[0] for a, b in pairwise(sorted(spans))), source
 
 
@@ -62,11 +64,15 @@ def assert_fixes_spare_markup(source, format, rng):
             )
             edits.append(Edit(start, end, (fix,), "R:OTHER", "", 1.0))
         findings += place(source, sentence, edits)
+        if sentence.walled:  # Its fixes reach to the wall. A test with docutils holds those.
+            prose.update(x for finding in findings for x in range(finding.start, finding.end))
         for character, start, end in zip(
             sentence.text, sentence.starts, sentence.ends, strict=True
         ):
-            if character != STAND_IN and source[start:end].strip(" \t\u00a0") == character.strip():
+            written = folded(source[start:end]).strip(" \t")
+            if character != STAND_IN and written == folded(character).strip():
                 prose.update(range(start, end))
+    prose.update(offset for offset, character in enumerate(source) if not folded(character))
     for finding in findings:
         assert not finding.replacements or prose >= set(range(finding.start, finding.end)), source
     assert re.findall("\r|\n", fixed(source, findings)) == re.findall("\r|\n", source), source

@@ -16,7 +16,7 @@ LATEX = [
     (r"As in \cite{a}, nets~\cite[p.~2]{b} learn~\citep{c}.", "As in X, nets learn."),
     (
         r"See Table~\ref{t} for $x$ and \(y\) in \LaTeX{} or \verb|a{b|.",
-        "See Table X for X and X in X or X.",
+        "See Table 1 for X and X in X or X.",
     ),
     ("We get\n\\begin{align*}a &= b,\\end{align*}\nwhere it ends.", "We get X|where it ends."),
     ("\\begin{verbatim}\nnot { this\n\\end{verbatim}\nBut this.", "But this."),
@@ -59,9 +59,9 @@ RST = [
     (
         "+-----+\n| a b |\n+-----+\n\n==  ====\nid  Use\n==  ====\na   It is\n    long.\n"
         "==  ====\n\nEnd.",
-        "Use|It is long.|End.",
+        "a b|Use|It is long.|End.",
     ),
-    (".. list-table:: T\n   :widths: 1\n\n   * - a b\n     - c", "a b|c"),
+    (".. list-table:: T\n   :widths: 1\n\n   * - a b\n     - c", "T|a b|c"),
     ("A.\n\n.. gec: off\n\nB.\n\n.. gec: on\n\nC.", "A.|C."),
     (".. gec: off\nB.\n\n.. gec: on\nC.", "C."),
 ]

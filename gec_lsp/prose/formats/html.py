@@ -26,6 +26,9 @@ _FRAGMENTS = set(
 _OPTED_OUT = re.compile(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""")
 _NOTE = re.compile(r"""\bclass=["']?[\w -]{0,80}\b(?:foot|side|margin)note(?![\w-])""")
 
+_IMAGES = {"area", "img", "input"}
+_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s"']*+))?""")
+
 _MARKUP = re.compile(
     r"""
     <(?P<slash>/?)(?P<name>[A-Za-z][\w:.-]*+)(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>=]++|=){0,400}+>
@@ -95,6 +98,17 @@ def passages(source: str) -> list[Passage]:
     return draft.finish()
 
 
+def read_description(draft: Draft, tag: Span) -> None:
+    """Add the `alt` text of an image, whose whole tag lies there."""
+    if _OPTED_OUT.search(draft.source, *tag):
+        return
+    for attribute in _ATTRIBUTE.finditer(draft.source, *tag):
+        if attribute[1].lower() == "alt" and (attribute[2] or "").startswith(("'", '"')):
+            draft.open_aside(fragment=True, quotes=attribute[2][0])
+            read(draft, Span(attribute.start(2) + 1, attribute.end(2) - 1))
+            draft.close_aside()
+
+
 def read(draft: Draft, part: Span) -> None:
     source, done = draft.source, part.start
     tokens = [x._replace(start=x.start + done, end=x.end + done) for x in _tokens(part.of(source))]
@@ -104,6 +118,8 @@ def read(draft: Draft, part: Span) -> None:
             continue
         draft.copy(done, start)
         done, markup = end, source[start:end]
+        if kind == "open" and name in _IMAGES:
+            read_description(draft, Span(start, end))
         if kind == "entity":
             draft.add(unescape(markup), start, end)
         elif kind == "comment":

@@ -1,21 +1,41 @@
 """LaTeX. An unknown command is a stand-in, since it may print anything."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from gec_lsp.core.text import HAN, Span
+from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import latex_commands as commands
 from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
 
-# In these, a brace or a percent sign is only a character.
-_VERBATIM = r"""
-    \\(?:verb\*?|lstinline)(?P<bar>[^\w\s{\[])[^\n]{0,400}?(?P=bar) | \\url\{[^{}\n]*+\}
+_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_OPTIONS = rf"\[(?:[^][{{}}]|{_BRACED}){{0,2000}}+\]"
+# In these, a brace or a percent sign is only a character. `\newmintinline` makes `\pyinline`.
+_VERBATIM = rf"""
+    \\(?:[vV]erb\*?(?:{_OPTIONS})? | mint(?:inline)?(?:{_OPTIONS})?\{{[^{{}}\n]*+\}}
+      | (?!mint)[a-z]{{1,20}}inline(?:{_OPTIONS})?)
+    (?:(?P<bar>[^\w\s{{\[])[^\n]{{0,400}}?(?P=bar) | (?=[^\n}}]{{0,400}}\}}){_BRACED})
+  | \\url\{{[^{{}}\n]*+\}}
 """
+_CODE_DEFINITION = re.compile(
+    r"""\\(?:
+        (?:lstnewenvironment|(?:Define|Custom)VerbatimEnvironment|excludecomment|newtcblisting
+          |(?:New|Declare)TCBListing) \s*+(?:\[[^][]*+\]\s*+)? \{(?P<name>[\w@-]+)\*?\}
+      | newminted\s*+\[(?P<minted>[\w@-]+)\]
+      | newenvironment\{(?P<wrapper>[\w@-]+)\}(?=[^\\]{0,40}\\(?:verbatim|VerbatimEnvironment)\b)
+    )""",
+    re.VERBOSE,
+)
+# `\newminted{python}` makes `pythoncode`, and often does so in another file.
+_MINTED = re.compile(r"\\begin ?\{([\w@-]*code)\*?\}")
+_LISTING_OPTIONS = re.compile(rf"[ \t]*+{_OPTIONS}")
+_CAPTION = re.compile(rf"(?<=[\[,])\s*+(?:alt|caption|title)\s*+=\s*+((?:[^][{{}},]|{_BRACED})++)")
+_SHORT_FORM = re.compile(r"\{\[[^][]*+\]")
 _GROUPING = re.compile(
-    rf"""{_VERBATIM} | \\href\{{[^{{}}\n]*+\}} | \\begin\{{(?P<environment>\w+)\*?\}}
+    rf"""{_VERBATIM} | \\href\{{[^{{}}\n]*+\}} | \\begin\ ?\{{(?P<environment>[\w@-]+)\*?\}}
        | \\. | %.* | [][{{}}] | {BLANK_LINE}""",
     re.VERBOSE,
 )
@@ -50,13 +70,18 @@ _BEFORE_A_NOUN = re.compile(
 )
 
 
-def _group_ends(source: str) -> dict[int, int]:
+def _verbatim_environments(source: str) -> set[str]:
+    defined = {match[match.lastindex or 0] for match in _CODE_DEFINITION.finditer(source)}
+    return commands.VERBATIM | defined | set(_MINTED.findall(source))
+
+
+def _group_ends(source: str, verbatim: Set[str]) -> dict[int, int]:
     """Where each closed pair of braces or brackets ends, by its start."""
     ahead, ends, position = Lookahead(source), {}, 0
     opened: list[int] = []
     while match := _GROUPING.search(source, position):
         mark, position = match[0], match.end()
-        if (name := match["environment"]) in commands.VERBATIM:
+        if (name := match["environment"]) in verbatim:
             closing = ahead.find(_end_of(name), position)
             position = closing.end() if closing else position
         elif mark.startswith("\\href"):
@@ -84,7 +109,9 @@ class _Reader:
         self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
         self.own_commands = dict(options.latex_commands)
         self.own_environments = dict(options.latex_environments)
-        self.ends = _group_ends(source)
+        self.verbatim = _verbatim_environments(source)
+        self.ends = _group_ends(source, self.verbatim)
+        self.in_option = False
         self.on_closing: dict[int, Callable[[], None]] = {}
         self.lists = 0  # How many lists and tables are open.
 
@@ -147,6 +174,34 @@ class _Reader:
         self.on_closing[argument.end] = self.draft.close_aside
         return argument.start + 1
 
+    def option(self, text: Span) -> None:
+        """Read a caption that lies among options, which are otherwise passed over."""
+        if self.in_option:
+            return
+        self.in_option, position = True, text.start
+        for start, end in _group_ends(text.of(self.source), self.verbatim).items():
+            self.ends[text.start + start] = text.start + end
+        self.draft.open_aside(fragment=True)
+        while match := _MARKUP.search(self.source, position, text.end):
+            self.draft.copy(position, match.start())
+            position = self.markup(match)
+        self.draft.copy(position, text.end)
+        self.draft.close_aside()
+        self.in_option = False
+
+    def captions(self, position: int) -> None:
+        """Read any that are values of the options there."""
+        if options := _LISTING_OPTIONS.match(self.source, position):
+            for caption in _CAPTION.finditer(self.source, *options.span()):
+                short = _SHORT_FORM.match(self.source, caption.start(1))
+                self.option(Span(short.end() if short else caption.start(1), caption.end(1)))
+
+    def reference(self, name: str, label: Span, start: int) -> int:
+        noun, key = commands.REFERENCES[name], label.of(self.source)[1:-1]
+        printed = references.phrase(key, noun) if noun else references.NUMBER
+        self.draft.stand_in(start, label.end, "" if "," in key else printed)
+        return label.end
+
     def command(self, name: str, start: int, end: int) -> int:
         if name in self.own_commands:
             return self.own_command(name, start, end)
@@ -164,6 +219,16 @@ class _Reader:
         has_text = name in commands.STYLES or name in commands.HEADINGS or name in commands.NOTES
         arguments = self.arguments(end, spaced=has_text)
         braced = [x for x in arguments if self.source[x.start] == "{"]
+        if name in commands.REFERENCES and braced:
+            return self.reference(name, braced[0], start)
+        if name in commands.WITH_CAPTIONS:
+            self.captions(end)
+        elif name in commands.SHORT_CAPTIONS and braced:
+            text = braced[-1] if name == "captionof" else braced[0]
+            for short in (x for x in arguments if x < text and self.source[x.start] == "["):
+                self.option(Span(short.start + 1, short.end - 1))
+            self.end_passage()
+            return self.aside(text, fragment=True)
         if name in commands.STYLES:
             text = braced[commands.STYLES[name] :]
             return text[0].start + 1 if text else end
@@ -251,7 +316,9 @@ class _Reader:
         if side == "end":
             self.end_passage()
             return len(self.source) if name == "document" else end
-        if name in commands.MATHS or name in commands.NOT_PROSE:
+        if name in self.verbatim or name in commands.FRAGMENTS:
+            self.captions(end)
+        if name in commands.MATHS or name in commands.NOT_PROSE or name in self.verbatim:
             closing = self.ahead.find(_end_of(name), end) or self.ahead.find(BLANK_LINE, end)
             end = closing.end() if closing else len(self.source)
             if name in commands.MATHS:

@@ -20,9 +20,23 @@ DECLARATIONS = set(
     scriptsize scshape sf sffamily sl slshape small tiny unskip upshape xspace""".split()
 )
 HEADINGS = set(
-    """caption chapter framesubtitle frametitle paragraph part section subcaption subparagraph
-    subsection subsubsection subtitle title""".split()
+    """Description caption captionabove captionbelow chapter framesubtitle frametitle paragraph part
+    section subcaption subcaptionbox subparagraph subsection subsubsection subtitle tablecaption
+    title""".split()
 )
+# Their optional argument is a caption, or a caption's short form.
+SHORT_CAPTIONS = set("Description caption captionof subcaption subfigure subfloat".split())
+# Their options may hold a caption or an image's description.
+WITH_CAPTIONS = set("includegraphics includesvg lstinputlisting".split())
+# How a reference to one label prints: as a number, or with a noun that the label may tell.
+REFERENCES = {
+    **dict.fromkeys("Cref Vref autoref cref vref zcref".split(), "Section"),
+    **dict.fromkeys("figref Figref".split(), "Figure"),
+    **dict.fromkeys("tabref Tabref".split(), "Table"),
+    **dict.fromkeys("secref Secref".split(), "Section"),
+    "eqref": "Equation",
+    "ref": "",
+}
 NOTES = set("endnote footnote footnotetext marginpar sidenote thanks".split())
 # With their arguments, these put no word in the sentence.
 SILENT = set(
@@ -37,7 +51,8 @@ BREAKS = set(
 )
 DEFINITIONS = set(
     """DeclareMathOperator DeclareRobustCommand NewDocumentCommand def edef gdef newcommand
-    newenvironment providecommand renewcommand renewenvironment""".split()
+    newenvironment providecommand renewcommand renewenvironment DefineVerbatimEnvironment
+    lstdefinestyle lstnewenvironment lstset newmint newminted newmintinline newtcblisting""".split()
 )
 # Their arguments are never prose, however they read.
 LITERALS = set("code lstinline mintinline path texttt url".split())
@@ -53,8 +68,11 @@ SYMBOLS = {
 MATHS = set(
     "align alignat displaymath dmath eqnarray equation flalign gather math multline".split()
 )
-VERBATIM = set("Verbatim alltt comment filecontents lstlisting minted verbatim".split())
-NOT_PROSE = VERBATIM | set(
+VERBATIM = set(
+    """BVerbatim LVerbatim Verbatim alltt comment filecontents lstlisting minted spverbatim
+    tcblisting verbatim""".split()
+)
+NOT_PROSE = set(
     """CCSXML algorithmic circuitikz forest picture pspicture tabbing thebibliography tikzcd
     tikzpicture""".split()
 )

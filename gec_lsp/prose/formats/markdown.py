@@ -10,7 +10,7 @@ from pyromark import Options
 
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import html, markdown_extensions
+from gec_lsp.prose.formats import anchors, html, markdown_extensions
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import runs_on
 
@@ -112,11 +112,13 @@ def passages(source: str) -> list[Passage]:
     text = markdown_extensions.masked(source)
     draft, inside, skip_until = Draft(text), "", 0
     blocks: list[str] = []
+    headings: list[Span] = []
     for kind, value, span in _events(text):
         tag = next(iter(value)) if isinstance(value, dict) else value
         if kind in ("Start", "End") and tag not in _INLINE:
             if kind == "Start":
                 blocks.append(tag)
+                headings += [span] * (tag == "Heading")
             else:
                 blocks.pop()
             draft.end(fragment=not _FRAGMENTS.isdisjoint(blocks[-2:]))
@@ -145,5 +147,6 @@ def passages(source: str) -> list[Passage]:
         ):
             draft.stand_in(*span)
             skip_until = span.end
-    found = (passage.substitute(_CALLOUT, "") for passage in draft.finish())
+    found = anchors.in_markdown(text, draft.finish(), headings)
+    found = [passage.substitute(_CALLOUT, "") for passage in found]
     return [part for passage in found for part in markdown_extensions.inline(passage)]

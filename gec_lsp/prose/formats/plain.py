@@ -5,8 +5,9 @@ import re
 from gec_lsp.core.text import HAN
 from gec_lsp.prose.directives import SWITCH, is_bare
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.formats import not_prose
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import lines, runs_on
+from gec_lsp.prose.scanning import indent_of, lines, runs_on
 
 _NUMBER = r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})"
 _ITEM = (
@@ -18,10 +19,15 @@ _CHINESE = re.compile(HAN)
 _SWITCH_LINE = re.compile(rf"\W*{SWITCH.pattern}\W*", SWITCH.flags)
 # A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
 _SHORT_LINE = 40
+_SENTENCE = re.compile(rf"""(?:[\w)][.!?]["'”’)]*|[。！？，；：”]|{HAN})\s*$""")
+_SIGN_OF_CODE = re.compile(
+    r"""[]=(){}[<>$_"]|:\s*$|^\W*(?:import|from|pip|npm|git|sudo|SELECT)\b"""
+)
 
 
 def passages(source: str) -> list[Passage]:
     draft, previous = Draft(source), ""
+    code: int | None = None  # The indent of the line of code that the present lines are under.
     for start, end in lines(source):
         marker = _MARKER.match(source, start, end)
         assert marker  # Every part of the pattern is optional.
@@ -31,6 +37,11 @@ def passages(source: str) -> list[Passage]:
             if not is_bare(switch):
                 continue
         prose = not switch and any(character.isalnum() for character in line)
+        indent = indent_of(source[start:end])
+        if prose and (code is None or indent <= code):
+            wrapped = not draft.is_empty and not marker["item"] and _is_wrapped(previous)
+            code = indent if not wrapped and _is_code(line) else None
+        prose = prose and code is None
         indented = marker[0].startswith("\N{IDEOGRAPHIC SPACE}")
         if not prose or marker["item"] or indented or _is_title(previous, line):
             draft.end(fragment=bool(marker["item"]))
@@ -40,11 +51,23 @@ def passages(source: str) -> list[Passage]:
     return draft.finish()
 
 
+def _is_code(line: str) -> bool:
+    """Most lines here are prose, so it takes more than in a comment."""
+    hinted = _SIGN_OF_CODE.search(line) and not _SENTENCE.search(line[-40:])
+    return bool(hinted) and not_prose.is_code(line.strip())
+
+
+def _is_wrapped(line: str) -> bool:
+    return runs_on(line) or (len(line) >= _SHORT_LINE and line.rstrip()[-1:].isalpha())
+
+
 def _is_title(line: str, following: str) -> bool:
     if _CHINESE.match(line[-1:]):
         # Chinese has no capitals, but a wrap would have filled this line from the next.
         short = len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
         return short and not runs_on(line) and not {*"，。；"} & {*line}
+    if line.isupper() and following.isupper():
+        return False
     return len(line) < _SHORT_LINE and following[:1].isupper() and not _ends_small(line)
 
 

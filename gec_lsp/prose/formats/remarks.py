@@ -7,7 +7,7 @@ from itertools import groupby
 from gec_lsp.core.text import HAN, STAND_IN, Span, columns
 from gec_lsp.prose.directives import SWITCH, is_bare
 from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import not_prose
+from gec_lsp.prose.formats import not_prose, text_tables
 from gec_lsp.prose.formats.rst import EMPHASIS
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import indent_of, runs_on
@@ -113,13 +113,23 @@ _ESCAPED = re.compile(r"\\([\"'])")
 def read(draft: Draft, lines: Sequence[Span]) -> None:
     """Add the prose of one remark, whose `lines` have lost their comment markers."""
     lines = list(_without_directives(draft, lines))
+    notice = any(not_prose.is_notice(line.of(draft.source).strip()) for line in lines)
+    reader, done = _Reader(draft), 0
+    for number, line in enumerate(lines):
+        if number >= done and text_tables.SIMPLE_BORDER.fullmatch(line.of(draft.source)):
+            _read_paragraphs(reader, lines[done:number], notice=notice)
+            done = number if reader.closer else text_tables.read_simple(draft, lines, number)
+    _read_paragraphs(reader, lines[done:], notice=notice)
+
+
+def _read_paragraphs(reader: "_Reader", lines: Sequence[Span], *, notice: bool) -> None:
+    draft = reader.draft
     texts = [line.of(draft.source) for line in lines]
-    notice = any(not_prose.is_notice(text.strip()) for text in texts)
-    reader = _Reader(draft)
     for _, group in groupby(zip(lines, texts, strict=True), lambda row: not row[1].strip()):
         rows = list(group)
         whole = " ".join(text.strip() for _, text in rows)
-        if notice and not_prose.is_legal(whole):
+        tabular = any(text_tables.DASHED_BORDER.fullmatch(text) for _, text in rows)
+        if (tabular and not reader.closer) or (notice and not_prose.is_legal(whole)):
             draft.switch(rows[0][0].start, rows[-1][0].end)
             continue
         stops = _reach_a_stop([text.strip() for _, text in rows])

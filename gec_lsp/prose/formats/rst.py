@@ -1,36 +1,56 @@
 """reStructuredText, with Sphinx's directives and roles."""
 
 import re
+from collections.abc import Set
+from dataclasses import replace
 
-from gec_lsp.core.text import STAND_IN
+from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.formats import anchors, text_tables
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import indent_of, lines
+from gec_lsp.prose.scanning import indent_of, lines, runs_on
 
 # Prose starts on the directive's own line.
 _ADMONITIONS = set(
     "attention caution danger error hint important note seealso tip todo warning".split()
 )
-# The argument is a name or a title, and the body is prose. Any other directive may hold code.
-_CONTAINERS = set(
-    """admonition attribute autoclass autofunction automethod automodule card class classmethod
-    compound confval container data decorator deprecated describe dropdown envvar epigraph exception
-    figure function glossary grid highlights hlist list-table macro member method module object only
-    option property pull-quote sidebar staticmethod tab tab-item tab-set tabs topic type var
-    versionadded versionchanged versionremoved""".split()
+# Prose may start after the version, on the directive's own line.
+_VERSIONS = set(
+    """deprecated version-added version-changed version-deprecated version-removed versionadded
+    versionchanged versionremoved""".split()
 )
+# The argument is a title or a caption.
+_TITLED = set(
+    "admonition card csv-table dropdown grid-item-card list-table rubric sidebar table topic".split()
+)
+# The argument is a name or a title, and the body is prose. Any other directive may hold code.
+_CONTAINERS = (_TITLED - {"csv-table"}) | set(
+    """attribute autoclass autofunction automethod automodule card-carousel class classmethod
+    compound confval container data decorator describe div envvar epigraph exception figure function
+    glossary grid grid-item group-tab highlights hlist ifconfig macro margin member method module
+    object only option property pull-quote staticmethod tab tab-item tab-set tabs toggle type
+    var""".split()
+)
+# Their body may start on the next line, with no blank one between.
+_TABS = {"group-tab", "tab"}
 
 _ADORNMENT = re.compile(r"\s*+([!-/:-@\[-`{-~])\1+\s*")
-_GRID_TABLE = re.compile(r"\+[-=][-=+]*\+\s*")
-_SIMPLE_TABLE = re.compile(r"\s*+(?:=++ ++)+(?P<last>=++)\s*")
 _EXPLICIT = re.compile(
-    r"\.\.(?:\s++|$)(?:(?P<footnote>\[[#*\w.-]+\])\s*|(?:\w+:)?(?P<directive>[\w-]+) ?::\s*)?|__ "
+    r"""\.\.(?:\s++|$)
+    (?:(?P<footnote>\[[\#*\w.-]+\])\s* | (?:\|[^|]+\|\s++)?(?:\w+:)?(?P<directive>[\w-]+)\ ?::\s*)?
+    | __\ """,
+    re.VERBOSE,
 )
+_VERSION = re.compile(r"\S*+\s*+")
+_CAPTION = re.compile(r"\s++:(?:alt|caption):(?:\s++|$)")
 _ITEM = re.compile(
     r"\s*+(?P<markers>(?:(?:[-*+•‣|]|\(?(?:\d{1,3}|#|[a-z])\)|(?:\d{1,3}|#|[a-z])\.)(?:\s++|$))*+)"
 )
 _FIELD = re.compile(r":(?P<name>[^:`\s][^:`]*+):(?:\s++|$)|--?\w[\w=<>, -]{0,60}?\s\s++")
 _NO_PROSE_FIELD = re.compile(r"(?:r|var)?type\b|meta\b|authors?$|copyright$|version$|date$", re.I)
+# A wrap leaves no line shorter than this.
+_SHORT_LINE = 45
 
 _FOOTNOTE_MARK = re.compile(r"(?:\\?\s)?\[(?:\d+|#[\w-]*|\*)\]_")
 _OPAQUE = re.compile(
@@ -48,6 +68,8 @@ _LINK_OR_STYLE = re.compile(
     """,
     re.VERBOSE,
 )
+_NUMBERED = re.compile(r":(?:math:)?(numref|eq):`(?:[^`<]*+<)?([^`<>]++)>?`")
+_ROLE = re.compile(r":[\w.+:-]{1,40}:(?=`)")
 EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*\\])\*{1,2}([^*\s](?:[^*]*[^*\s\\])?)\*{1,2}(?![A-Za-z0-9*])"
 )
@@ -56,17 +78,15 @@ _LITERAL_MARK = re.compile(r"(?:(?<!\S)::|(?<=:):)\s*\Z")
 
 
 class _Reader:
-    def __init__(self, source: str) -> None:
-        self.source, self.draft = source, Draft(source)
-        self.lines = list(lines(source))
-        self.texts = [line.of(source) for line in self.lines]
+    def __init__(self, draft: Draft, lines: list[Span], *, in_cell: bool = False) -> None:
+        self.draft, self.lines, self.in_cell = draft, lines, in_cell
+        self.texts = [line.of(draft.source) for line in lines]
         self.margin = 0  # Where the open paragraph's next line would start.
 
-    def read(self) -> list[Passage]:
+    def read(self) -> None:
         number = 0
         while number < len(self.lines):
             number = self.line(number)
-        return self.draft.finish()
 
     def after_block(self, number: int, indent: int) -> int:
         """The first line after `number` that is neither blank nor indented by more."""
@@ -95,14 +115,16 @@ class _Reader:
         if text.strip() not in ("..", "::") and _ADORNMENT.fullmatch(text):
             draft.underline(self.texts[number - 1], text)
             return number + 1
-        if draft.is_empty and (border := _SIMPLE_TABLE.fullmatch(text)):
-            return self.simple_table(number, border.start("last"))
+        if draft.is_empty and text_tables.SIMPLE_BORDER.fullmatch(text):
+            return text_tables.read_simple(draft, self.lines, number)
+        item = _ITEM.match(text)
+        assert item  # Every part of the pattern is optional.
         if not draft.is_empty and indent != self.margin:
+            if not item["markers"] and self.is_misaligned(number):
+                return self.prose(number, item.end(), self.margin)
             if indent > self.margin:
                 draft.mark_fragment()  # A term, above its definition.
             draft.end(fragment=indent > self.margin)
-        item = _ITEM.match(text)
-        assert item  # Every part of the pattern is optional.
         # Inside a paragraph, "3." or "-" is text that a wrap put first.
         marked = bool(item["markers"]) and draft.is_empty
         column = item.end() if marked else item.start("markers")
@@ -110,15 +132,41 @@ class _Reader:
             draft.mark_fragment()
         if explicit := _EXPLICIT.match(text, column):
             return self.explicit(number, explicit)
-        if text.startswith(">>>", column) or _GRID_TABLE.fullmatch(text, column):
+        if text.startswith(">>>", column):
             draft.end()
             return self.after_paragraph(number)
+        if text_tables.GRID_BORDER.fullmatch(text, column):
+            return self.grid(number, column)
         if draft.is_empty and (field := _FIELD.match(text, column)):
             if _NO_PROSE_FIELD.match(field["name"] or ""):
                 return self.after_block(number, indent)
             draft.mark_fragment()
             return self.prose(number, field.end(), self.hanging(number, column))
         return self.prose(number, column, len(text[:column].expandtabs()))
+
+    def is_misaligned(self, number: int) -> bool:
+        """Whether a line goes on with the sentence above it, although its indent is another."""
+        above, text = self.texts[number - 1].strip(), self.texts[number]
+        if not text.lstrip()[0].isalnum():
+            return False
+        if runs_on(above):
+            return True
+        if not text.lstrip()[0].islower() or above.endswith(tuple(".:!?")):
+            return False
+        if indent_of(text) > self.margin:
+            return len(above) > _SHORT_LINE  # A shorter one is a term, and this its definition.
+        return self.is_blank(number + 1) or indent_of(self.texts[number + 1]) <= indent_of(text)
+
+    def grid(self, number: int, column: int) -> int:
+        """Each cell is a small document. One table inside another is not read."""
+        self.draft.end()
+        after = self.after_paragraph(number)
+        rows = [Span(min(start + column, end), end) for start, end in self.lines[number:after]]
+        for cell in () if self.in_cell else text_tables.grid_cells(self.draft.source, rows):
+            self.draft.open_aside(fragment=True, walled=True)
+            _Reader(self.draft, cell, in_cell=True).read()
+            self.draft.close_aside()
+        return after
 
     def hanging(self, number: int, column: int) -> int:
         """The margin of a body that starts beside its marker, and may go on at any indent."""
@@ -141,43 +189,66 @@ class _Reader:
         """A directive, a footnote, a target or a comment."""
         self.draft.end()
         name = (marker["directive"] or "").lower()
-        if marker["footnote"] or (name in _ADMONITIONS and marker.end() < len(marker.string)):
-            return self.prose(number, marker.end(), self.hanging(number, marker.start()))
-        if name in _ADMONITIONS:
+        version = _VERSION.match(marker.string, marker.end()) if name in _VERSIONS else None
+        column = (version or marker).end()
+        opens_prose = version or name in _ADMONITIONS
+        if marker["footnote"] or (opens_prose and column < len(marker.string)):
+            return self.prose(number, column, self.hanging(number, marker.start()))
+        if opens_prose or name in _TABS:
             number += 1
             while not self.is_blank(number) and _FIELD.match(self.texts[number].lstrip()):
                 number += 1
+            if version:  # Sphinx prints it after "Added in version 2:".
+                self.draft.end(fragment=not self.is_blank(number))
             return number
-        if name in _CONTAINERS:
-            return self.after_paragraph(number)
+        if name:
+            body = self.head(number, marker, titled=name in _TITLED)
+            return body if name in _CONTAINERS else self.after_block(number, marker.start())
         if marker.string.strip() == ".." and self.is_blank(number + 1):
             return number + 1
         after = self.after_block(number, marker.start())
-        if not name:
-            self.draft.switch(self.lines[number].start, self.lines[after - 1].end)
+        self.draft.switch(self.lines[number].start, self.lines[after - 1].end)
         return after
 
-    def simple_table(self, number: int, column: int) -> int:
-        """Only the last column is read: a fix in any other would push the rest out of line."""
-        for row in range(number + 1, len(self.lines)):
-            text, (start, end) = self.texts[row], self.lines[row]
-            rule = not text.strip(" =-")
-            if rule or text[:column].strip():
+    def head(self, number: int, marker: re.Match[str], *, titled: bool) -> int:
+        """Read a directive's title, caption and description, and return where its body starts."""
+        column, prose = marker.end(), titled
+        self.draft.end(fragment=True)
+        while True:
+            if prose:
+                self.draft.copy_line(self.lines[number].start + column, self.lines[number].end)
+            number += 1
+            text = "" if self.is_blank(number) else self.texts[number]
+            column = len(text) - len(text.lstrip())
+            if indent_of(text) <= marker.start() or _EXPLICIT.match(text, column):
+                self.draft.end()
+                return number
+            if _FIELD.match(text, column):
                 self.draft.end(fragment=True)
-            if rule and "=" in text and self.is_blank(row + 1):
-                return row + 1
-            if not rule and text[column - 1 : column] == " ":
-                self.draft.copy_line(start + column, end)
-            elif self.is_blank(row - 1) and text[column - 1 : column].strip(" =-"):
-                return row  # The table was never closed.
-        return len(self.lines)
+                caption = _CAPTION.match(text)
+                column, prose = caption.end() if caption else column, bool(caption)
 
 
-def _inline(passage: Passage) -> Passage:
+def _inline(passage: Passage, targets: Set[str]) -> Passage:
+    masks = {
+        passage.source_span(Span(*role.span())): references.phrase(
+            role[2], "Equation" if role[1] == "eq" else "Figure"
+        )
+        for role in _NUMBERED.finditer(passage.text)
+    }
+    linked = bool(targets) and anchors.key_of(_ROLE.sub("", passage.text)) in targets
+    passage = replace(passage, masks=masks, linked=linked)
     passage = passage.substitute(_LITERAL_MARK, "").substitute(_FOOTNOTE_MARK, "")
+    # A link's text is also a name, by which other links reach its address.
+    links = (x for x in _LINK_OR_STYLE.finditer(passage.text) if x[1] and x[0].endswith("`_"))
+    passage = passage.replace(
+        [x.span() for x in links if anchors.key_of(x[1]) in targets], STAND_IN
+    )
     passage = passage.unwrap(_LINK_OR_STYLE).substitute(_OPAQUE, STAND_IN)
     return passage.unwrap(EMPHASIS).unwrap(_ESCAPE)
 
 
 def passages(source: str) -> list[Passage]:
-    return [_inline(passage) for passage in _Reader(source).read()]
+    draft, targets = Draft(source), anchors.rst_targets(source)
+    _Reader(draft, list(lines(source))).read()
+    return [_inline(passage, targets) for passage in draft.finish()]

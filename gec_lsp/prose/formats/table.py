@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gec_lsp.prose.formats import code_names
 from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.sentences import split
+from gec_lsp.prose.sentences import sentences_of
 from gec_lsp.prose.skipping import without_matches
 
 
@@ -80,7 +80,7 @@ def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[P
     else:
         passages = import_module(f"{__package__}.code").passages(text, format)
     passages = without_matches(text, passages, options.skip_patterns)
-    found = [sentence for passage in passages for sentence in split(passage, options.words)]
+    found = list(sentences_of(text, passages, options.words))
     if len(text) < len(source):
         dropped = {match.start() for match in _DROPPED.finditer(source)}
         place = [offset for offset in range(len(source) + 1) if offset not in dropped]

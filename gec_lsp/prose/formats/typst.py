@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
@@ -15,15 +16,20 @@ _BLOCKS = set(
     """align bibliography block colbreak columns enum figure grid heading image line list lorem
     outline pad pagebreak parbreak place rect stack table terms v""".split()
 )
-_STATEMENTS = set("context for if import include let return set show while".split())
+_STATEMENTS = set("import include let return set show".split())
+# These end with their last block, and the line goes on.
+_BRANCHES = {"for", "if", "while"}
+_DESCRIBED = {"equation", "figure", "image", "math.equation"}
 
 _ANYWHERE = r"(?P<comment>//.*|/\*) | (?P<raw>`+) | (?P<maths>\$)"
 _MARKUP = re.compile(
     rf"""
-    (?P<address>https?://[^\s<>\[\]]*[\w/]|(?<![A-Za-z0-9])@\w(?:[\w:.-]*\w)?(?:\[[^][]*+\])?)
+    (?P<address>https?://[^\s<>\[\]]*[\w/])
+  | (?<![A-Za-z0-9])@(?P<target>\w(?:[\w:.-]*\w)?)(?:\[[^][]*+\])?
+  | \#ref\(<(?P<referred>[\w:.-]+)>\)
   | {_ANYWHERE}
   | \\(?P<escaped>u\{{\w+\}}|\S) | (?P<space>~|\\)
-  | \#(?P<call>[^\W\d][\w-]*+(?:\.[^\W\d][\w-]*+)*+|(?=[({{\["]))
+  | \#(?:context\b[ \t]*+)?(?P<call>[^\W\d][\w-]*+(?:\.[^\W\d][\w-]*+)*+|(?=[({{\["]))
   | (?P<blank>(?={BLANK_LINE})\n)
   | (?:^|(?<=\[))[ \t]*+(?P<marker>=+|[-+/]|\d+\.)[ \t]+
   | (?P<label>[ ]?<[\w:.-]+>)
@@ -39,6 +45,14 @@ _CODE = re.compile(
 )
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _METHOD = re.compile(r"(?:\.[a-z][\w-]*+(?=\())?")
+_FUNCTION = re.compile(r"[\w-]*\Z")
+_DESCRIPTION = re.compile(r"\b(?:alt|caption):\s*\Z")
+_ESCAPE = re.compile(r"\\(?:u\{\w*\}|.)")
+_BRANCH_GOES_ON = re.compile(r"\s*+else\s*+(?=[\[{]|if\b)|[ \t]*+(?=[\[{]|[=!<>]=)")
+# Not the argument of `cite`, which names a work.
+_LABEL = re.compile(r"(?<!\()(?<!, )<([\w:.-]+)>")
+_WORD_FOLLOWS = re.compile(r"[ \t]++[a-z]")
+_SENTENCE_ENDED = re.compile(r"(?:^|[.!?。！？])\s*$")
 _SMALL_LETTER = re.compile(r"\s*+[a-z]")
 # After these a reference is a noun, as in "shown in Figure 2".
 _BEFORE_A_NOUN = re.compile(
@@ -47,7 +61,7 @@ _BEFORE_A_NOUN = re.compile(
 )
 
 # What is open: code, as a statement or in brackets; or markup, in a sentence or apart from it.
-_Mode = Literal["statement", "code", "inline", "aside", "bracket"]
+_Mode = Literal["statement", "branch", "code", "inline", "aside", "bracket"]
 
 
 class _Reader:
@@ -57,9 +71,10 @@ class _Reader:
         self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
         self.open: list[tuple[_Mode, str]] = []  # With the function whose argument it is.
         self.heading_end: int | None = None
+        self.labels = set(_LABEL.findall(source))
 
     def in_code(self) -> bool:
-        return bool(self.open) and self.open[-1][0] in ("statement", "code")
+        return bool(self.open) and self.open[-1][0] in ("statement", "branch", "code")
 
     def read(self) -> list[Passage]:
         position = 0
@@ -91,10 +106,9 @@ class _Reader:
             end = self.literal_end(match)
             self.literal(start, end)
         elif match["address"]:
-            if match[0][0] != "@" or _BEFORE_A_NOUN.search(self.draft.tail(8)):
-                self.draft.stand_in(start, end)
-            else:
-                self.draft.omit(end)
+            self.draft.stand_in(start, end)
+        elif label := match["target"] or match["referred"]:
+            self.reference(label, start, end)
         elif escaped := match["escaped"]:
             if escaped[0].isalpha():
                 self.draft.stand_in(start, end)
@@ -117,6 +131,15 @@ class _Reader:
             elif self.open:
                 self.open.pop()
         return end
+
+    def reference(self, label: str, start: int, end: int) -> None:
+        """A label that neither the file nor its prefix explains is a citation's key."""
+        if label in self.labels or references.noun_of(label):
+            self.draft.stand_in(start, end, references.phrase(label))
+        elif self.source[start] == "#" or _BEFORE_A_NOUN.search(self.draft.tail(8)):
+            self.draft.stand_in(start, end)
+        else:
+            self.draft.omit(end)
 
     def literal(self, start: int, end: int) -> None:
         """Raw text or maths. A displayed one may hold a stop, so each side is read alone."""
@@ -147,6 +170,13 @@ class _Reader:
             self.draft.end()
             self.open.append(("statement", ""))
             return end
+        if name in _BRANCHES:
+            if _SENTENCE_ENDED.search(self.draft.tail(8)):
+                self.draft.end()
+            else:
+                self.draft.stand_in(start, end)
+            self.open.append(("branch", ""))
+            return end
         if name in _BLOCKS:
             self.draft.end()
         elif name == "cite" and _BEFORE_A_NOUN.search(self.draft.tail(8)):
@@ -171,6 +201,8 @@ class _Reader:
         else:
             if name in _SILENT:
                 self.draft.omit(position)
+            elif self.draft.is_empty and _WORD_FOLLOWS.match(self.source, position):
+                self.draft.stand_in(position - 1, position)  # It prints the first words.
             return position + (mark == ";")
         return position + 1
 
@@ -178,6 +210,11 @@ class _Reader:
         mode, name = self.open.pop()
         if mode == "aside":
             self.draft.close_aside()
+        if self.open and self.open[-1][0] == "branch" and self.source[end - 1] != ")":
+            if more := _BRANCH_GOES_ON.match(self.source, end):
+                return more.end()
+            self.open.pop()
+            return self.arguments("if", end) if self.source[end : end + 1] != "(" else end
         if self.in_code():
             return end
         # With no content of its own, a link prints its address.
@@ -187,7 +224,8 @@ class _Reader:
         return self.arguments(name, method.end() if method else end)
 
     def code(self, match: re.Match[str]) -> int:
-        mark, end, in_statement = match[0], match.end(), self.open[-1][0] == "statement"
+        mark, (start, end), in_statement = match[0], match.span(), self.open[-1][0] != "code"
+        before = self.source[max(0, start - 40) : start]
         if match["comment"]:
             return self.comment(match)
         if match["raw"] or match["maths"]:
@@ -198,7 +236,11 @@ class _Reader:
                 self.open.pop()
             return match.start()
         if mark in ("(", "{"):
-            self.open.append(("code", ""))
+            function = _FUNCTION.search(before)
+            self.open.append(("code", function[0] if function and mark == "(" else ""))
+        elif mark[0] == '"':
+            if self.open[-1][1] in _DESCRIBED and _DESCRIPTION.search(before):
+                self.description(Span(start + 1, end - 1))
         elif mark == "[":
             self.open.append(("aside", ""))
             self.draft.open_aside(fragment=True)
@@ -208,6 +250,17 @@ class _Reader:
         elif mark in (")", "}") and not in_statement:
             return self.close(end)
         return end
+
+    def description(self, text: Span) -> None:
+        """A string that describes an image, or is its caption."""
+        self.draft.open_aside(fragment=True, quotes='"')
+        done = text.start
+        for escape in _ESCAPE.finditer(self.source, *text):
+            self.draft.copy(done, escape.start())
+            self.draft.add({'\\"': '"', "\\n": " "}.get(escape[0], STAND_IN), *escape.span())
+            done = escape.end()
+        self.draft.copy(done, text.end)
+        self.draft.close_aside()
 
 
 def passages(source: str) -> list[Passage]:

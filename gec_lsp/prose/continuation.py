@@ -1,0 +1,38 @@
+"""Passages that go on with a sentence after a block of code, a formula or a list."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import BLANK_LINE, runs_on
+
+_STOP = re.compile(r"""(?<!\be\.g)(?<!\bi\.e)[.?!。？！]["'’”)\]]*\s*\Z""")
+_TITLE_OR_GREETING = re.compile(rf"[A-Z][^:{STAND_IN}]{{0,60}}")
+# Writers put a stop before a block and still go on with these.
+_CONNECTIVE = re.compile(r"(?:and|but|or|so|then|where|which|whose|with|for|to|such)\b")
+_BLANK_LINE = re.compile(BLANK_LINE)
+
+
+def with_continuations(source: str, passages: Iterable[Passage]) -> Iterator[tuple[Passage, bool]]:
+    """Each passage, and whether its first words are the rest of an earlier sentence."""
+    paragraph = previous = None
+    for passage in passages:
+        if not any(map(str.isalpha, passage.text)):
+            continue
+        small = passage.text[0].islower() and not passage.fragment
+        yield passage, bool(small and previous and _goes_on(source, paragraph, previous, passage))
+        paragraph, previous = paragraph if passage.fragment else passage, passage
+
+
+def _goes_on(source: str, paragraph: Passage | None, previous: Passage, passage: Passage) -> bool:
+    """`previous` may be an item of a list, and `paragraph` is the last passage that is not."""
+    between = source[previous.ends[-1] : passage.starts[0]]
+    if between.isspace() and not _BLANK_LINE.search(between) and runs_on(previous.text):
+        return True
+    if not paragraph:
+        return False
+    interrupted, lead = previous is not paragraph or bool(between.strip()), paragraph.text.strip()
+    if _STOP.search(lead[-12:]):
+        return interrupted and bool(_CONNECTIVE.match(passage.text))
+    return interrupted or runs_on(lead.rstrip(",")) or not _TITLE_OR_GREETING.fullmatch(lead)

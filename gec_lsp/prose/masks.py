@@ -1,0 +1,38 @@
+"""Words that an engine sees in place of the writer's, and that no finding may touch."""
+
+import re
+from dataclasses import replace
+
+from gec_lsp.core import text
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose import references
+from gec_lsp.prose.passage import Passage
+
+_MASKABLE = re.compile(rf"\w+|{STAND_IN}")
+_CHINESE = re.compile(HAN)
+
+
+def masked(sentence: Passage) -> Passage:
+    if not sentence.masks:
+        return sentence
+    changes: list[tuple[Span, str]] = []
+    hidden, growth = [], 0
+    for word in _MASKABLE.finditer(sentence.text):
+        span = Span(*word.span())
+        shown = sentence.masks.get(sentence.source_span(span))
+        if shown and word[0] == STAND_IN:
+            english = not _CHINESE.search(sentence.text)
+            shown = references.after(sentence.text[: span.start], shown) if english else None
+        if shown:
+            changes.append((span, shown))
+            hidden.append((Span(span.start + growth, span.start + growth + len(shown)), word[0]))
+            growth += len(shown) - len(word[0])
+    return replace(sentence.rewrite(changes), masks={}, masked=tuple(hidden))
+
+
+def unmasked(edit: Edit, sentence: Passage) -> tuple[Edit, str]:
+    """An edit and its sentence without the masks, as the keys in users' files know them."""
+    by = sum(len(old) - (x.end - x.start) for x, old in sentence.masked if x.end <= edit.start)
+    moved = replace(edit, start=edit.start + by, end=edit.end + by)
+    return moved, text.replace(sentence.text, sentence.masked)
