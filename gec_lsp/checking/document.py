@@ -69,7 +69,8 @@ class DocumentCheck:
     ) -> None:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {FORMAT_NAMES}, not {format!r}")
-        if len(source) > LARGEST_DOCUMENT:
+        # Most of a notebook is its outputs, which are not read.
+        if len(source) > LARGEST_DOCUMENT * (4 if format == "jupyter" else 1):
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
         self._pool = workers

@@ -9,7 +9,8 @@ from gec_lsp.checking.write_back import Fixes, is_verbatim
 from gec_lsp.core.codes import TERM
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import STAND_IN, Span
-from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.encoded import in_part
+from gec_lsp.prose.passage import Part, Passage
 
 _WORD = r"\w+(?:['’]\w+)*"
 _WORD_AFTER = re.compile(rf" ?(?:{_WORD}|[^\s{STAND_IN}])")
@@ -65,6 +66,9 @@ def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding
 
 def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[Edit, Finding]]:
     """Each finding with the edit that it came from."""
+    if part := sentence.part:
+        found = placed(part.content.text, in_part(sentence, part), edits)
+        return [(edit, _in_file(source, part, finding)) for edit, finding in found]
     edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
     edits = [edit for edit in edits if _is_about_the_writing(source, sentence, edit)]
     taken = [Span(edit.start, edit.end) for edit in edits]
@@ -100,6 +104,21 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         findings.append((edit, finding))
     findings.sort(key=lambda pair: pair[1].start)
     return _within_walls(source, sentence, findings) if sentence.walled else findings
+
+
+def _in_file(source: str, part: Part, finding: Finding) -> Finding:
+    """A finding in a part's decoded text, as the file needs it."""
+    span, governor = (
+        part.content.source_span(Span(finding.start, finding.end)),
+        governor_of(finding),
+    )
+    fixes = []
+    for fix in finding.replacements:
+        if (encoded := part.encode(source, span, fix)) is None:
+            break
+        fixes.append(encoded)
+    finding = replace(finding, start=span.start, end=span.end, replacements=tuple(fixes))
+    return with_governor(finding, governor and part.content.source_span(governor))
 
 
 def _governed(source: str, sentence: Passage, finding: Finding, governor: Span) -> Finding:

@@ -18,6 +18,7 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex
+from gec_lsp.prose.formats.jupyter import cell_starts
 
 
 class FileChecker:
@@ -64,7 +65,8 @@ class FileChecker:
         marks = self._new(source.path, marks, check, configuration)
         marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
         keys = {mark.finding: mark.key for mark in marks}
-        return Checked(source.path, lines, list(keys), settings.severity, keys)
+        cells = cell_starts(source.text) if format == "jupyter" and keys else ()
+        return Checked(source.path, lines, list(keys), settings.severity, keys, cells)
 
     def _new(
         self, path: str, marks: list[Mark], check: DocumentCheck, configuration: Configuration

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -28,6 +29,7 @@ class Checked(NamedTuple):
     findings: Sequence[Finding]
     severity: Severity = Settings.severity
     fingerprints: Mapping[Finding, str] = {}
+    cells: Sequence[int] = ()  # Where each starts, in a notebook.
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1."""
@@ -63,7 +65,8 @@ def as_text(checked: Checked, width: int) -> Iterator[str]:
         after = _cut(after, room - cell_len(before))
         where = click.style(f"{printable(checked.where(finding))}:", bold=True)
         caret = " " * cell_len(before) + click.style("^" * max(1, cell_len(marked)), fg="red")
-        yield f"{where} {printable(finding.message)} [{finding.code}]"
+        cell = f" cell {bisect_right(checked.cells, finding.start)}:" if checked.cells else ""
+        yield f"{where}{cell} {printable(finding.message)} [{finding.code}]"
         # Coloured too, because terminals disagree on the width of curly quotes in Chinese.
         yield f"{margin}{before}{click.style(marked, fg='red')}{after}"
         yield f"{'| ':>{len(margin)}}{caret}{printable(_fixes(finding, ' fix: '))}"

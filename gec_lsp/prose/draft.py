@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.text import STAND_IN, Span, columns
 from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced
-from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.passage import Guard, Passage
 
 
 @dataclass
@@ -16,6 +16,7 @@ class _Open:
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     room: int | None = None
+    guard: Guard | None = None
     masks: dict[Span, str] = field(default_factory=dict)
 
 
@@ -74,6 +75,10 @@ class Draft:
     def mark_fragment(self) -> None:
         self._open[-1].fragment = True
 
+    def guard(self, guard: Guard | None) -> None:
+        """Set the test that a fix in the open passage must pass."""
+        self._open[-1].guard = guard
+
     def underline(self, title: str, rule: str) -> None:
         """End a title. Each argument is a whole line."""
         self.mark_fragment()
@@ -87,6 +92,7 @@ class Draft:
         if last.characters:
             text = "".join(last.characters)
             passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
+            passage = passage.guarded(last.guard) if last.guard else passage
             self._done.append(
                 replace(passage, walled=last.walled, quotes=last.quotes, masks=last.masks)
             )

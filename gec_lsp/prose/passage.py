@@ -2,11 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from gec_lsp.core.codes import covered
 from gec_lsp.core.text import Span
+
+# Whether a fix may replace a span of the source.
+Guard = Callable[[str, Span, str], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,15 @@ class Silence:
         return bool(silence and silence.off)
 
 
+class Part(NamedTuple):
+    """A document that a file holds in an encoded form, as a notebook does a cell."""
+
+    format: str
+    content: "Passage"  # Decoded.
+    # How the file must have a fix of one of its spans. None if it cannot.
+    encode: Callable[[str, Span, str], str | None]
+
+
 @dataclass(frozen=True)
 class Passage:
     """A paragraph, heading or cell as a format reads it; and a sentence cut from one."""
@@ -38,6 +51,8 @@ class Passage:
     walled: bool = False  # Its lines end at a table's wall, which must stay in its column.
     linked: bool = False  # A link finds it by its words.
     quotes: str = ""  # Any of these would end the string or the attribute that holds it.
+    guards: tuple[Guard, ...] = ()  # A fix must pass each.
+    part: Part | None = field(default=None, repr=False)  # Of a sentence, if it lies in one.
     capitals: bool = False  # The source has it in capitals throughout.
     # What an engine is to see in place of a word or a stand-in, by that one's span in the source.
     masks: Mapping[Span, str] = field(default_factory=dict)
@@ -67,6 +82,14 @@ class Passage:
             ends=self.ends[part],
             silences=self.silences[part],
         )
+
+    def guarded(self, guard: Guard) -> "Passage":
+        return replace(self, guards=(*self.guards, guard))
+
+    def with_notes_apart(self, note: re.Pattern[str]) -> list["Passage"]:
+        """The passage without its footnotes, and then the first group of each."""
+        notes = [self.cut(*x.span(1)) for x in note.finditer(self.text) if x[1]]
+        return [self.substitute(note, ""), *notes]
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
         """With each match made one character, or none."""

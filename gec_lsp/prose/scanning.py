@@ -5,7 +5,7 @@ reStructuredText and HTML recurse, or take quadratic time over unclosed delimite
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gec_lsp.core.text import Span
 
@@ -44,6 +44,18 @@ def lines(source: str, start: int = 0, end: int | None = None) -> Iterator[Span]
         yield Span(start, stop)
         start = stop + 1
     yield Span(start, end)
+
+
+def blank(text: str) -> str:
+    """With a space for all but the line breaks."""
+    return re.sub(".", " ", text)
+
+
+def blanked(source: str, spans: Iterable[Span]) -> str:
+    characters = list(source)
+    for span in spans:
+        characters[span.start : span.end] = blank(span.of(source))
+    return "".join(characters)
 
 
 def indent_of(line: str) -> int:

@@ -11,10 +11,12 @@ from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose.formats import code
 from gec_lsp.prose.formats.table import FORMATS, sentences
 from gec_lsp.prose.pasted import folded
-from tests.prose.test_formats import ROWS
+from tests.prose import test_formats, test_more_formats
 from tests.support.common import AWKWARD, fixed, random_text
 
-MAIN = ["plaintext", "markdown", *dict.fromkeys(format for format, _, _ in ROWS)]
+# In a message with headers, a character may be encoded. `test_planted_mistakes` has those.
+ROWS = [x for x in test_formats.ROWS + test_more_formats.ROWS if "Content-Type" not in x[1]]
+MAIN = ["plaintext", *dict.fromkeys(format for format, _, _ in ROWS)]
 PIECES = [
     *AWKWARD,
     *"*_`#>|[](){}<$\\-%@:;=&~\"'。，",
@@ -81,14 +83,14 @@ def assert_fixes_spare_markup(source, format, rng):
 @pytest.mark.parametrize("format", MAIN)
 def test_any_text_maps_back_and_keeps_its_markup(format):
     rng = random.Random(1)
-    for source in sources(format, 400 if format in FORMATS[:7] else 40):
+    for source in sources(format, 300 if format in FORMATS[:12] else 40):
         assert_maps_back(source, format)
         assert_fixes_spare_markup(source, format, rng)
 
 
 def test_so_does_text_in_every_other_language():
     rng = random.Random(1)
-    for format in FORMATS:
+    for format in (x for x in FORMATS if x != "jupyter"):
         for source in sources(format, 2):
             assert_maps_back(source, format)
             assert_fixes_spare_markup(source, format, rng)

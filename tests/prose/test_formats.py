@@ -347,7 +347,7 @@ def test_headings_and_items_are_fragments(format, source):
         *[
             (name, "", None)
             for name in """a.min.js pnpm-lock.yaml Cargo.lock a.svg a.csv a.mo a.patch a.pem go.mod
-            requirements.txt a.ipynb a.so.1 a.png a.log""".split()
+            requirements.txt a.so.1 a.png a.log""".split()
         ],
     ],
 )

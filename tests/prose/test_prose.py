@@ -24,7 +24,7 @@ def texts(source, format):
         ("+++\ntitle = 'a b'\n+++\n\nBody.", ["Body."]),
         ("Call `f(x)` on the `Tree`s, or $n^2$.", ["Call X on the X, or X."]),
         ("A **very** [good](http://a.b 'tip') ~~pre~~view.", ["A very good view."]),
-        ("See <https://a.b>, ![alt text](a.png) or [[Page]].", ["See X, X or X."]),
+        ("See <https://a.b>, ![alt text](a.png) or [[Page]].", ["See X, X or X.", "alt text"]),
         ("```\ncode here\n```\n\n    more code\n\n<Demo>\nraw text\n</Demo>", []),
         ("| a b | c |\n|-|-|\n| d | e f |", ["a b", "c", "d", "e f"]),
         ("- [x] one\n  - two\n- three", ["one", "two", "three"]),

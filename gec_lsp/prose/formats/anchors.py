@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -53,16 +53,22 @@ def rst_targets(source: str) -> set[str]:
     return {key_of(x) for x in _names(_RST_LINK, source) if normal(x) not in labels} - {""}
 
 
+def markdown_targets(source: str) -> set[str]:
+    """The keys of the headings that its links lead to."""
+    return set(map(key_of, _names(_MARKDOWN_LINK, source)))
+
+
+def is_target(heading: str, targets: Set[str]) -> bool:
+    """`heading` is in Markdown."""
+    shown = _ADDRESS.sub("", heading)
+    keys = {key_of(shown), key_of(_TAG.sub("", shown))}  # Brackets may be part of some code.
+    return not _OWN_ID.search(heading) and not keys.isdisjoint(targets)
+
+
 def in_markdown(source: str, passages: list[Passage], headings: Sequence[Span]) -> list[Passage]:
     """The passages, with those marked that are headings which a link leads to."""
-    targets = set(map(key_of, _names(_MARKDOWN_LINK, source))) if headings else set()
-
-    def is_target(heading: str) -> bool:
-        shown = _ADDRESS.sub("", heading)
-        keys = {key_of(shown), key_of(_TAG.sub("", shown))}  # Brackets may be part of some code.
-        return not _OWN_ID.search(heading) and not keys.isdisjoint(targets)
-
-    edges = [edge for span in headings if is_target(span.of(source)) for edge in span]
+    targets = markdown_targets(source) if headings else set()
+    edges = [edge for span in headings if is_target(span.of(source), targets) for edge in span]
     return [
         replace(x, linked=True) if x.text and bisect_right(edges, x.starts[0]) % 2 else x
         for x in passages

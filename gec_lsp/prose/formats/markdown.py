@@ -1,35 +1,27 @@
 """GitHub-flavoured Markdown, with front matter, maths, wiki links and HTML."""
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate
-from typing import Any
-
-import pyromark
-from pyromark import Options
+from collections.abc import Sequence
 
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import anchors, html, markdown_extensions
+from gec_lsp.prose.formats import anchors, html, markdown_extensions, markdown_tables
+from gec_lsp.prose.formats.markdown_events import Event, Inset, events, with_insets
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import runs_on
 
-_OPTIONS = (
-    Options.ENABLE_TABLES
-    | Options.ENABLE_FOOTNOTES
-    | Options.ENABLE_STRIKETHROUGH
-    | Options.ENABLE_TASKLISTS
-    | Options.ENABLE_HEADING_ATTRIBUTES
-    | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    | Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
-    | Options.ENABLE_MATH
-    | Options.ENABLE_GFM
-    | Options.ENABLE_WIKILINKS
-    | Options.ENABLE_DEFINITION_LIST
-)
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_FRAGMENTS = {"Heading", "Item", "TableCell", "DefinitionListTitle", "DefinitionListDefinition"}
+_FRAGMENTS = {
+    "Heading",
+    "Item",
+    "TableCell",
+    "Inset",
+    "DefinitionListTitle",
+    "DefinitionListDefinition",
+}
 _NOT_PROSE = {"CodeBlock", "MetadataBlock", "HtmlBlock"}
+_NO_INSET = Inset(Span(0, 0), [])
+_BESIDE_MARKS = {"BlockQuote", "Inset"}
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG = re.compile(r"<(/?)([\w:.-]+)")
 # Other blocks are often a framework's components, which may hold anything.
@@ -43,6 +35,8 @@ _MARKDOWN_INSIDE = re.compile(r"```|~~~|\]\(|^ *[#|]", re.MULTILINE)
 # A link by one of these stops working if its text changes.
 _NAMING_LINKS = ("Autolink", "Email", "Shortcut", "Collapsed")
 _FILE_LINK = re.compile(r"\[[^][\s]+\.[a-z]{2,4}\]")
+# An image with one word is named, often after its file.
+_DESCRIBED = re.compile(rf"!\[[^][]{{0,200}}?(?:\S\s+[^]\s]|{HAN})")
 # Lines that stand alone with no blank line after them: badges, bold text, and a callout's title.
 _OWN_LINE = re.compile(
     r"""[>\s]*+(?:
@@ -54,19 +48,16 @@ _FRESH = re.compile(rf"[>\s*_\[]*+(?:[A-Z]|{HAN})")
 _CALLOUT = re.compile(r"\A\[!\w+\][+-]?")
 
 
-def _events(text: str) -> Iterator[tuple[str, Any, Span]]:
-    # The parser counts bytes of UTF-8.
-    offsets = [*accumulate((byte & 0xC0 != 0x80 for byte in text.encode()), initial=0)]
-    for event, where in pyromark.events_with_range(text, options=_OPTIONS):
-        ((kind, value),) = event.items() if isinstance(event, dict) else [(event, None)]
-        yield kind, value, Span(offsets[where["start"]], offsets[where["end"]])
-
-
-def _is_opaque(tag: str, details: Any, markup: str) -> bool:
-    """Whether an inline element's text is an address, a label or a description."""
-    link = details[tag]["link_type"] if tag == "Link" else ""
-    names = link in _NAMING_LINKS or "WikiLink" in link or bool(link and _FILE_LINK.match(markup))
-    return tag == "Image" or names
+def _is_opaque(event: Event, text: str) -> bool:
+    """Whether an inline element's text is an address, a label or a name."""
+    if event.tag not in ("Link", "Image"):
+        return False
+    link = event.value[event.tag]["link_type"]
+    if link in _NAMING_LINKS or "WikiLink" in link:
+        return True
+    if event.tag == "Image":
+        return not _DESCRIBED.match(text, *event.span)
+    return bool(_FILE_LINK.match(text, *event.span))
 
 
 def _holds_prose(block: str) -> bool:
@@ -109,23 +100,36 @@ def _inline_html(draft: Draft, span: Span, inside: str) -> str:
 
 
 def passages(source: str) -> list[Passage]:
-    text = markdown_extensions.masked(source)
-    draft, inside, skip_until = Draft(text), "", 0
+    return read(source, source, [Span(0, len(source))])
+
+
+def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
+    """The parser sees those pieces of `markdown`: the source, with any other syntax masked."""
+    text, captions = markdown_extensions.masked(markdown)
+    parsed = list(events(text, pieces))
+    code = [x.span for x in parsed if x.kind == "Start" and x.tag in _NOT_PROSE]
+    insets = [*captions, *markdown_tables.cells(markdown, code)]
+    draft, inside, skip_until = Draft(markdown_extensions.with_directives(text, source)), "", 0
     blocks: list[str] = []
-    headings: list[Span] = []
-    for kind, value, span in _events(text):
-        tag = next(iter(value)) if isinstance(value, dict) else value
-        if kind in ("Start", "End") and tag not in _INLINE:
+    inset = _NO_INSET
+    for event in with_insets(markdown, parsed, insets):
+        kind, tag, value, span = event
+        if tag and tag not in _INLINE:
             if kind == "Start":
                 blocks.append(tag)
-                headings += [span] * (tag == "Heading")
             else:
                 blocks.pop()
             draft.end(fragment=not _FRAGMENTS.isdisjoint(blocks[-2:]))
-            inside = ""
+            inside, skip_until = "", 0
+        if (kind, tag) == ("Start", "Inset"):
+            inset = value
+            draft.open_aside(fragment=True, walled=inset.walled, quotes=inset.quotes)
+        elif tag == "Inset":
+            inset = _NO_INSET
+            draft.close_aside()
         is_html_block = (kind, tag) == ("Start", "HtmlBlock")
-        # In a quotation, the block's span includes the markers.
-        if is_html_block and "BlockQuote" not in blocks and _holds_prose(span.of(text)):
+        # In a quotation or a cell, the block's span includes the markers or the other cells.
+        if is_html_block and _BESIDE_MARKS.isdisjoint(blocks) and _holds_prose(span.of(text)):
             html.read(draft, span)
         elif is_html_block or kind == "InlineHtml":
             for comment in _COMMENT.finditer(text, *span):
@@ -138,15 +142,22 @@ def passages(source: str) -> list[Passage]:
             continue
         elif kind == "Text":
             draft.add(value, *span)
+            draft.guard(inset.guard)
         elif kind in ("SoftBreak", "HardBreak"):
             _line_break(draft, span, hard=kind == "HardBreak")
         elif (kind, tag) == ("Start", "Strikethrough") and text.startswith("~~", span.start):
             draft.omit(skip_until := span.end)
         elif kind in ("Code", "InlineMath", "DisplayMath") or (
-            kind == "Start" and _is_opaque(tag, value, span.of(text))
+            kind == "Start" and _is_opaque(event, text)
         ):
             draft.stand_in(*span)
             skip_until = span.end
-    found = anchors.in_markdown(text, draft.finish(), headings)
+        elif (kind, tag) == ("Start", "Image"):
+            draft.stand_in(*span)
+            draft.open_aside(fragment=True, walled=inset.walled, quotes=inset.quotes)
+        elif tag == "Image":
+            draft.close_aside()
+    headings = [x.span for x in parsed if (x.kind, x.tag) == ("Start", "Heading")]
+    found = anchors.in_markdown(source, draft.finish(), headings)
     found = [passage.substitute(_CALLOUT, "") for passage in found]
     return [part for passage in found for part in markdown_extensions.inline(passage)]

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
+from gec_lsp.prose.encoded import in_file
 from gec_lsp.prose.formats import code_names
 from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
@@ -18,12 +19,15 @@ class _Document(NamedTuple):
     language_ids: str
     suffixes: str
     takes_options: bool = False  # Whether `passages` has the project's as a second argument.
+    has_parts: bool = False  # Whether the module has `parts`, in other formats, for `passages`.
 
 
 _DOCUMENTS = {
     "plaintext": _Document("plain", "plaintext text txt", ".txt .text"),
     "markdown": _Document(
-        "markdown", "markdown gfm md pandoc quarto rmd", ".md .markdown .mdown .mkd .qmd .rmd"
+        "markdown",
+        "markdown gfm md myst pandoc quarto qmd rmd rmarkdown poly-markdown+r poly-quarto",
+        ".md .markdown .mdown .mkd .myst .qmd .rmd",
     ),
     "latex": _Document("latex", "latex tex plaintex plain-tex", ".tex .ltx .latex", True),
     "restructuredtext": _Document("rst", "restructuredtext rst", ".rst .rest"),
@@ -32,10 +36,26 @@ _DOCUMENTS = {
     ),
     "typst": _Document("typst", "typst", ".typ"),
     "gitcommit": _Document("commit", "gitcommit git-commit scminput jjdescription", ".gitmessage"),
+    "mdx": _Document("mdx", "mdx markdown.mdx", ".mdx"),
+    "asciidoc": _Document("asciidoc", "asciidoc adoc asciidoctor", ".adoc .asciidoc"),
+    "org": _Document("org", "org", ".org .org_archive"),
+    "jupyter": _Document("jupyter", "jupyter ipynb", ".ipynb", has_parts=True),
+    "mail": _Document(
+        "mail",
+        "mail email eml message mu4e-compose notmuch-message mh-letter",
+        ".eml",
+        has_parts=True,
+    ),
 }
 _BY_ID = {x: name for name, row in _DOCUMENTS.items() for x in row.language_ids.split()}
 _BY_SUFFIX = {x: name for name, row in _DOCUMENTS.items() for x in row.suffixes.split()}
+_TAKEN_FOR = {
+    "plaintext": ("gitcommit", "typst", "mdx", "asciidoc", "org", "jupyter", "mail"),
+    "markdown": ("mdx",),
+}
 _COMMIT_FILES = {"COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG", ".gitmessage"}
+# The drafts of mutt and NeoMutt.
+_MAIL_FILE = re.compile(r"(?:neo)?mutt-.+-\d+-\d+-\w+")
 # Programs write these, whatever their suffix says.
 _GENERATED = re.compile(
     r"[.-]min\.\w+$|[.-]lock(?:\.\w+)?$|^(?:requirements|constraints)\b.*\.txt$"
@@ -57,8 +77,8 @@ def format_of(name: str, language_id: str = "") -> str | None:
     language_id = language_id.lower()
     by_id = _BY_ID.get(language_id) or code_names.by_id(language_id)
     by_name = _by_name(PurePath(name))
-    # An editor with no mode for these two calls them plain text.
-    if by_id == "plaintext" and by_name in ("gitcommit", "typst"):
+    # An editor with no mode for a format calls it plain text. Helix calls MDX Markdown.
+    if by_name in _TAKEN_FOR.get(by_id or "", ()):
         return by_name
     return by_id or by_name
 
@@ -66,6 +86,8 @@ def format_of(name: str, language_id: str = "") -> str | None:
 def _by_name(path: PurePath) -> str | None:
     if path.name in _COMMIT_FILES:
         return "gitcommit"
+    if _MAIL_FILE.fullmatch(path.name):
+        return "mail"
     if _GENERATED.search(path.name):
         return None
     return code_names.by_file_name(path.name) or _BY_SUFFIX.get(path.suffix.lower())
@@ -73,6 +95,16 @@ def _by_name(path: PurePath) -> str | None:
 
 def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[Passage]:
     """In the order in which they start. A footnote may lie inside the span of another sentence."""
+    if not (row := _DOCUMENTS.get(format)) or not row.has_parts:
+        return _read(source, format, options)
+    parts = import_module(f"{__package__}.{row.module}").parts(source)
+    found = (
+        in_file(x, part) for part in parts for x in _read(part.content.text, part.format, options)
+    )
+    return sorted(found, key=lambda sentence: sentence.starts[0])
+
+
+def _read(source: str, format: str, options: Options) -> list[Passage]:
     text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
     if row := _DOCUMENTS.get(format):
         read = import_module(f"{__package__}.{row.module}").passages

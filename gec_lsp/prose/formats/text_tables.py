@@ -49,7 +49,7 @@ def grid_cells(source: str, rows: Sequence[Span]) -> Iterator[list[Span]]:
         going_on = {}
         for left, right in pairwise(walls):
             start, end = bars[number][left] + 1, bars[number][right]
-            if source[start - 1] != "+" or source[start:end].strip("-=+"):
+            if source[start - 1] != "+" or source[start:end].strip("-=+:"):
                 going_on[left, right] = cells.pop((left, right), [])
                 going_on[left, right].append(Span(start, start + len(source[start:end].rstrip())))
         yield from cells.values()

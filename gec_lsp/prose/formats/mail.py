@@ -1,0 +1,121 @@
+"""A mail, as it is saved or as a draft: the subject and the writer's own text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose.encoded import decoded, without
+from gec_lsp.prose.formats import mime
+from gec_lsp.prose.passage import Part
+from gec_lsp.prose.scanning import lines
+
+_REPLY = r"(?i:re|fwd?|aw|wg|sv|回复|答复|转发|回覆|轉寄)(?:\[\d+\])? ?[:：]"
+_LABELS = re.compile(rf"(?:\s*+(?:(?P<reply>{_REPLY})|\[[^][]*+\]))*+")
+# A fold in a header, and a word in an encoding of its own.
+_HEADER_ESCAPE = re.compile(r"\r?\n|=\?[^?\s]++\?[BbQq]\?[^?]*+\?=")
+
+# Nothing after one of these is the writer's own: a signature, another mail, or a patch.
+_END = re.compile(
+    r"""^(?:
+        --\ ?\r?$ | -----BEGIN\ PGP
+      | \ *+-{2,}+\ ?(?i:original|forwarded|ursprüngliche|message\ d|原始邮件|转发|原始郵件|回复)
+      | Begin\ forwarded\ message: | _{20,}+\s*+(?:From|发件人)
+      | \*?(?:From|Von|De|发件人|寄件者)\ ?[:：].*\n
+        \*?(?:Sent|Date|To|Subject|Gesendet|Envoyé|发送时间|收件人|日期|寄件日期)\ ?[:：]
+      | diff\ -\S | ---\ \S.*\n\+\+\+\  | ---\r?\n(?=(?:.*\n){0,40}?\ \S+\ +\|)
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_QUOTATION = r"[ \t]*+(?:[>|]|[A-Z][A-Za-z]{0,15}>)"
+_NOT_WRITTEN = re.compile(
+    rf"""{_QUOTATION}
+  | [A-Z][a-z]++(?:-[a-z]++)*?-(?i:by):\  | (?:Cc|Fixes|Link|Closes|Change-Id):\  # a trailer
+  | Sent\ from\ my\  | Get\ Outlook\ for\  | 发自我的
+  | --text\ follows\ this\ line-- | <\#                                           # Emacs's own
+    """,
+    re.VERBOSE,
+)
+# A mail program's line above a quotation, which may be wrapped.
+_ATTRIBUTION = re.compile(
+    rf"""
+    ^(?:(?:On|Am|Le|El|在)\ .*\n)?
+    (?:.*(?:\b(?:wrote|writes)|schrieb.{{0,120}}|a\ écrit\ ?|escribió|写道|寫道)[:：]
+      | (?:Quoting|Excerpts\ from|\*)\ .*:
+    )(?=[ \t\r]*+\n\s*+(?P<quoted>{_QUOTATION})?)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_DATED = re.compile(r"(?:On|Am|Le|El|在) .{0,30}\d")
+
+_HTML_END = re.compile(
+    r"""<div\b[^<>]{0,400}?\b(?:gmail_signature|moz-signature|moz-forward-container|divRplyFwdMsg
+      |appendonsend|id=["']?Signature|yahoo_quoted|border-top:\s?solid)
+    | <pre\b[^<>]{0,400}?moz-signature | >\s*+--(?:\ |&nbsp;)<br
+    | -{2,20}\ ?(?:Original|Forwarded|原始邮件) | Begin\ forwarded\ message: | <b>From:""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HTML_QUOTATION = re.compile(r"<(/?)blockquote\b[^<>]*+>", re.IGNORECASE)
+_HTML_ATTRIBUTION = re.compile(r"(?<=>)\s*+On [^<>]{0,30}\d.{0,400}?wrote:", re.DOTALL)
+
+
+def parts(source: str) -> Iterator[Part]:
+    entities = list(mime.entities(source))
+    message = entities[0]
+    # Any change would void the signature.
+    signed = "dkim-signature" in message.values or any(
+        x.headers.get_content_type() == "multipart/signed" for x in entities
+    )
+    for part in (_subject(source, message), *(_body(source, x) for x in entities)):
+        if part:
+            yield part._replace(encode=lambda *fix: None) if signed else part
+
+
+def _subject(source: str, message: mime.Entity) -> Part | None:
+    if not (value := message.values.get("subject")):
+        return None
+    labels = _LABELS.match(source, *value)
+    assert labels  # Every part of the pattern is optional.
+    # Someone else wrote it, and some programs would start a new thread if it changed.
+    if labels["reply"] and {"in-reply-to", "references"} & message.values.keys():
+        return None
+    words = Span(labels.end(), value.end)
+    content = decoded(source, [words], _HEADER_ESCAPE, lambda x: STAND_IN * x.startswith("="))
+    encode = partial(mime.unencoded, "us-ascii" if words.of(source).isascii() else "utf-8")
+    return Part("plaintext", replace(content, fragment=True), encode)
+
+
+def _body(source: str, entity: mime.Entity) -> Part | None:
+    headers = entity.headers
+    format = {"text/plain": "plaintext", "text/html": "html"}.get(headers.get_content_type())
+    is_file = headers.get_content_disposition() == "attachment" or headers.get_filename()
+    if not format or is_file or not (part := mime.text_of(source, entity, format)):
+        return None
+    end = (_HTML_END if format == "html" else _END).search(part.content.text)
+    part = part._replace(content=part.content.cut(0, end.start())) if end else part
+    others = _others_in_html if format == "html" else _others
+    return without(part, others(part.content.text))
+
+
+def _others(text: str) -> Iterator[Span]:
+    """The lines that the writer did not type."""
+    yield from (line for line in lines(text) if _NOT_WRITTEN.match(text, *line))
+    for match in _ATTRIBUTION.finditer(text):
+        if match["quoted"]:
+            yield Span(*match.span())
+        elif _DATED.match(match[0]):  # What it quotes has no marks.
+            yield Span(match.start(), len(text))
+            return
+
+
+def _others_in_html(text: str) -> Iterator[Span]:
+    depth = start = 0
+    for tag in _HTML_QUOTATION.finditer(text):
+        start = start if depth else tag.end()
+        depth = max(0, depth + (-1 if tag[1] else 1))
+        if not depth and start < tag.start():
+            yield Span(start, tag.start())
+    if depth:
+        yield Span(start, len(text))
+    yield from (Span(*x.span()) for x in _HTML_ATTRIBUTION.finditer(text))

@@ -1,0 +1,206 @@
+"""Org, the markup of Emacs's Org mode."""
+
+import re
+
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose import guards
+from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.formats.anchors import key_of
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.scanning import indent_of, lines, runs_on
+
+# Any other block may hold code, or the source of a formula or a picture.
+_PROSE_BLOCKS = set(
+    """abstract aside attention caution center corollary danger definition description details
+    exercise hint important info lemma note notes proof proposition quote remark seealso solution
+    summary theorem tip warning""".split()
+)
+
+_HEADING = re.compile(r"(?P<stars>\*++) ++(?P<keyword>\S++ *+)?")
+_STATES = re.compile(r"^[ \t]*+#\+(?:SEQ_|TYP_)?TODO:(.*)", re.MULTILINE | re.IGNORECASE)
+# A user's own settings may declare them, out of sight.
+_USUAL_STATES = set(
+    """TODO DONE NEXT WAIT WAITING HOLD STARTED DOING IN-PROGRESS CANCELED CANCELLED SOMEDAY PROJ
+    STRT IDEA KILL""".split()
+)
+_AFTER_STATE = re.compile(r"(?:\[#\w++\] *+)?(?P<comment>COMMENT\b)?")
+_TAGS = re.compile(r"(?<!\S):[\w@#%:]++(?<=:)\s*+$")
+_BLOCK = re.compile(r"\s*+#\+(?P<edge>begin|end)(?:_(?P<name>\S++)|:|\s*+$)", re.IGNORECASE)
+_ENVIRONMENT = re.compile(r"\s*+\\begin\{([\w*]++)\}")
+_DRAWER = re.compile(r"\s*+:[\w-]++:\s*+")
+_KEYWORD = re.compile(r"\s*+#\+(?P<name>[\w-]*+)(?:\[[^][]*+\])?:?\s*+")
+_COMMENT = re.compile(r"\s*+#(?:\s|$)")
+_NO_PROSE = re.compile(
+    r"\s*+(?::(?:\s|$)|(?:SCHEDULED|DEADLINE|CLOSED|CLOCK):|%%\(|-{5,}+\s*+$|\+-[-+]|\|-)"
+)
+_CELL = re.compile(r"\|(?!\s*+(?::?=|<[lcr]?\d*>))([^|]++)")  # Not a formula, nor a width.
+_BULLET = r"(?:\s*+(?:[-+]|\d++[.)]|[a-z][.)])|\s++\*)(?:\s++|$)"
+_ITEM = re.compile(rf"{_BULLET}(?:\[@\w++\]\s*+)?(?:\[[ xX-]\]\s++)?")
+_TERM = re.compile(r"(?<=\s)::(?:\s++|$)")
+_NOTE = re.compile(r"\[fn:[\w-]++\]\s*+")
+_REFERENCE = re.compile(r"\[\[([^][]++)\]|(::\*[^\"\n]++)")
+_CUSTOM_ID = re.compile(r":CUSTOM_ID:[ \t]*+(\S++)", re.IGNORECASE)
+_INPUT = re.compile(r"=([\w-]++)")
+_COOKIE = r"\[\d*+(?:%|/\d*+)\]"
+_NOT_IN_NAME = re.compile(r"\[\[[^][]*+\](?=\[)")  # A link's address.
+
+_SPARES_MARKUP = guards.sparing(r"[][*/_=~+|{}<>$^\\]|::|@@", rf"{_BULLET} | \*++\s | \s*+[\#:]")
+
+# The marks of a style count only between these. Writers of Chinese put a zero-width space there.
+_BEFORE = r"""(?<![^\s\-({\['"*/_+\x80-\U0010ffff])"""
+_AFTER = r"""(?![^\s\-.,;:!?'")}\]\[\\*/_+\x80-\U0010ffff])"""
+_VERBATIM = re.compile(
+    rf"""
+    \[\[(?:\\.|[^][]){{1,1000}}+\]\] | (?<=\[)\[(?:\\.|[^][]){{1,1000}}+\](?=\[)
+  | {_BEFORE}([=~])(?!\s).{{1,1000}}?(?<!\s)\1{_AFTER}
+  | \{{\{{\{{.{{1,400}}?\}}\}}\}} | @@[\w-]{{1,20}}:.{{0,400}}?@@          # a macro, a snippet
+  | \bsrc_[^\s\[{{]{{1,40}}(?:\[[^][]*+\])?\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*+\}}
+  | \bcall_[^\s\[(]{{1,80}}(?:\[[^][]*+\])?\([^()]*+\)(?:\[[^][]*+\])?
+  | \$\$.{{1,2000}}?\$\$ | \\\[.{{1,2000}}?\\\] | \\\(.{{1,1000}}?\\\)
+  | \$(?![\s.,;])[^$]{{1,400}}+(?<![\s.,])\$(?![A-Za-z0-9])
+  | \\[A-Za-z]++\*?(?:\[[^][]*+\]|\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*+\}})*+   # an entity, or LaTeX
+  | (?<=\S)[_^]\{{[^{{}}]*+\}} | (?<=\w)\^\w++
+  | (?:(?:--)?[<\[]\d{{4}}-\d\d-\d\d[^]>\n]{{0,60}}[]>])++                 # a time, or a range
+  | \[cite[\w/-]{{0,30}}:[^][]*+\] | <<<[^<>]++>>> | <[a-z]{{2,12}}:[^<>]++>
+  | \b(?:file|id|doi|mailto|elisp|shell|info|help|attachment|label     # a link, or org-ref's
+      |[a-z]{{0,6}}(?:ref|cite[a-z]{{0,6}})):[!-Z^-~]{{0,400}}[\w/]
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_FOOTNOTE = re.compile(r"[ ]?\[fn:[\w-]*+:?((?:[^][]|\[(?:[^][]|\[[^][]*+\])*+\])*+)\]")
+_SILENT = re.compile(rf"<<[^<>]++>>|[ ]?{_COOKIE}|[ ]?{_BEFORE}\+(?![\s+])[^+]++(?<!\s)\+{_AFTER}")
+_LINK = re.compile(rf"\[{STAND_IN}\[([^][]++)\]\]")
+_STYLES = [
+    re.compile(rf"{_BEFORE}\{mark}(?!\s)([^{mark}]++)(?<!\s)\{mark}{_AFTER}") for mark in "*/_"
+]
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.source, self.draft = source, Draft(source)
+        self.lines = lines(source)
+        declared = re.findall(r"(?<!\S)[^\s(|]+", " ".join(_STATES.findall(source)))
+        self.states = _USUAL_STATES.union(declared)
+        self.targets = _targets(source)
+        self.inputs = set(_INPUT.findall(source))  # Among them, the tables that code reads.
+        self.commented: int | None = None  # The level of a heading whose subtree is a comment.
+        self.in_drawer = False
+        self.is_data = False  # Until the next blank line.
+        self.bullet: int | None = None  # The indent of the open item's.
+
+    def read(self) -> list[Passage]:
+        for line in self.lines:
+            text = line.of(self.source)
+            if heading := _HEADING.match(text):
+                self.heading(line.start, heading)
+            elif self.in_drawer:
+                self.in_drawer = text.strip().upper() != ":END:"
+            elif _COMMENT.match(text):
+                self.draft.end()
+                self.draft.switch(*line)
+            elif self.commented is None and not self.markup(line.start, text) and not self.is_data:
+                self.prose(line.start, text)
+        return self.draft.finish()
+
+    def fragment(self, start: int, end: int) -> None:
+        self.draft.mark_fragment()
+        self.draft.copy(start, end)
+        self.draft.end()
+
+    def heading(self, start: int, heading: re.Match[str]) -> None:
+        self.draft.end()
+        self.in_drawer, self.is_data, self.bullet = False, False, None
+        text, level = heading.string, len(heading["stars"])
+        if self.commented is not None and level > self.commented:
+            return
+        has_state = (heading["keyword"] or "").strip() in self.states
+        column = heading.end() - (0 if has_state else len(heading["keyword"] or ""))
+        lead = _AFTER_STATE.match(text, column)
+        assert lead  # Every part of the pattern is optional.
+        self.commented = level if lead["comment"] else None
+        end = tags.start() if (tags := _TAGS.search(text, lead.end())) else len(text)
+        if self.commented is None:
+            names = (text[x:end] for x in (len(heading["stars"]), lead.end()))
+            if any(key_of(_NOT_IN_NAME.sub("", x)) in self.targets for x in names):
+                self.draft.guard(guards.never)
+            self.fragment(start + lead.end(), start + end)
+
+    def skip_to(self, closer: str) -> int:
+        """Where the line starts that closes a block."""
+        ends = (x for x in self.lines if x.of(self.source).lstrip().lower().startswith(closer))
+        return next((line.start for line in ends), len(self.source))
+
+    def markup(self, start: int, text: str) -> bool:
+        """Read a line that is no part of a paragraph, if it is one, and any block that it opens."""
+        block, keyword = _BLOCK.match(text), _KEYWORD.match(text)
+        environment, drawer = _ENVIRONMENT.match(text), _DRAWER.fullmatch(text)
+        if not (keyword or environment or drawer or _NO_PROSE.match(text) or not text.strip()):
+            return False
+        self.draft.end()
+        if block:
+            name = (block["name"] or "").lower()
+            if block["edge"].lower() == "begin" and (self.is_data or name not in _PROSE_BLOCKS):
+                end = self.skip_to(f"#+end_{name}" if name else "#+end")
+                if name == "comment":
+                    self.draft.switch(start, end)
+                self.is_data = False
+        elif keyword:
+            name, value = keyword["name"].lower(), text[keyword.end() :].strip()
+            if name in ("title", "subtitle", "description", "caption"):
+                self.fragment(start + keyword.end(), start + len(text))
+            self.is_data |= name == "results" or (name == "name" and value in self.inputs)
+        elif environment:
+            closer = rf"\end{{{environment[1]}}}"
+            while closer not in text and (line := next(self.lines, None)):
+                text = line.of(self.source)
+        elif drawer:
+            self.in_drawer = text.strip().upper() != ":END:"
+        else:
+            # A table of table.el's has cells that must keep their width.
+            self.is_data = bool(text.strip()) and (self.is_data or text.lstrip().startswith("+-"))
+        return True
+
+    def prose(self, start: int, text: str) -> None:
+        draft, indent, column = self.draft, indent_of(text), 0
+        if text.lstrip().startswith("|"):
+            draft.end()
+            for cell in _CELL.finditer(text):
+                self.fragment(start + cell.start(1), start + cell.end(1))
+            return
+        if item := _ITEM.match(text):
+            draft.end(fragment=True)
+            self.bullet, column = indent, item.end()
+            if term := _TERM.search(text, column):
+                self.fragment(start + column, start + term.start())
+                draft.mark_fragment()
+                column = term.end()
+        elif note := _NOTE.match(text):
+            draft.end()
+            self.bullet, column = None, note.end()
+        elif self.bullet is not None and indent <= self.bullet:
+            draft.end()
+            self.bullet = None
+        words = text.rstrip().removesuffix("\\\\")
+        if column < len(words):
+            draft.copy_line(start + column, start + len(words))
+        if words != text.rstrip() and not runs_on(words):
+            draft.mark_fragment()
+            draft.end(fragment=True)
+
+
+def _targets(source: str) -> set[str]:
+    """The headings that links lead to, by their text or by the anchor that GitHub makes of it."""
+    names = {(x[1] or x[2]).rpartition("::")[2] for x in _REFERENCE.finditer(source)}
+    return set(map(key_of, names - {f"#{x}" for x in _CUSTOM_ID.findall(source)})) - {""}
+
+
+def _inline(passage: Passage) -> Passage:
+    passage = passage.substitute(_SILENT, "").unwrap(_LINK)
+    for style in _STYLES:
+        passage = passage.unwrap(style)
+    return passage.guarded(_SPARES_MARKUP)
+
+
+def passages(source: str) -> list[Passage]:
+    found = (x.substitute(_VERBATIM, STAND_IN) for x in _Reader(source).read())
+    return [_inline(part) for passage in found for part in passage.with_notes_apart(_FOOTNOTE)]
