@@ -3,7 +3,7 @@
   description: Find grammar mistakes in English and Chinese documents.
   entry: gec-lsp check
   language: python
-  files: '(?i)\.(md|markdown|txt|rst|tex|typ|html?)$'
+  files: '(?i)\.(mdx?|markdown|[qr]md|txt|rst|tex|typ|html?|adoc|asciidoc|org|ipynb|eml)$'
   exclude: '(^|/)(requirements|constraints)\b[^/]*\.txt$'
   # One process, because each would load its own copy of the models.
   require_serial: true

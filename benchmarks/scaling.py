@@ -42,6 +42,30 @@ SAMPLES = {
         f"{PROSE} Use `x` *now*, #emph[not] $x$.#footnote[A note.] ",
     ),
     "gitcommit": (f"{PROSE}\nSee `x`.\n\n- {PROSE}\n# Note\n\n", f"{PROSE} See `x` in 12ab34cd. "),
+    "mdx": (
+        f"import A from './a'\n\n# Part @\n\n<Note kind='a' b={{{{ c: 1 }}}}>\n"
+        f"    {PROSE}\n</Note>\n\n```js\ncode\n```\n\n- {PROSE}\n\n",
+        f"{PROSE} It is {{f(x)}}, as <Link to='b'>`x`</Link> and <Icon /> say. ",
+    ),
+    "asciidoc": (
+        f"== Part @\n\n{PROSE}\nUse `x` *now*.\n\n[source]\n----\ncode\n----\n\n* {PROSE}\n\n"
+        "|===\n|It fits |<<b>>\n|===\n\n",
+        f"{PROSE} Use `x` *now*, as link:b[a link] says.footnote:[A note.] ",
+    ),
+    "org": (
+        f"* TODO Part @ :a:\n{PROSE}\nUse =x= /now/.\n\n#+begin_src c\ncode\n#+end_src\n\n"
+        f"- {PROSE}\n\n| It fits | $x$ |\n\n",
+        f"{PROSE} Use =x= /now/, as [[b][a link]] says.[fn::A note.] ",
+    ),
+    "jupyter": (
+        f'{{"cell_type": "markdown", "source": [\n"# Part @\\n",\n"{PROSE}"\n]}},\n'
+        f'{{"cell_type": "code", "source": ["f(x)  # {PROSE}"], "outputs": [{{"text": "x"}}]}},\n',
+        f'{{"cell_type": "markdown", "source": "{PROSE} Use \\"x\\".\\n"}}, ',
+    ),
+    "mail": (
+        f"On Monday, Ann wrote:\n> {PROSE}\n\n{PROSE}\nIt is a caf=C3=A9 in a lo=\nng line.\n\n",
+        f"{PROSE} It is a caf=C3=A9. ",
+    ),
     "python": (
         f'def f@(x):\n    """{PROSE}\n\n    Args:\n        x: If x is set.\n    """\n'
         f"    return g(x, 'y')  # {PROSE}\n\n\n",
@@ -56,6 +80,12 @@ SAMPLES = {
         f"/* {PROSE} */ function f@(x) {{ return g(x, 'y'); }} ",
     ),
     "bash": (f'# {PROSE}\n# {PROSE}\nf@() {{\n  echo "$x"\n}}\n\n', f"# {PROSE} "),
+}
+# What a document needs around its copies of a sample.
+FRAMES = {
+    "jupyter": '{{"cells": [{}{{}}]}}',
+    "mail": "Content-Type: text/plain; charset=utf-8\n"
+    "Content-Transfer-Encoding: quoted-printable\n\n{}",
 }
 COMMENTS = "# _,// _,-- _,; _,% _,/* _ */,(* _ *),! _,' _,{- _ -},<!-- _ -->,{# _ #},rem _,\\ _"
 
@@ -105,7 +135,8 @@ def seconds(texts, format):
 def growth(sample, format, size):
     """The seconds for the large document, and how many times the small one's that is."""
     copies = max(1, size // len(sample))
-    small, large = document(sample, copies), document(sample, 10 * copies)
+    frame = FRAMES.get(format, "{}")
+    small, large = (frame.format(document(sample, x)) for x in (copies, 10 * copies))
     rounds = [(seconds([small] * 10, format), seconds([large], format)) for _ in range(ROUNDS)]
     ten_small, one_large = map(min, zip(*rounds, strict=True))
     return one_large, 10 * one_large / ten_small

@@ -83,7 +83,7 @@ def assert_fixes_spare_markup(source, format, rng):
 @pytest.mark.parametrize("format", MAIN)
 def test_any_text_maps_back_and_keeps_its_markup(format):
     rng = random.Random(1)
-    for source in sources(format, 300 if format in FORMATS[:12] else 40):
+    for source in sources(format, 400 if format in FORMATS[:7] else 40):
         assert_maps_back(source, format)
         assert_fixes_spare_markup(source, format, rng)
 

@@ -55,7 +55,7 @@ def events(text: str, pieces: Sequence[Span]) -> Iterator[Event]:
         tag = next(iter(value)) if isinstance(value, dict) else value
         first, last = counts[where["start"]], counts[where["end"]]
         span = Span(places[first], places[last - 1] + 1 if first < last else places[first])
-        yield Event(kind, tag if kind in ("Start", "End") else "", value, span)
+        yield Event(kind, str(tag) if kind in ("Start", "End") else "", value, span)
 
 
 def with_insets(source: str, found: Iterable[Event], insets: Iterable[Inset]) -> Iterator[Event]:

@@ -4,28 +4,24 @@ import re
 from collections.abc import Iterator
 
 from gec_lsp.core.text import HAN, Span
+from gec_lsp.prose.formats import sphinx
 from gec_lsp.prose.formats.markdown_events import Inset
 from gec_lsp.prose.scanning import lines
 
-# Prose, or a title, may follow the name.
-_TITLED = set(
-    """admonition aside attention card caution conjecture corollary danger definition dropdown error
-    example exercise grid-item-card hint important lemma list-table margin note observation proof
-    proposition remark seealso sidebar tab tab-item table theorem tip todo toggle topic
-    warning""".split()
+# Besides Sphinx's, those of Jupyter Book and bookdown. Prose, or a title, may follow the name.
+_TITLED = (sphinx.ADMONITIONS | sphinx.TITLED) | set(
+    """aside conjecture corollary definition example exercise lemma margin observation proof
+    proposition remark tab-item theorem""".split()
 )
-# Only the body is prose. Any other directive may hold code.
-_CONTAINERS = set(
-    """attribute block block2 blockquote card-carousel class compound confval container data
-    deprecated describe div envvar epigraph exception figure figure-md function grid grid-item
-    highlights hlist ifconfig method module only option pull-quote solution tab-set tabs
-    versionadded versionchanged versionremoved""".split()
+# Their bodies are prose. Roles find a glossary's terms by their words.
+_CONTAINERS = (_TITLED | sphinx.CONTAINERS | sphinx.VERSIONS) - {"csv-table", "glossary"} | set(
+    "block block2 blockquote figure-md solution".split()
 )
 
 # What may come before a fence on its line: the marks of quotations and of lists.
-CONTAINERS = r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ ]++)*+"
+LEAD = r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ ]++)*+"
 _FENCE = re.compile(
-    rf"{CONTAINERS}(?P<marks>`{{3,}}+(?!.*`)|~{{3,}}+|:{{3,}}+)\s*+"
+    rf"{LEAD}(?P<marks>`{{3,}}+(?!.*`)|~{{3,}}+|:{{3,}}+)\s*+"
     r"(?P<info>(?:\{(?:\w++:)?(?P<name>[A-Za-z][\w-]*+)(?:\}|[, ].*\})\s*+)?(?P<title>.*))"
 )
 _MARGIN = re.compile(r"[ \t>]*+")
@@ -70,7 +66,7 @@ def read(source: str) -> tuple[list[Span], list[Inset]]:
         else:
             name = (fence["name"] or "").lower()
             closes = bool(opened) and _closes(fence, opened[-1])
-            is_prose = name in _TITLED or name in _CONTAINERS or (_has_colons(fence) and not name)
+            is_prose = name in _CONTAINERS or (_has_colons(fence) and not name)
             if closes or is_prose or _has_colons(fence):
                 hidden.append(Span(fence.start("marks"), line.end))
             if closes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.prose.formats import html, markdown
 from gec_lsp.prose.formats.markdown_extensions import as_html_comment, front_matter_end
-from gec_lsp.prose.formats.markdown_fences import CONTAINERS
+from gec_lsp.prose.formats.markdown_fences import LEAD
 from gec_lsp.prose.guards import sparing
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import Lookahead, blank
@@ -19,7 +19,7 @@ _UNINDENTED = re.compile(r"\n|[^ \t].*+\n?")
 
 _MARKUP = re.compile(
     rf"""
-    ^{CONTAINERS}(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+)
+    ^{LEAD}(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+)
   | ^(?P<module>(?<![^\n]\n)(?:import|export)[ ]
       | import[ ](?:[{{*'"]|.*\bfrom[ ]['"]) | export[ ](?:const|default|function|let|var|\{{))
   | ^(?P<quoted>[ \t]*+>)

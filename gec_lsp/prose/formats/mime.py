@@ -45,7 +45,7 @@ class Entity(NamedTuple):
 
 
 def _head(source: str, start: int) -> tuple[Message, dict[str, Span], int]:
-    headers, values = Message(), {}
+    headers, values = Message(), dict[str, Span]()
     while field := _FIELD.match(source, start):
         name, start = field[1].lower(), field.end()
         values.setdefault(name, Span(*field.span(2)))

@@ -7,31 +7,10 @@ from dataclasses import replace
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import anchors, text_tables
+from gec_lsp.prose.formats import anchors, sphinx, text_tables
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import indent_of, lines, runs_on
 
-# Prose starts on the directive's own line.
-_ADMONITIONS = set(
-    "attention caution danger error hint important note seealso tip todo warning".split()
-)
-# Prose may start after the version, on the directive's own line.
-_VERSIONS = set(
-    """deprecated version-added version-changed version-deprecated version-removed versionadded
-    versionchanged versionremoved""".split()
-)
-# The argument is a title or a caption.
-_TITLED = set(
-    "admonition card csv-table dropdown grid-item-card list-table rubric sidebar table topic".split()
-)
-# The argument is a name or a title, and the body is prose. Any other directive may hold code.
-_CONTAINERS = (_TITLED - {"csv-table"}) | set(
-    """attribute autoclass autofunction automethod automodule card-carousel class classmethod
-    compound confval container data decorator describe div envvar epigraph exception figure function
-    glossary grid grid-item group-tab highlights hlist ifconfig macro margin member method module
-    object only option property pull-quote staticmethod tab tab-item tab-set tabs toggle type
-    var""".split()
-)
 # Their body may start on the next line, with no blank one between.
 _TABS = {"group-tab", "tab"}
 
@@ -189,9 +168,9 @@ class _Reader:
         """A directive, a footnote, a target or a comment."""
         self.draft.end()
         name = (marker["directive"] or "").lower()
-        version = _VERSION.match(marker.string, marker.end()) if name in _VERSIONS else None
+        version = _VERSION.match(marker.string, marker.end()) if name in sphinx.VERSIONS else None
         column = (version or marker).end()
-        opens_prose = version or name in _ADMONITIONS
+        opens_prose = version or name in sphinx.ADMONITIONS
         if marker["footnote"] or (opens_prose and column < len(marker.string)):
             return self.prose(number, column, self.hanging(number, marker.start()))
         if opens_prose or name in _TABS:
@@ -202,8 +181,8 @@ class _Reader:
                 self.draft.end(fragment=not self.is_blank(number))
             return number
         if name:
-            body = self.head(number, marker, titled=name in _TITLED)
-            return body if name in _CONTAINERS else self.after_block(number, marker.start())
+            body = self.head(number, marker, titled=name in sphinx.TITLED)
+            return body if name in sphinx.CONTAINERS else self.after_block(number, marker.start())
         if marker.string.strip() == ".." and self.is_blank(number + 1):
             return number + 1
         after = self.after_block(number, marker.start())
