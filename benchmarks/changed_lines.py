@@ -33,7 +33,7 @@ def processor_seconds():
 
 def measure(files, runs, folder):
     make_repository(repository := folder / "repository", files)
-    ((line, _),) = with_one_error(1)
+    line, _ = with_one_error(2)[-1]
     (folder / "line.md").write_text(line)
     with (repository / "part0" / "page0.md").open("a") as page:
         print(f"\n{line}", file=page)
@@ -41,7 +41,7 @@ def measure(files, runs, folder):
 
     def check(argument):
         done = subprocess.run([*COMMAND, argument], cwd=repository, stdout=subprocess.PIPE)
-        assert done.returncode == 1
+        assert done.returncode == 1, "The line must have a finding."
         reports.add(tuple(row["fingerprint"] for row in json.loads(done.stdout)))
 
     ways = {"the line alone": folder / "line.md", "--changed": "--changed"}

@@ -82,7 +82,8 @@ class Baseline:
         # The entries of one file, or of any (None), that have a key.
         self._known_by: dict[tuple[str | None, _Key], list[int]] = defaultdict(list)
         for index, entry in enumerate(self._entries):
-            for place in product((entry.path, None), (entry.fingerprint, entry.context)):
+            keys: tuple[_Key, _Key] = entry.fingerprint, entry.context
+            for place in product((entry.path, None), keys):
                 self._known_by[place].append(index)
         # For each file that was checked: its findings, each with the entry that stands for it.
         self._checked: dict[str, list[tuple[Entry, int | None]]] = {}

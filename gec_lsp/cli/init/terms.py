@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from gec_lsp.checking.terms import REPEATS
+from gec_lsp.core.languages import Language
 from gec_lsp.prose.language import language_of
 
 _ENGLISH_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ\d]+(?:['’][a-z]+)?")
@@ -47,14 +48,11 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
     uses = {word: forms.total() for word, forms in written.items() if forms.total() >= REPEATS}
     for lower, count in uses.items():
         # The dictionary accepts a word in small letters with any capitals.
-        word = (
-            lower
-            if lower in written[lower]
-            else max(sorted(written[lower]), key=written[lower].__getitem__)
-        )
+        forms = written[lower]
+        word = lower if lower in forms else max(sorted(forms), key=forms.__getitem__)
         if len(word) < SHORTEST or not word.isalpha() or word.removesuffix("s").isupper():
             continue
-        if any(map(dictionary.knows, written[lower])):
+        if any(map(dictionary.knows, forms)):
             continue
         near = process.extract(lower, list(uses), scorer=OSA.distance, score_cutoff=1, limit=None)
         stem = lower.removesuffix("s")
@@ -97,4 +95,7 @@ def _is_whole(neighbours: Counter[str]) -> bool:
     return all(count < 0.8 * neighbours.total() for x, count in neighbours.items() if x.isalpha())
 
 
-_FINDERS: Mapping[str, Callable[[Sequence[str]], Iterator[Term]]] = {"en": _english, "zh": _chinese}
+_FINDERS: Mapping[Language, Callable[[Sequence[str]], Iterator[Term]]] = {
+    "en": _english,
+    "zh": _chinese,
+}
