@@ -40,6 +40,9 @@ class Checked(NamedTuple):
         line, column = self.position(finding.start)
         return f"{self.path}:{line}:{column}"
 
+    def cell(self, finding: Finding) -> str:
+        return f"cell {bisect_right(self.cells, finding.start)}" if self.cells else ""
+
 
 def printable(text: str) -> str:
     """Nothing in a file or its name can move the cursor or send the terminal a command."""
@@ -65,7 +68,7 @@ def as_text(checked: Checked, width: int) -> Iterator[str]:
         after = _cut(after, room - cell_len(before))
         where = click.style(f"{printable(checked.where(finding))}:", bold=True)
         caret = " " * cell_len(before) + click.style("^" * max(1, cell_len(marked)), fg="red")
-        cell = f" cell {bisect_right(checked.cells, finding.start)}:" if checked.cells else ""
+        cell = f" {name}:" if (name := checked.cell(finding)) else ""
         yield f"{where}{cell} {printable(finding.message)} [{finding.code}]"
         # Coloured too, because terminals disagree on the width of curly quotes in Chinese.
         yield f"{margin}{before}{click.style(marked, fg='red')}{after}"

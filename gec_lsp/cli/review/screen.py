@@ -29,8 +29,9 @@ q    quit: what was accepted is saved already"""
 
 def shown(question: Question) -> Iterator[Text]:
     finding, checked = question.finding, question.checked
-    kind = f"{found.name}, " if (found := kind_of(finding.code)) else ""
-    about = f"  {kind}{finding.code}  ({len(checked.findings):,} left in this file)"
+    kind = kind_of(finding.code)
+    names = ", ".join(filter(None, (checked.cell(finding), kind and kind.name, finding.code)))
+    about = f"  {names}  ({len(checked.findings):,} left in this file)"
     yield Text.assemble((printable(checked.where(finding)), "bold"), (printable(about), "dim"))
     yield Text(printable(finding.message))
     yield from _in_context(question)

@@ -124,7 +124,7 @@ class Session:
         self._decide("fixed", question.span.start + len(text), write)
 
     def fix_as_typed(self, question: Question, text: str) -> None:
-        if self.targets[self.place.file].format == "notebook":  # Its prose lies in JSON strings.
+        if self.targets[self.place.file].format == "jupyter":  # Its prose lies in JSON strings.
             text = json.dumps(text, ensure_ascii=False)[1:-1]
         self.fix(question, text)
 

@@ -1,5 +1,6 @@
 """`gec-lsp review` with scripted keys. test_adoption.py has it in a real terminal."""
 
+import json
 from pathlib import Path
 
 import click
@@ -161,6 +162,19 @@ def test_it_follows_the_baseline_and_the_changes(review, gec):
     review("nnnn", "--no-baseline")
     review("y")
     assert path.read_text() == f"Open the door.\n\n{TEXT}"
+
+
+def test_a_notebook_stays_one(review):
+    cell = {
+        "cell_type": "markdown",
+        "metadata": {},
+        "source": ["The kids is here.\n", "See teh x."],
+    }
+    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    path = write("a.ipynb", json.dumps(notebook, indent=1))
+    assert "cell 1" in review("ye", typed='"a\\b"\n')[1]
+    cell["source"] = ["The kids are here.\n", 'See "a\\b" x.']
+    assert path.read_text() == json.dumps(notebook, indent=1)
 
 
 def test_without_a_terminal_it_names_the_other_ways(gec):
