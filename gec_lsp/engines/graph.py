@@ -20,7 +20,9 @@ class Graph:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        if (cores := usable_cores()) < (os.cpu_count() or 1):  # Else its own count is better.
+        # With no limit, its own count of physical cores is better. A pool sets the variable.
+        cores = usable_cores()
+        if cores < (os.cpu_count() or 1) and "ORT_INTRA_OP_NUM_THREADS" not in os.environ:
             options.intra_op_num_threads = cores
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # It would keep a plan for each new shape of input.

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -22,6 +23,12 @@ RIGHT = "🎉 The results were surprising.\n"
 def vsix():
     subprocess.run(["npm", "run", "package"], cwd=EXTENSION, check=True, timeout=600)
     return EXTENSION / "gec-lsp.vsix"
+
+
+def test_the_package_carries_the_terms(vsix):
+    with zipfile.ZipFile(vsix) as package:
+        for name, source in [("LICENSE.txt", "LICENSE"), ("NOTICE", "NOTICE")]:
+            assert package.read(f"extension/{name}") == (ROOT / source).read_bytes()
 
 
 def write(folder, files):

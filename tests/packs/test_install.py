@@ -24,6 +24,8 @@ def test_an_install_checks_both_languages_without_torch(source, tmp_path):
     programs = tmp_path / "venv" / "bin"
     installed = call(programs / "pip", "install", "--no-compile", requirement)
     assert installed.returncode == 0, installed.stderr
+    terms = (tmp_path / "venv").glob("lib/*/site-packages/gec_lsp-*.dist-info/licenses/*")
+    assert {x.name for x in terms} == {"LICENSE", "NOTICE"}
     assert "No module named 'torch'" in call(programs / "python", "-c", "import torch").stderr
 
     (tmp_path / "a.md").write_text("The results was surprising.\n\n谢谢你的帮住。\n", "utf-8")
