@@ -57,7 +57,7 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
         near = process.extract(lower, list(uses), scorer=OSA.distance, score_cutoff=1, limit=None)
         stem = lower.removesuffix("s")
         rivals = [x for x, _, _ in near if uses[x] > count and x.removesuffix("s") != stem]
-        is_doubtful = rivals and word[1:].islower() and not dictionary.is_jargon(word)
+        is_doubtful = rivals and word[1:].islower()
         yield Term(word, count, max(rivals, key=lambda x: (uses[x], x)) if is_doubtful else "")
 
 
