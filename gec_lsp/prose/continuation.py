@@ -20,19 +20,20 @@ def with_continuations(source: str, passages: Iterable[Passage]) -> Iterator[tup
     for passage in passages:
         if not any(map(str.isalpha, passage.text)):
             continue
-        small = passage.text[0].islower() and not passage.fragment
+        small = passage.text.lstrip()[0].islower() and not passage.fragment
         yield passage, bool(small and previous and _goes_on(source, paragraph, previous, passage))
         paragraph, previous = paragraph if passage.fragment else passage, passage
 
 
 def _goes_on(source: str, paragraph: Passage | None, previous: Passage, passage: Passage) -> bool:
     """`previous` may be an item of a list, and `paragraph` is the last passage that is not."""
-    between = source[previous.ends[-1] : passage.starts[0]]
+    text = passage.text.lstrip()
+    between = source[previous.ends[len(previous.text.rstrip()) - 1] : passage.starts[-len(text)]]
     if between.isspace() and not _BLANK_LINE.search(between) and runs_on(previous.text):
         return True
     if not paragraph:
         return False
     interrupted, lead = previous is not paragraph or bool(between.strip()), paragraph.text.strip()
     if _STOP.search(lead[-12:]):
-        return interrupted and bool(_CONNECTIVE.match(passage.text))
+        return interrupted and bool(_CONNECTIVE.match(text))
     return interrupted or runs_on(lead.rstrip(",")) or not _TITLE_OR_GREETING.fullmatch(lead)

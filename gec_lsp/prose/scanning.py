@@ -5,6 +5,7 @@ reStructuredText and HTML recurse, or take quadratic time over unclosed delimite
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from gec_lsp.core.text import Span
@@ -12,7 +13,7 @@ from gec_lsp.core.text import Span
 BLANK_LINE = r"\n[ \t]*+\n"
 
 _RUNS_ON = re.compile(
-    r"""(?:[,(，、很] | [a-z][-\u2010\u00ad]
+    r"""(?:[,(、很] | [a-z][-\u2010\u00ad]
     | (?<=.{4})[的和与與及或在把被对對从從是]  # Not a title like 目的.
     |\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
     |that|than|which|not|when|its|into|we|will|can|has|have))$""",
@@ -64,4 +65,4 @@ def indent_of(line: str) -> int:
 
 def runs_on(line: str) -> bool:
     """Whether it ends in a comma, a hyphen or a small word, so that its sentence must go on."""
-    return bool(_RUNS_ON.search(line.rstrip()[-12:]))
+    return bool(_RUNS_ON.search(unicodedata.normalize("NFKC", line.rstrip()[-12:])))

@@ -8,7 +8,7 @@ from gec_lsp.checking.findings import place
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import STAND_IN
-from gec_lsp.prose.formats import code
+from gec_lsp.prose.formats import runs
 from gec_lsp.prose.formats.table import FORMATS, sentences
 from gec_lsp.prose.pasted import folded
 from tests.prose import test_formats, test_more_formats
@@ -130,7 +130,8 @@ def test_prose_is_found_at_any_depth(format, opener, closer):
     assert [x.text for x in sentences(source, format)] == ["It is deep."]
 
 
-def test_a_lexer_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(code, "_SECONDS", -1)
+@pytest.mark.parametrize("language", ["python", "javascript"])
+def test_a_lexer_that_takes_too_long_is_refused(monkeypatch, language):
+    monkeypatch.setattr(runs, "_SECONDS", -1)
     with pytest.raises(CheckError, match="over the limit of"):
-        sentences("# A comment.", "python")
+        sentences("# A comment.", language)

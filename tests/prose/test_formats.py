@@ -32,6 +32,20 @@ LATEX = [
     ("\\mylayout{wide}\nWe begin. \\revised{It is now new.}", "We begin.|It is now new."),
     ("One $ left.\n\nTwo \\ref{ left.\n\nThree $x$.", "One X left.|Two X left.|Three X."),
     ("A.\n% gec: off\nB.\n% gec: on\nC. \\iffalse D. \\fi", "A.|C."),
+    (r"Use \lstinline[language=C]|a % b| or \lstinline{c % d}. Next.", "Use X or X.|Next."),
+    (r"Use \mintinline{c}|{ %|, \pyinline!%! or \Verb[a]+%+. Next.", "Use X, X or X.|Next."),
+    ("\\lstnewenvironment{a}[1][]{no}{no}\n\\begin{a}\nno {\n\\end{a}\nYes.", "Yes."),
+    ("\\newminted{c}{}\\newminted[b]{c}{}\\begin{ccode*}{}no\\end{ccode*}\\begin{b}no\\end{b}", ""),
+    (r"\captionof{figure}[Short]{A cat.} \Description{Cats}", "Short|A cat.|Cats"),
+    (
+        r"\subfloat[A cat]{\includegraphics[width=1cm, alt={A dog, sitting}]{a}}",
+        "A cat|A dog, sitting",
+    ),
+    (
+        "\\begin{lstlisting}[caption={[No]Uses \\texttt{a b}.}, label=b]\nno\n\\end{lstlisting}",
+        "Uses X.",
+    ),
+    (r"\lstinputlisting[caption=The loop]{a.c}", "The loop"),
     ("我们\\emph{明天}\n出发\\cite{a}。", "我们明天出发。"),
 ]
 RST = [
@@ -63,6 +77,20 @@ RST = [
     ),
     (".. list-table:: T\n   :widths: 1\n\n   * - a b\n     - c", "T|a b|c"),
     ("A.\n\n.. gec: off\n\nB.\n\n.. gec: on\n\nC.", "A.|C."),
+    (".. versionadded:: 2.1 It is\n   new.\n\n.. deprecated:: 3\n   Old.", "It is new.|Old."),
+    (
+        ".. versionchanged:: 2\n\n   It is new.\n\n.. ifconfig:: a in b\n\n   Yes.",
+        "It is new.|Yes.",
+    ),
+    (".. tabs::\n   .. code-tab:: py\n\n      no\n\n   .. group-tab:: A b\n      Yes.", "Yes."),
+    (".. grid:: 2\n\n   .. grid-item-card:: A cat\n      :link: a\n\n      Yes.", "A cat|Yes."),
+    (".. code-block:: c\n   :caption: The\n      loop\n   :name: a b\n\n   no", "The loop"),
+    (".. |a| image:: a b.png\n   :alt: A cat\n\n.. csv-table:: Cats\n\n   no, no", "A cat|Cats"),
+    (
+        ".. table:: Cats\n\n   +---+---+\n   | a | b |\n   | c +---+\n   |   | d |\n   +---+---+",
+        "Cats|a c|b|d",
+    ),
+    ("term\n   its sense\nother\n   one more", "term|its sense|other|one more"),
     (".. gec: off\nB.\n\n.. gec: on\nC.", "C."),
 ]
 HTML = [
@@ -79,6 +107,8 @@ HTML = [
     ("<a href=a>Home</a> <a href=b>About</a>", "Home|About"),
     ("We sang<br>and ran<br>The End", "We sang and ran|The End"),
     ("{% if a %}Hello, {{ b|c }}.{% endif %}{# no #}", "Hello, X."),
+    ('See <img title="alt=\'no\'" ALT="A cat &amp; {{ b }}"> here.', "See X here.|A cat & X"),
+    ('<img data-alt="no" alt=no><img alt="no" translate=no>', ""),
     ("A. <!-- gec: off --> B. <!-- gec: on --> C. <!-- D.", "A.|C."),
 ]
 TYPST = [
@@ -100,6 +130,11 @@ TYPST = [
         "It ran home [late].",
     ),
     ('#let f(x) = {\n  "no ) words"\n}\nIt costs \\$5.', "It costs $5."),
+    ("#context text.lang is set. Next.", "X is set.|Next."),
+    ("#context counter(page).display() is last. #context [In here.]", "X is last.|In here."),
+    ("It is #if a [big] else if f(b) [small] else { c } today.", "It is X today.|big|small"),
+    ("#for a in (1, 2) [One.] Next.\n#if a {\n  b\n} Last.", "One.|Next.|Last."),
+    ('#image("no", alt: "A \\"big\\" cat")\n#let a = (alt: "no")', 'A "big" cat'),
     ("#f(a,\n\nStill read.", "Still read."),
     ("A.\n// gec: off\nB.\n/* gec: on */\nC.", "A.|C."),
 ]
@@ -168,7 +203,7 @@ CODE = [
     (
         "go",
         "// Open finds the file\n// and reads it\nfunc Open()",
-        "Open finds the file and reads it",
+        "X finds the file and reads it",
     ),
     ("python", "# b = a if a is None else a\n# for a in b: f(a)\n# assert a == a", ""),
     (
@@ -288,6 +323,14 @@ CODE = [
         "python",
         "# 目的\n# 这个脚本把旧的记录搬到新的表里。",
         "目的|这个脚本把旧的记录搬到新的表里。",
+    ),
+    ("python", 'a = 1\n"""Its sense."""\nclass B:\n    "A class."', "Its sense.|A class."),
+    ("clojure", '(defn f\n  "Adds."\n  [a] a)', "Adds."),
+    ("tsx", "// Before.\nconst a = <p>{/* In. */}\n// no\n", "Before.|In."),
+    (
+        "bash",
+        "echo $((1 << a)) '<<A' <<< b # It is a <<B in a note.\n# Next.",
+        "It is a <<B in a note.|Next.",
     ),
     ("sql", "-- The users.\n-- SELECT a FROM b\nSELECT '-- no'", "The users."),
     ("yaml", "a: not this # But this.", "But this."),

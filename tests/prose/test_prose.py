@@ -99,11 +99,15 @@ def test_markdown(source, expected):
             "天黑了，我们很快\n就回到家里，大家一起坐下来吃了一顿热热的晚饭。",
             ["天黑了，我们很快就回到家里，大家一起坐下来吃了一顿热热的晚饭。"],
         ),
+        ("Try it:\ndef recieve(items):\n    give up\n\n    go on\nDone.", ["Try it:", "Done."]),
+        ("import os\nfor (a = 0; a < b; a++) {\n}\ntotal = add(a, a)", []),
+        ("We set it so that\nn = 5 holds (mostly)", ["We set it so that n = 5 holds (mostly)"]),
+        ("Note(s) are free.", None),
         ("Read and/or write, e.g. a well-known U.S. law.", None),
     ],
 )
 def test_plain_text(source, expected):
-    assert texts(source, "plaintext") == (expected or [source])
+    assert texts(source, "plaintext") == ([source] if expected is None else expected)
 
 
 @pytest.mark.parametrize("format", ["plaintext", "markdown"])

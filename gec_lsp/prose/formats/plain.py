@@ -20,9 +20,8 @@ _SWITCH_LINE = re.compile(rf"\W*{SWITCH.pattern}\W*", SWITCH.flags)
 # A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
 _SHORT_LINE = 40
 _SENTENCE = re.compile(rf"""(?:[\w)][.!?]["'”’)]*|[。！？，；：”]|{HAN})\s*$""")
-_SIGN_OF_CODE = re.compile(
-    r"""[]=(){}[<>$_"]|:\s*$|^\W*(?:import|from|pip|npm|git|sudo|SELECT)\b"""
-)
+_SIGN_OF_CODE = re.compile(r"""[]=(){}[<>$_"]|:\s*$|^\s*(?:import|from|pip|npm|git|SELECT)\b""")
+_STRING = re.compile(r"""(?:\w\(|= ?)["']""")
 
 
 def passages(source: str) -> list[Passage]:
@@ -54,7 +53,7 @@ def passages(source: str) -> list[Passage]:
 def _is_code(line: str) -> bool:
     """Most lines here are prose, so it takes more than in a comment."""
     hinted = _SIGN_OF_CODE.search(line) and not _SENTENCE.search(line[-40:])
-    return bool(hinted) and not_prose.is_code(line.strip())
+    return bool(hinted or _STRING.search(line)) and not_prose.is_code(line.strip())
 
 
 def _is_wrapped(line: str) -> bool:
@@ -66,7 +65,7 @@ def _is_title(line: str, following: str) -> bool:
         # Chinese has no capitals, but a wrap would have filled this line from the next.
         short = len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
         return short and not runs_on(line) and not {*"，。；"} & {*line}
-    if line.isupper() and following.isupper():
+    if line.endswith("-") or (line.isupper() and following.isupper()):
         return False
     return len(line) < _SHORT_LINE and following[:1].isupper() and not _ends_small(line)
 
