@@ -108,7 +108,6 @@ def written(source: str, sentence: Passage, span: Span, fixes: Fixes) -> Fixes:
         closes = fix.endswith("'") and source.startswith("'", end) and not old.endswith("'")
         return (
             not (closes or any(fix.count(x) > old.count(x) for x in sentence.quotes))
-            and (not sentence.linked or fix.lower() == old.lower())
             and all(guard(source, Span(start, end), fix) for guard in sentence.guards)
             and (bool(fix) or not _is_enclosed(source, sentence, span))
         )

@@ -49,7 +49,6 @@ class Passage:
     # One for each character, or none at all if no directive is in force.
     silences: list[Silence | None] = field(default_factory=list)
     walled: bool = False  # Its lines end at a table's wall, which must stay in its column.
-    linked: bool = False  # A link finds it by its words.
     quotes: str = ""  # Any of these would end the string or the attribute that holds it.
     guards: tuple[Guard, ...] = ()  # A fix must pass each.
     part: Part | None = field(default=None, repr=False)  # Of a sentence, if it lies in one.

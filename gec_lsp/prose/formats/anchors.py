@@ -4,10 +4,9 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence, Set
-from dataclasses import replace
 from urllib.parse import unquote
 
-from gec_lsp.core.text import Span
+from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose.passage import Passage
 
 _FRAGMENT = r"""(?<![\#&])\#(?P<fragment>[^\s\#()<>"'`\]]++)"""
@@ -16,6 +15,7 @@ _MARKDOWN_LINK = re.compile(
     rf"""\[\[[^][\#]*+\#(?P<wiki>[^][|]++) | {_FRAGMENT} | \[(?P<label>[^][\#]++)\](?![(\[:])""",
     re.VERBOSE,
 )
+_LABEL = re.compile(r"(?<![][])\[[^][]++\](?![(\[])")
 _OWN_ID = re.compile(r"\{:?\s*+\#[^{}]*+\}\s*+(?:\n|\Z)")
 _ADDRESS = re.compile(r"\]\([^()]*+\)|\]\[[^][]*+\]")
 _TAG = re.compile(r"<[^<>]*+>")
@@ -39,6 +39,11 @@ def key_of(name: str) -> str:
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name))).casefold()
 
 
+def same_name(source: str, span: Span, fix: str) -> bool:
+    """The guard of a link's target. No format's links heed case."""
+    return fix.lower() == span.of(source).lower()
+
+
 def _names(links: re.Pattern[str], source: str) -> set[str]:
     return {unquote(link[link.lastindex]) for link in links.finditer(source) if link.lastindex}
 
@@ -58,18 +63,29 @@ def markdown_targets(source: str) -> set[str]:
     return set(map(key_of, _names(_MARKDOWN_LINK, source)))
 
 
-def is_target(heading: str, targets: Set[str]) -> bool:
-    """`heading` is in Markdown."""
+def _keys(heading: str) -> set[str]:
+    """Those by which a link may find a heading in Markdown."""
     shown = _ADDRESS.sub("", heading)
     keys = {key_of(shown), key_of(_TAG.sub("", shown))}  # Brackets may be part of some code.
-    return not _OWN_ID.search(heading) and not keys.isdisjoint(targets)
+    return set() if _OWN_ID.search(heading) else keys
+
+
+def is_target(heading: str, targets: Set[str]) -> bool:
+    """`heading` is in Markdown."""
+    return not _keys(heading).isdisjoint(targets)
 
 
 def in_markdown(source: str, passages: list[Passage], headings: Sequence[Span]) -> list[Passage]:
-    """The passages, with those marked that are headings which a link leads to."""
+    """With a guard on each heading that a link leads to, and a stand-in for each `[Heading]`."""
     targets = markdown_targets(source) if headings else set()
-    edges = [edge for span in headings if is_target(span.of(source), targets) for edge in span]
-    return [
-        replace(x, linked=True) if x.text and bisect_right(edges, x.starts[0]) % 2 else x
-        for x in passages
-    ]
+    linked = [span for span in headings if is_target(span.of(source), targets)]
+    edges = [edge for span in linked for edge in span]
+    keys = {key for span in linked for key in _keys(span.of(source))}
+
+    def guarded(passage: Passage) -> Passage:
+        if passage.text and bisect_right(edges, passage.starts[0]) % 2:
+            return passage.guarded(same_name)
+        labels = _LABEL.finditer(passage.text)
+        return passage.replace([x.span() for x in labels if key_of(x[0]) in keys], STAND_IN)
+
+    return list(map(guarded, passages)) if linked else passages

@@ -215,14 +215,14 @@ def _inline(passage: Passage, targets: Set[str]) -> Passage:
         )
         for role in _NUMBERED.finditer(passage.text)
     }
-    linked = bool(targets) and anchors.key_of(_ROLE.sub("", passage.text)) in targets
-    passage = replace(passage, masks=masks, linked=linked)
+    passage = replace(passage, masks=masks)
+    if targets and anchors.key_of(_ROLE.sub("", passage.text)) in targets:
+        passage = passage.guarded(anchors.same_name)
     passage = passage.substitute(_LITERAL_MARK, "").substitute(_FOOTNOTE_MARK, "")
     # A link's text is also a name, by which other links reach its address.
     links = (x for x in _LINK_OR_STYLE.finditer(passage.text) if x[1] and x[0].endswith("`_"))
-    passage = passage.replace(
-        [x.span() for x in links if anchors.key_of(x[1]) in targets], STAND_IN
-    )
+    named = [link.span() for link in links if anchors.key_of(link[1]) in targets]
+    passage = passage.replace(named, STAND_IN)
     passage = passage.unwrap(_LINK_OR_STYLE).substitute(_OPAQUE, STAND_IN)
     return passage.unwrap(EMPHASIS).unwrap(_ESCAPE)
 
