@@ -65,6 +65,8 @@ ASCIIDOC = [
     ("Name: Ann +\nWe went to +\nRome.", "Name: Ann|We went to Rome."),
     ("It is\n.No title\n:nor: this", "It is .No title :nor: this"),
     ("* one\n  more\n\n  not this\n\n* two", "one more|two"),
+    ("* one\n\nNext\n----\n\nRead.\n\n----\nnot this\n----", "one|Next|Read."),
+    ("A title\n=======\n\nRun \"`git log`\" as ``told'' by `a`.", 'A title|Run "X" as X by X.'),
     ("* Run:\n----\nnot this\n----", "Run:"),
     ("[verse]\n____\nnot this\n____\n[normal]\n  But this.", "But this."),
     ("[bibliography]\n== Books\n\n[bibliography]\n* [[[a]]] not this", "Books"),

@@ -46,11 +46,13 @@ _SPARES_MARKUP = guards.sparing(
     rf"{_MARKER} | \s++ | (?:{_ADMONITIONS}): | [.:/] | --",
 )
 
-_CURLY_QUOTES = re.compile(r"""(?<=["'])`([^`\s]++[^`]++)`(?=["'])""")
+# Writers also put code in quotation marks, and in the older syntax these mean just that.
+_CURLY_QUOTES = re.compile(r"""(?<=["'])`(\w++,?(?:\s[\w']++[,.?!]?)++)`(?=["'])""")
+_OLDER_SYNTAX = re.compile(r"\A\s*+.++\n=++\n|^:compat-mode:", re.MULTILINE)
 _IN_BRACKETS = r"\[(?:\\\]|[^]]){0,1000}+\]"
 _VERBATIM = re.compile(
     rf"""
-    (?<![A-Za-z0-9+])(\+{{2,3}}+).{{1,1000}}?\1 | (``|\$\$).{{1,1000}}?\2
+    (?<![A-Za-z0-9+])(\+{{2,3}}+).{{1,1000}}?\1 | ``[^`]{{1,400}}?'' | (``|\$\$).{{1,1000}}?\2
   | (?<![A-Za-z0-9+`])([`+])(?=\S).{{1,1000}}?(?<=\S)\3(?![A-Za-z0-9`+])
   | \b(?:pass|stem|latexmath|asciimath|kbd|btn):[a-z,]{{0,40}}{_IN_BRACKETS}
   | \b(?:image|icon|menu):[^\s\[:][^\[\n]{{0,400}}+{_IN_BRACKETS}
@@ -201,8 +203,8 @@ class _Reader:
 
     def block(self, start: int, text: str) -> None:
         style, after_term = self.take_style(), self.after_term
-        was_in_list, self.after_term = self.in_list, False
-        self.in_list, self.attached = was_in_list and (self.attached or after_term), False
+        self.in_list = self.in_list and (self.attached or after_term)
+        self.attached = self.after_term = False
         self.end()
         if _BLOCK_MACRO.fullmatch(text):
             if description := _DESCRIPTION.match(text):
@@ -216,7 +218,7 @@ class _Reader:
             )
             if section["level"] == "=":
                 self.skip_header()
-        elif not (was_in_list or self.in_cell or self.blocks) and self.is_underlined(text):
+        elif not (self.in_list or self.in_cell or self.blocks) and self.is_underlined(text):
             underline = self.following() or ""
             self.lines.popleft()
             self.draft.guard(guards.same_width)
@@ -306,7 +308,8 @@ def _inline(passage: Passage) -> Passage:
 
 
 def passages(source: str) -> list[Passage]:
-    found = (
-        x.unwrap(_CURLY_QUOTES).substitute(_VERBATIM, STAND_IN) for x in _Reader(source).read()
-    )
+    found = _Reader(source).read()
+    if not _OLDER_SYNTAX.search(source):
+        found = [passage.unwrap(_CURLY_QUOTES) for passage in found]
+    found = [passage.substitute(_VERBATIM, STAND_IN) for passage in found]
     return [_inline(part) for passage in found for part in passage.with_notes_apart(_FOOTNOTE)]

@@ -14,7 +14,7 @@ from gec_lsp.core.text import LINE_END, Span
 from gec_lsp.prose.encoded import decoded
 from gec_lsp.prose.passage import Part
 
-_ENVELOPE = re.compile(r"(?P<mark>\ufeff?)(?:From \S.*\d\d:\d\d.*\n)?")
+_ENVELOPE = re.compile(r"(?P<mark>\ufeff?)(?:From \S.{0,400}\d\d:\d\d.{0,80}\n)?")
 _FIELD = re.compile(r"([!-9;-~]++):[ \t]*+([^\r\n]*+(?:\r?\n[ \t][^\r\n]*+)*+)(?:\r?\n|\Z)")
 # A draft may have no headers, and then open with words such as "Note:".
 _USUAL = {"from", "to", "subject", "date", "message-id", "mime-version", "content-type"}
