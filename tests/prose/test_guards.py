@@ -52,6 +52,7 @@ def notebook(*sources):
         ("markdown", SIMPLE_TABLE, "an", "a", False),
         ("markdown", SIMPLE_TABLE, "ox", "ax", True),
         ("markdown", SIMPLE_TABLE, "lid", "long lid", True),
+        ("markdown", "--- ---\nan  ox\n--- ---", "ox", "bison", False),
         ("markdown", GRID_TABLE, "ox", "bison", False),
         ("markdown", "```{r, fig.cap='Its hot'}\n```", "Its", "It's", False),
         ("markdown", '```{r, fig.cap="Its hot"}\n```', "Its", "It's", True),

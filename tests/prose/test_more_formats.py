@@ -67,6 +67,7 @@ ASCIIDOC = [
     ("* one\n  more\n\n  not this\n\n* two", "one more|two"),
     ("* one\n\nNext\n----\n\nRead.\n\n----\nnot this\n----", "one|Next|Read."),
     ("A title\n=======\n\nRun \"`git log`\" as ``told'' by `a`.", 'A title|Run "X" as X by X.'),
+    ("[source,sh]\n# not a title\nnor this\n\nRead.", "Read."),
     ("* Run:\n----\nnot this\n----", "Run:"),
     ("[verse]\n____\nnot this\n____\n[normal]\n  But this.", "But this."),
     ("[bibliography]\n== Books\n\n[bibliography]\n* [[[a]]] not this", "Books"),

@@ -16,6 +16,8 @@ _ADMONITIONS = "NOTE|TIP|IMPORTANT|WARNING|CAUTION"
 _PROSE_STYLE = re.compile(
     rf"|{_ADMONITIONS}|abstract|example|lead|normal|open|partintro|quote|sidebar|tabs"
 )
+# Under these, not even a line that looks like a title or an item is one.
+_CODE_STYLES = {"comment", "listing", "literal", "pass", "source", "stem", "verse"}
 
 _FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 _DELIMITER = re.compile(
@@ -64,13 +66,13 @@ _VERBATIM = re.compile(
 _FOOTNOTE = re.compile(r"[ ]?footnote:[\w-]{0,80}\[((?:[^][]|\[[^][]*+\])*+)\]")
 _SILENT = re.compile(
     rf"""
-    \[\[\[?[^][]{{1,200}}\]\]\]? | \(\(\([^()]{{1,200}}\)\)\)             # an anchor, or an index's
+    \[\[\[?[^][]{{1,200}}\]\]\]? | \(\(\([^()]{{1,200}}\)\)\)  # an anchor, an index term
   | \b(?:anchor:[\w:.-]{{1,200}}|indexterm:)\[[^][]*+\]
   | \[[\w.\#%\ -]{{1,100}}\](?=[*_\#{STAND_IN}]) | (?<=\w)`(?=')           # a role, an apostrophe
     """,
     re.VERBOSE,
 )
-# With an equals sign, a link's text is a list of attributes. In a mail's, a comma ends the text.
+# With an equals sign, a link's text is a list of attributes.
 _LINK = re.compile(
     r"""
     <<[^<>,]{1,400}+,\s*+([^<>]{1,400}+)>> | \(\(([^()]{1,200}+)\)\)
@@ -181,7 +183,7 @@ class _Reader:
             self.lines.extendleft(reversed(rows))
         elif (
             delimiter["verbatim"]
-            or style in ("verse", "comment")
+            or style in _CODE_STYLES
             or (delimiter["open"] and not _PROSE_STYLE.fullmatch(style))
         ):
             body = self.take_until("```" if text[0] == "`" else text)
@@ -206,7 +208,11 @@ class _Reader:
         self.in_list = self.in_list and (self.attached or after_term)
         self.attached = self.after_term = False
         self.end()
-        if _BLOCK_MACRO.fullmatch(text):
+        if style in _CODE_STYLES:
+            self.skip_paragraph()
+            if style == "comment":
+                self.draft.switch(start, start + len(text))
+        elif _BLOCK_MACRO.fullmatch(text):
             if description := _DESCRIPTION.match(text):
                 first, last = description.span(description.lastindex or 0)
                 self.draft.open_aside(fragment=True, quotes=',"')
@@ -227,10 +233,8 @@ class _Reader:
                 self.skip_header()
         elif _NO_WORDS.fullmatch(text):
             pass
-        elif style in ("bibliography", "source", "listing", "literal", "comment", "stem", "verse"):
+        elif style == "bibliography":
             self.skip_paragraph()
-            if style == "comment":
-                self.draft.switch(start, start + len(text))
         elif self.item(start, text):
             pass
         elif not _PROSE_STYLE.fullmatch(style) or (

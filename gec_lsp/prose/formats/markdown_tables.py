@@ -95,7 +95,7 @@ def _columned(text: _Lines, rule: int, done: int) -> tuple[int, list[Inset]]:
     head = [*range(top + (top == above), rule)]
     end += end == below
     place, found = text.place(range(top, end)), []
-    for row in [head, *rows]:
+    for rank, row in enumerate([head, *rows] if head else rows):
         pieces: list[list[Span]] = []
         for number in row:
             line, at = text.texts[number], text.columns(number)
@@ -107,9 +107,9 @@ def _columned(text: _Lines, rule: int, done: int) -> tuple[int, list[Inset]]:
                 if words := line[start:stop].strip():
                     first = text.spans[number].start + line.index(words, start)
                     cell += text.with_break(Span(first, first + len(words)))
-        # The last column has no end. Where the head's words lie decides a column's alignment.
+        # The last column has no end. Where its first row's words lie decides its alignment.
         found += [
-            Inset(place, x, same_width if row is head or column < len(starts) else None)
+            Inset(place, x, same_width if not rank or column < len(starts) else None)
             for column, x in enumerate(pieces)
             if x
         ]

@@ -58,7 +58,10 @@ _SPARES_MARKUP = sparing(r"[{}<>]", r"(?:import|export)\b")
 
 
 def _code_end(source: str, start: int, *, module: bool = False) -> int:
-    """The end of the expression that opens there, or of the block of imports and exports."""
+    """The end of the expression that opens there, or of the block of imports and exports.
+
+    A parser of JavaScript would need to be told that end, so this only pairs the braces.
+    """
     opened: list[str] = []
     while token := (_IN_TEMPLATE if opened[-1:] == ["`"] else _IN_CODE).search(source, start):
         start = token.end()
@@ -73,11 +76,12 @@ def _code_end(source: str, start: int, *, module: bool = False) -> int:
 
 def _tag_end(source: str, start: int, *, quoted: bool) -> tuple[int, str]:
     """And the marks that close the tag, if it has them."""
-    while part := (_IN_QUOTED_TAG if quoted else _IN_TAG).match(source, start):
+    while True:
+        part = (_IN_QUOTED_TAG if quoted else _IN_TAG).match(source, start)
+        assert part  # Every part of the pattern is optional.
         if part["next"] != "{":
             return part.end(), part["next"]
         start = _code_end(source, part.start("next"))
-    raise AssertionError("every part of the pattern is optional")
 
 
 def _masks(source: str) -> Iterator[tuple[Span, str]]:

@@ -1,4 +1,4 @@
-"""The table of formats. A new one is a module with `passages`, and a row here."""
+"""The table of formats. A new one is a module with `passages` or `parts`, and a row here."""
 
 import re
 from dataclasses import replace
