@@ -14,6 +14,7 @@ from typing import Any, Literal, get_args, get_origin
 from gec_lsp.config.configuration import ADDED_UP
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import COMMANDS, PATHS
+from gec_lsp.core.languages import LANGUAGES
 
 MANIFEST = Path(__file__).with_name("package.json")
 
@@ -24,10 +25,7 @@ CHOICES: dict[str, dict[object, tuple[str, str]]] = {
         "normal": ("Normal", "A balance of mistakes found and false alarms."),
         "high": ("High", "More findings, and more false alarms."),
     },
-    "languages": {
-        "en": ("English", "Check English."),
-        "zh": ("Chinese", "Check Chinese, Simplified or Traditional."),
-    },
+    "languages": {code: (x.name, f"Check {x.name}.") for code, x in LANGUAGES.items()},
     "dialect": {
         "either": ("Either", "Accept both ‘color’ and ‘colour’."),
         "american": ("American", "Change ‘colour’ to ‘color’."),

@@ -8,6 +8,7 @@ from gec_lsp.checking import write_back
 from gec_lsp.checking.write_back import Fixes, is_verbatim
 from gec_lsp.core.codes import TERM
 from gec_lsp.core.edit import Edit
+from gec_lsp.core.languages import is_unspaced
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose.encoded import in_part
 from gec_lsp.prose.passage import Part, Passage
@@ -87,7 +88,7 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         if not free:
             continue  # An insertion between two findings. It comes back once either is fixed.
         safe = [x for x in free if is_verbatim(source, sentence, x[0])]
-        if not _is_chinese(edit):
+        if not is_unspaced(edit.code):
             # Better still if no markup lies at the gap: a new word then stays out of a link.
             safe.sort(
                 key=lambda x: not is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
@@ -157,13 +158,9 @@ def _is_about_the_writing(source: str, sentence: Passage, edit: Edit) -> bool:
     return not _completes_a_fragment(sentence, edit)
 
 
-def _is_chinese(edit: Edit) -> bool:
-    return edit.code.startswith("zh/")
-
-
 def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
-    if _is_chinese(edit) or edit.code.startswith(TERM) or not edit.replacements:
+    if is_unspaced(edit.code) or edit.code.startswith(TERM) or not edit.replacements:
         return False
     if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
         return False
@@ -180,7 +177,7 @@ def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, Fixes]]:
             yield Span(start + 1, end + 1), fixes
         yield Span(start, end), fixes
         return
-    if _is_chinese(edit):
+    if is_unspaced(edit.code):
         if (after := text[start : start + 1]).strip() not in ("", STAND_IN):
             yield Span(start, start + 1), tuple(fix + after for fix in fixes)
         if last := _CHARACTER_BEFORE.search(text, 0, start):

@@ -51,7 +51,7 @@ def words_to_add(code: str, text: str, found: Span, selected: Span | None = None
     start, end = found
     if code in MISSPELT and WORD.fullmatch(found.of(text)):
         return [found.of(text)]
-    if code not in ("zh/spelling", "zh/selection"):
+    if not (is_unspaced(code) and code.endswith(("/spelling", "/selection"))):
         return []
     # Nothing marks where a Chinese word ends: take the selection, or else the nearest pairs.
     spans = [found] if end - start > 1 else [Span(start - 1, end), Span(start, end + 1)]

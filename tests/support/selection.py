@@ -11,7 +11,7 @@ TESTS = Path(__file__).parents[1]
 
 # A test is quick if it lies in one of these, and nothing below says otherwise.
 QUICK = ("checking/", "cli/", "config/", "core/", "engines/", "lsp/", "prose/")
-# These import torch, or run a real model without one of the fixtures.
+# These import torch, run a real model without one of the fixtures, or try many random texts.
 SLOW = (
     "checking/test_checker.py",
     "cli/test_cli.py",
@@ -20,9 +20,10 @@ SLOW = (
     "engines/chinese/test_chinese.py",
     "engines/english/sggec/",
     "engines/english/test_english.py",
-    "lsp/test_server.py",
+    "prose/test_format_properties.py",
 )
-SLOW_FIXTURES = {"checker", "engine", "english", "tiny_base"}
+# A real model, a language server's process, or torch.
+SLOW_FIXTURES = {"checker", "engine", "english", "start", "tiny_base"}
 
 # Each tool is a marker, and a name that tests/install takes.
 EDITORS = ("neovim", "helix", "emacs", "vscode")
@@ -37,7 +38,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "quick: needs no real model, torch, editor or cluster")
+    config.addinivalue_line("markers", "quick: needs no real model, torch, server, editor or cluster")
     config.addinivalue_line("markers", "slow: not quick")
     for tool in TOOLS:
         config.addinivalue_line("markers", f"{tool}: needs `tests/install {tool}`")
