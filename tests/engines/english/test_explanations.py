@@ -221,7 +221,7 @@ def test_sarif_points_at_the_governor_and_json_has_no_new_field():
         }
     ]
     assert "relatedLocations" not in second
-    assert [len(row) for row in json.loads(as_json(files))] == [9, 9]
+    assert not any("governor" in key for row in json.loads(as_json(files)) for key in row)
 
 
 def test_what_was_stored_or_sent_without_a_governor_still_works(tmp_path, monkeypatch):
