@@ -110,6 +110,11 @@ class DocumentCheck:
     def remaining(self) -> int:
         return sum(map(len, list(self._waiting.values())))
 
+    @property
+    def waiting(self) -> dict[Language, list[str]]:
+        """The sentences that have yet to be sent."""
+        return {language: list(texts) for language, texts in self._waiting.items()}
+
     def _index(self, offset: int) -> int:
         return max(0, bisect_right(self.outline, offset, key=lambda row: row[0].start) - 1)
 

@@ -28,7 +28,15 @@ class _Skip(NamedTuple):
     until: float
 
 
-def _backend(pack: str, language: Language, settings: Settings, search: Search) -> Backend:
+def _backend(
+    pack: str, language: Language, settings: Settings, search: Search, bulk: bool
+) -> Backend:
+    if settings.worker_url:
+        from gec_lsp.worker.pool_backend import PoolBackend  # Its ssl is slow to import.
+
+        if search != GREEDY:
+            raise CheckError("a pool takes no search flags: drop them, or unset worker_url")
+        return PoolBackend(settings.worker_url, language, bulk)
     worker = Worker(settings.device, settings.worker_command, settings.idle_minutes, search)
     return ChildBackend(pack, language, worker, search)
 
@@ -45,10 +53,11 @@ class CachedWorker:
         language: Language = "en",
         settings: Settings | None = None,
         search: Search = GREEDY,
+        bulk: bool = False,
     ) -> None:
         settings = settings or Settings(cache=False)
         search = search if LANGUAGES[language].searches else GREEDY
-        self._language, self._backend = language, _backend(pack, language, settings, search)
+        self._language, self._backend = language, _backend(pack, language, settings, search, bulk)
         # Stanza's models have no checksum, so nothing would tell that they had changed.
         self._on_disk = settings.cache and search.parser == "pack"
         self._fingerprint: str | None = None
@@ -112,10 +121,13 @@ class CachedWorker:
 
 
 class Workers:
-    """One worker for each pack, made when its language is first seen."""
+    """One worker for each pack, made when its language is first seen.
 
-    def __init__(self, search: Search = GREEDY) -> None:
-        self._search = search
+    A `bulk` job fills a pool, and gives way there to those who are typing.
+    """
+
+    def __init__(self, search: Search = GREEDY, bulk: bool = False) -> None:
+        self._search, self._bulk = search, bulk
         self._made: dict[object, CachedWorker] = {}
         self._making, self._closed = threading.Lock(), False
 
@@ -125,7 +137,7 @@ class Workers:
                 raise CheckError("the worker was closed")
             if (key := _key(language, settings)) not in self._made:
                 self._made[key] = CachedWorker(
-                    settings.pack(language), language, settings, self._search
+                    settings.pack(language), language, settings, self._search, self._bulk
                 )
             return self._made[key]
 
@@ -145,5 +157,5 @@ class Workers:
 
 def _key(language: Language, settings: Settings) -> object:
     pack = settings.pack(language)
-    worker = settings.device, settings.worker_command, settings.idle_minutes
+    worker = settings.device, settings.worker_command, settings.worker_url, settings.idle_minutes
     return language, pack, worker, settings.cache

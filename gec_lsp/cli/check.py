@@ -15,6 +15,7 @@ from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import STYLES, Output
 from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
+from gec_lsp.cli.read_ahead import read_ahead
 from gec_lsp.cli.reports import Checked
 from gec_lsp.cli.targets import find_targets
 from gec_lsp.core.atomic_write import save
@@ -98,7 +99,7 @@ def check(
     with closing(FileChecker(flags, output, search, baselines, changes)) as file_checker:
         targets = find_targets(paths, input_format, file_checker.configuration, output, changes)
         progress = FileProgress(len(targets.files))
-        for index, target in enumerate(targets.files):
+        for index, target in enumerate(read_ahead(targets.files, encoding, file_checker)):
             data, saved = b"", None
             try:
                 data = inputs.read(target.path)

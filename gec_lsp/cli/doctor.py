@@ -51,7 +51,8 @@ def doctor(path: Path, **given: object) -> None:
     _section("Files", _files(configuration, path))
     _section("Settings", _settings(configuration, flags))
     for language in dict.fromkeys(settings.languages):
-        _section(LANGUAGES[language].name, _model(language, settings, problems))
+        rows = _pool if settings.worker_url else _model
+        _section(LANGUAGES[language].name, rows(language, settings, problems))
     _section("Cache", _cache())
     click.echo("\nProblems" if problems else "\nNothing is wrong.")
     for problem in problems:
@@ -108,6 +109,24 @@ def _model(
     else:
         yield "state", "ready"
         yield "device", device + _remark(device, language, settings)
+
+
+def _pool(language: Language, settings: Settings, problems: list[str]) -> Iterator[tuple[str, str]]:
+    from gec_lsp.worker.pool_backend import PoolBackend  # Its ssl is slow to import.
+
+    yield "sentences", f"go to the pool at {settings.worker_url}"
+    pool = PoolBackend(settings.worker_url, language)
+    try:
+        pool.correct([LANGUAGES[language].sample], lambda message, done: None)
+    except CheckError as error:
+        yield "state", "not working"
+        if str(error) not in problems:
+            problems.append(str(error))
+    else:
+        assert pool.model
+        yield "pack", pool.model.pack
+        yield "state", "ready"
+        yield "device", pool.model.device
 
 
 def _remark(device: str, language: Language, settings: Settings) -> str:

@@ -1,10 +1,12 @@
 """Checking one file after another, each with the settings of its own project."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gec_lsp.checking.document import DocumentCheck, Mark
-from gec_lsp.checking.workers import Workers
+from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.cli.baselines import Baselines
 from gec_lsp.cli.changes import Changes
 from gec_lsp.cli.inputs import STDIN, Source
@@ -17,8 +19,14 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.search import Search
-from gec_lsp.core.text import LineIndex
+from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.prose.formats.jupyter import cell_starts
+
+
+class Model(NamedTuple):
+    language: Language
+    pack: str
+    worker: CachedWorker
 
 
 class FileChecker:
@@ -34,7 +42,7 @@ class FileChecker:
     ) -> None:
         self._flags, self._output = flags, output
         self._baselines, self._changes = baselines, changes
-        self._workers = Workers(search)
+        self._workers = Workers(search, bulk=True)
         self._failed: set[tuple[Language, str]] = set()
 
     def configuration(self, path: str) -> Configuration:
@@ -42,13 +50,25 @@ class FileChecker:
         self._output.warn_once(configuration.problems)
         return configuration
 
-    def examine(self, source: Source, format: str, report: Report) -> Checked:
-        configuration = self.configuration(source.path)
+    def unchecked(self, source: Source, format: str) -> list[tuple[Model, list[str]]]:
+        """The sentences that `examine` would have to send."""
+        check, configuration, _ = self._begin(source, format)
         settings = configuration.settings
-        working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
-        configuration = replace(configuration, settings=replace(settings, languages=working))
-        touched = self._changes.touched(source) if self._changes else lambda span: True
-        check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
+        return [
+            (Model(x, settings.pack(x), self._workers.of(x, settings)), texts)
+            for x, texts in check.waiting.items()
+        ]
+
+    def warm(self, model: Model, texts: list[str]) -> None:
+        """Has them checked now, so that `examine` finds them in the cache."""
+        try:
+            model.worker.correct(texts, lambda message, done: None)
+        except CheckError as error:
+            self._give_up(model.language, model.pack, error)
+
+    def examine(self, source: Source, format: str, report: Report) -> Checked:
+        check, configuration, touched = self._begin(source, format)
+        settings = configuration.settings
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where
         self._output.warn_once(f"{place(x.finding)}: {x.finding.message}" for x in check.warnings)
@@ -57,8 +77,7 @@ class FileChecker:
             try:
                 check.advance(report)
             except CheckError as error:
-                self._failed.add((language, settings.pack(language)))
-                self._output.fail(str(error), of_the_run=True)
+                self._give_up(language, settings.pack(language), error)
             report(CHECKING, 1 - check.remaining / check.total)
         # If a mistake has been copied, its entry in the baseline goes to the one that was there.
         marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))
@@ -67,6 +86,21 @@ class FileChecker:
         keys = {mark.finding: mark.key for mark in marks}
         cells = cell_starts(source.text) if format == "jupyter" and keys else ()
         return Checked(source.path, lines, list(keys), settings.severity, keys, cells)
+
+    def _begin(
+        self, source: Source, format: str
+    ) -> tuple[DocumentCheck, Configuration, Callable[[Span], bool]]:
+        configuration = self.configuration(source.path)
+        settings = configuration.settings
+        working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
+        configuration = replace(configuration, settings=replace(settings, languages=working))
+        touched = self._changes.touched(source) if self._changes else lambda span: True
+        check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
+        return check, configuration, touched
+
+    def _give_up(self, language: Language, pack: str, error: CheckError) -> None:
+        self._failed.add((language, pack))
+        self._output.fail(str(error), of_the_run=True)
 
     def _new(
         self, path: str, marks: list[Mark], check: DocumentCheck, configuration: Configuration

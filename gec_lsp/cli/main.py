@@ -16,6 +16,7 @@ from gec_lsp.cli.explain import explain
 from gec_lsp.cli.init.command import init
 from gec_lsp.cli.output import COULD_NOT_CHECK
 from gec_lsp.cli.parse import parse
+from gec_lsp.cli.pool import pool
 from gec_lsp.cli.reports import printable
 from gec_lsp.cli.review.command import review
 from gec_lsp.cli.train import calibrate, train
@@ -35,6 +36,7 @@ INTERRUPTED = 130
         doctor,
         download,
         cache,
+        pool,
         train,
         calibrate,
         evaluate,

@@ -69,6 +69,7 @@ _FLAGS = {
     "languages": "--language",
     **{name: f"--{name.replace('_', '-')}" for name in _PACKS},
     "device": "--device",
+    "worker_url": "--worker-url",
     "sensitivity": "--sensitivity",
     "dialect": "--dialect",
     "min_confidence": "--min-confidence",
@@ -82,6 +83,7 @@ _FLAGS = {
 }
 _METAVARS = {
     **dict.fromkeys(_PACKS, "PACK"),
+    "worker_url": "URL",
     "min_confidence": "NUMBER",
     "select": "CODE",
     "ignore": "CODE",

@@ -48,6 +48,8 @@ class Output:
                 self.note(problem, "warning")
 
     def fail(self, line: str, of_the_run: bool = False) -> None:
+        if of_the_run and line in self._failures:  # A pool fails for each language alike.
+            return
         self.run_failed |= of_the_run
         self._failures.append(line)
         self.note(line, "error")

@@ -1,6 +1,7 @@
 """One source of settings: a TOML file, the editor, or the command line's flags."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -207,6 +208,6 @@ def _address(url: str) -> str:
     parts = urlsplit(url)
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise CheckError("give the address alone, and put the token in GEC_LSP_TOKEN")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    if not (re.fullmatch("https?://[!-~]+", url) and parts.hostname and parts.port != 0):
         raise CheckError(f"{url!r} is not an address such as http://localhost:8000")
     return url.rstrip("/")

@@ -2,22 +2,14 @@
 
 import os
 import signal
-import sys
 import threading
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from gec_lsp.core.errors import CheckError
+from gec_lsp.worker.engines import keep_spacy_out
 from gec_lsp.worker.host import Host
 from gec_lsp.worker.protocol import Reply, Request, receive, send, take_stdout
-
-
-class _WithoutSpacy:
-    """lemminflect imports spaCy wherever it is installed, and spaCy imports torch."""
-
-    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
-        if fullname == "spacy":
-            raise ModuleNotFoundError(fullname)
 
 
 def _take_stdin() -> BinaryIO:
@@ -36,7 +28,7 @@ def _listen(stream: BinaryIO, lines: SimpleQueue[bytes]) -> None:
 def main() -> None:
     replies = take_stdout()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    sys.meta_path.insert(0, _WithoutSpacy())
+    keep_spacy_out()
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(_take_stdin(), lines), daemon=True).start()
     host, idle = Host(lambda reply: send(replies, reply)), None

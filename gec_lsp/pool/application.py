@@ -1,0 +1,71 @@
+"""The Serve application: a gateway, and a deployment for each language."""
+
+from collections.abc import Mapping
+
+import cattrs
+import ray
+from ray import serve
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.pool.gateway import Gateway, digest
+from gec_lsp.pool.options import Options
+from gec_lsp.pool.replica import MOST_REQUESTS, Replica
+from gec_lsp.worker.pool_protocol import read_token, token_places
+
+# Requests that may wait for a language that has no replica running, or none with room.
+MOST_QUEUED = 256
+# Requests in the gateway at once. It only waits for them, so this is no limit in practice.
+MOST_OPEN = 10_000
+# A line for each request would cost more than it tells: the metrics count them.
+LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
+
+
+def build(args: Mapping[str, object]) -> serve.Application:
+    """The `import_path` of a Serve config file."""
+    if not (token := read_token()):  # It cannot tell from here whom Serve listens to.
+        raise CheckError(f"a pool from a config file needs a token in {token_places()}")
+    try:
+        options = cattrs.Converter(forbid_extra_keys=True).structure(args, Options)
+    except cattrs.BaseValidationError as error:
+        problems = cattrs.transform_error(error, "args", lambda fault, _: str(fault))
+        raise CheckError("; ".join(problems)) from None
+    return application(options, token)
+
+
+def application(options: Options, token: str | None) -> serve.Application:
+    resources = ray.cluster_resources()
+    models = {language: _model(language, options, resources) for language in options.packs}
+    gateway = serve.deployment(
+        Gateway,
+        name="gateway",
+        max_ongoing_requests=MOST_OPEN,
+        ray_actor_options={"num_cpus": 0},
+        logging_config=LOGGING,
+    )
+    return gateway.bind(models, digest(token) if token else None)
+
+
+def _model(
+    language: Language, options: Options, resources: Mapping[str, float]
+) -> serve.Application:
+    gpus = resources.get("GPU", 0)
+    wanted = options.device == "cuda" or (options.device == "auto" and gpus > 0)
+    share = options.gpu_share if wanted and LANGUAGES[language].on_gpu else 0
+    room = gpus * int(1 / share) if share else resources.get("CPU", 0) / options.threads
+    return serve.deployment(
+        Replica,
+        name=LANGUAGES[language].folder,
+        # The replica refuses what it has no room for by kind, so bulk requests never fill this.
+        # If they did, an edit would wait behind them in Serve's queue, which knows no order.
+        max_ongoing_requests=sum(MOST_REQUESTS.values()),
+        max_queued_requests=MOST_QUEUED,
+        autoscaling_config={
+            "min_replicas": options.replicas,
+            "max_replicas": options.max_replicas or max(options.replicas, int(room)),
+            "target_ongoing_requests": 1,
+            "upscale_delay_s": 10,
+        },
+        ray_actor_options={"num_cpus": options.threads, "num_gpus": share},
+        logging_config=LOGGING,
+    ).bind(language, options)

@@ -1,0 +1,132 @@
+"""Running the application until it is stopped, on this machine or on a cluster that is joined."""
+
+import logging
+import os
+import re
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from ipaddress import ip_address
+from typing import NoReturn
+
+from gec_lsp.core.errors import CheckError
+from gec_lsp.pool.options import APPLICATION, Options
+from gec_lsp.worker.gpu import why_no_gpu
+from gec_lsp.worker.pool_protocol import read_token, token_places
+
+
+@dataclass(frozen=True)
+class Place:
+    host: str
+    port: int
+    address: str | None = None  # Of the cluster to join.
+    metrics_port: int | None = None
+
+    @property
+    def url(self) -> str:
+        return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+
+def run(options: Options, place: Place, say: Callable[[str], object]) -> NoReturn:
+    token = read_token()
+    if not (token or place.is_loopback):
+        raise CheckError(f"to listen on {place.host}, the pool needs a token in {token_places()}")
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if not place.address:
+        _require_free(place)
+        # Ray's switch for one machine alone, on Linux too: its own ports then stay on loopback.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        # All but one for each replica, which Serve opens on every interface. This guards that one.
+        os.environ["RAY_AUTH_MODE"] = "token"
+    # Ray reads those variables when it is imported.
+    import ray
+    from ray import serve
+
+    from gec_lsp.pool.application import LOGGING, application
+
+    with ExitStack() as leaving:
+        leaving.callback(ray.shutdown)
+        if place.address:
+            _join(place.address)
+        else:
+            options = _start(options, place.metrics_port)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        logging.getLogger("ray.serve").setLevel(logging.WARNING)
+        if serve.status().proxies:
+            # Serve keeps the address that it was first given, which may be a public one.
+            if not token:
+                raise CheckError(f"Serve is running there, so put a token in {token_places()}")
+            where = "the address that Serve already had"
+            leaving.callback(serve.delete, APPLICATION)
+        else:
+            where = place.url
+            serve.start(
+                proxy_location="HeadOnly",
+                http_options={"host": place.host, "port": place.port},
+                logging_config=LOGGING,
+            )
+            if place.address:  # A cluster of its own takes everything with it.
+                leaving.callback(serve.shutdown)
+        say("Loading the models")
+        try:
+            serve.run(application(options, token), name=APPLICATION)
+        except RuntimeError as error:
+            raise CheckError(f"the pool did not start: {_cause(error)}") from error
+        say(f"The pool is ready at {where}")
+        while True:
+            time.sleep(3600)
+
+
+def _require_free(place: Place) -> None:
+    """Serve would take a minute to find out."""
+    family = socket.AF_INET6 if ":" in place.host else socket.AF_INET
+    try:
+        socket.create_server((place.host, place.port), family=family).close()
+    except OSError as error:
+        raise CheckError(f"cannot listen at {place.url}: {error.strerror}") from error
+
+
+def _join(address: str) -> None:
+    import ray
+
+    try:
+        ray.init(address, logging_level=logging.WARNING)
+    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        raise CheckError(f"cannot join the cluster at {address}: {_cause(error)}") from error
+
+
+def _start(options: Options, metrics_port: int | None) -> Options:
+    """Starts a cluster of this machine alone, and returns the options as they apply to it."""
+    import ray
+
+    if (obstacle := options.device != "cpu" and why_no_gpu()) and options.device == "cuda":
+        raise CheckError(obstacle)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    most = options.max_replicas or max(options.replicas, cores // options.threads)
+    ray.init(
+        "local",
+        # Ray only counts them. So each language may use every core while the others are idle.
+        num_cpus=len(options.packs) * most * options.threads,
+        num_gpus=0 if obstacle else None,
+        object_store_memory=100_000_000,  # No request is large enough to go there.
+        include_dashboard=False,
+        logging_level=logging.WARNING,
+        _metrics_export_port=metrics_port,
+    )
+    return replace(options, max_replicas=most)
+
+
+def _cause(error: Exception) -> str:
+    """Ray's messages hold whole tracebacks, whose last line says what went wrong."""
+    return re.sub(r"^[\w.]+Error: ", "", str(error).strip().rpartition("\n")[2])
