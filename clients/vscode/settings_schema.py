@@ -59,12 +59,15 @@ EXAMPLES = {
     "worker_command": "One argument an item, such as `ssh`, `gpubox`, `gec-lsp`, `worker`.",
     "worker_url": "Your sentences are sent there.",
 }
+# The editor shows every finding, also those that a baseline holds.
+NOT_FOR_EDITORS = {"baseline"}
 
 
 def updated(manifest: dict[str, Any]) -> dict[str, Any]:
     properties, restricted = {}, []
-    for setting in fields(Settings):
+    for order, setting in enumerate(x for x in fields(Settings) if x.name not in NOT_FOR_EDITORS):
         entry = _entry(setting.name, setting.type, getattr(Settings(), setting.name))
+        entry["order"] = order
         # The Settings page makes a label of a key: "Check On" of checkOn, "Check_on" of check_on.
         key = "gec-lsp." + re.sub("_(.)", lambda x: x[1].upper(), setting.name)
         alias = {**entry, "markdownDeprecationMessage": f"This still works, but use `#{key}#`."}

@@ -31,6 +31,8 @@ class Result(NamedTuple):
 
 def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
     related = _related(result, client.encoding) if client.related_information else {}
+    codes = {mark.finding.code for mark in result.marks if client.code_links}
+    links = {code: types.CodeDescription(link) for code in codes if (link := link_to(code))}
     severity = types.DiagnosticSeverity[result.configuration.settings.severity.title()]
     return [
         types.Diagnostic(
@@ -38,16 +40,12 @@ def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
             message=mark.finding.message,
             severity=severity,
             code=mark.finding.code,
-            code_description=_description(mark.finding.code) if client.code_links else None,
+            code_description=links.get(mark.finding.code),
             source=SOURCE,
             related_information=related.get(mark.finding),
         )
         for mark, where in zip(result.marks, result.ranges(client.encoding), strict=True)
     ]
-
-
-def _description(code: str) -> types.CodeDescription | None:
-    return types.CodeDescription(link) if (link := link_to(code)) else None
 
 
 def _related(

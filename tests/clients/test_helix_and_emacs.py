@@ -2,7 +2,9 @@
 
 from contextlib import contextmanager
 
-from tests.support.editors import documented, environment
+import pytest
+
+from tests.support.editors import SAMPLES, documented, environment
 from tests.support.terminal import Terminal
 
 # Each editor counts columns in its own unit, and these characters tell the units apart.
@@ -11,9 +13,9 @@ RIGHT = WRONG.replace("was", "were")
 
 
 @contextmanager
-def terminal(home, command, *arguments):
+def terminal(home, command, *arguments, fake=False):
     """Yields a function that types keys, then waits until the screen shows a text."""
-    variables = environment(home) | {"TERM": "linux", "LC_ALL": "C.UTF-8"}
+    variables = environment(home, fake) | {"TERM": "linux", "LC_ALL": "C.UTF-8"}
     with Terminal([command, *arguments], cwd=home, env=variables) as editor:
 
         def press(keys, *, see):
@@ -34,6 +36,30 @@ def test_helix(checker, tmp_path):
         press("\r", see="results were")
         press(":write\r", see="written")
     assert (tmp_path / "report.md").read_text() == RIGHT
+
+
+def test_helix_in_each_format_and_paused(tmp_path):
+    (tmp_path / "helix").mkdir()
+    (tmp_path / "helix/languages.toml").write_text(documented("toml"))
+    with terminal(tmp_path, "hx", "--log", "helix.log", fake=True) as press:
+        press("", see="scratch")
+        for name, text in SAMPLES.items():
+            (tmp_path / name).write_text(text)
+            press(f":open {name}\r", see=name)
+            press("", see="●")
+            press(":lsp-workspace-command gec-lsp.fixDocument\r", see="saw the dog")
+        press(":lsp-workspace-command gec-lsp.pause\r", see="checking is paused")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.org", ""), ("a.eml", "\x1bxmail-mode\r\x1bxeglot\r")]
+)
+def test_emacs_in_org_and_mail(tmp_path, name, start):
+    (tmp_path / "init.el").write_text(documented("elisp"))
+    (tmp_path / name).write_text(SAMPLES[name])
+    with terminal(tmp_path, "emacs", "-Q", "-nw", "--load", "init.el", name, fake=True) as press:
+        press("", see="teh dog")
+        press(start, see="1]")
 
 
 def test_emacs(checker, tmp_path):

@@ -3,26 +3,39 @@
 import subprocess
 
 from tests.support.common import ROOT
-from tests.support.editors import documented, environment
+from tests.support.editors import SAMPLES, documented, environment
 
 
-def accept_fixes(folder, text, mistakes):
-    """What was underlined, and the file as Neovim saved it."""
+def neovim(folder, script, *arguments, fake=False):
+    """Runs one of the scripts here, and gives the lines that it prints."""
     (folder / "init.lua").write_text(documented("lua"))
-    (folder / "report.md").write_text(text)
-    script = f"lua vim.schedule(function() dofile([[{ROOT / 'tests/clients/neovim.lua'}]]) end)"
-    options = ["--headless", "--clean", "-n", "-u", "init.lua", "-c", f"let mistakes = {mistakes}"]
+    run = f"lua vim.schedule(function() dofile([[{ROOT / 'tests/clients' / script}]]) end)"
     done = subprocess.run(
-        ["nvim", *options, "report.md", "-c", script],
+        ["nvim", "--headless", "--clean", "-n", "-u", "init.lua", *arguments, "-c", run],
         cwd=folder,
-        env=environment(folder),
+        env=environment(folder, fake),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         timeout=600,
     )
     assert done.returncode == 0, done.stderr
-    return done.stdout.splitlines(), (folder / "report.md").read_text()
+    return done.stdout.splitlines()
+
+
+def accept_fixes(folder, text, mistakes):
+    """What was underlined, and the file as Neovim saved it."""
+    (folder / "report.md").write_text(text)
+    underlined = neovim(folder, "neovim.lua", "-c", f"let mistakes = {mistakes}", "report.md")
+    return underlined, (folder / "report.md").read_text()
+
+
+def test_pausing_and_undoing_and_each_format(tmp_path):
+    for name, text in SAMPLES.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / ".git").mkdir()
+    assert neovim(tmp_path, "neovim_control.lua", *SAMPLES, fake=True) == ["teh"] * len(SAMPLES)
+    assert not (tmp_path / "user/dictionary.txt").exists()
 
 
 def test_a_fix_after_wide_characters(checker, tmp_path):

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -11,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.support import vscode
 from tests.support.common import ROOT
-from tests.support.editors import until
+from tests.support.editors import script, until
 
 EXTENSION = ROOT / "clients/vscode"
 
@@ -65,16 +67,16 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(squiggles).to_have_count(0)
         page.keyboard.press("ControlOrMeta+s")
         until(lambda: (project / "report.md").read_text() == RIGHT)
-        expect(vscode.status(page)).to_have_text("gec-lsp")
+        expect(vscode.status(page)).to_have_text("gec-lsp: clean")
         expect(page.get_by_role("button", name="No Problems")).to_be_visible()
 
         vscode.open_file(page, "notes.md")
         expect(squiggles).to_have_count(3)
         vscode.click_squiggle(page)
-        vscode.run_command(page, "gec-lsp: Fix Sentence")
+        vscode.grammar(page, "Fix Sentence")
         expect(text).to_contain_text("tests were")
         expect(squiggles).to_have_count(2)
-        vscode.run_command(page, "gec-lsp: Fix Document")
+        vscode.grammar(page, "Fix Document")
         expect(text).to_contain_text("files are")
         expect(text).to_contain_text("pages were")
 
@@ -82,7 +84,7 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(vscode.status(page)).to_have_attribute("aria-label", re.compile("^error.*missing"))
         vscode.write_settings(tmp_path / "home", {})
 
-        vscode.run_command(page, "gec-lsp: Restart Server")
+        vscode.grammar(page, "Restart Server")
         vscode.run_command(page, "File: New Untitled Text File")
         expect(page.locator(".monaco-editor.focused[data-uri^=untitled]")).to_be_visible()
         page.keyboard.insert_text(WRONG)
@@ -96,6 +98,138 @@ def test_a_writers_session(checker, vsix, tmp_path):
         page.keyboard.insert_text("The tests was slow.\n")
         vscode.accept_quick_fix(page, "were")
         expect(message).to_contain_text("tests were")
+
+
+def test_staying_in_control(vsix, tmp_path):
+    files = {
+        "a.md": "We saw teh dog.\n",
+        "b.md": "The kids is here.\n\nThe kids is there.\n",
+        "old.md": "The kids is here.\n",
+        "table.csv": "a,b\n",
+        "zh.md": "这是我的帐号。\n",
+        "gec-lsp.toml": 'exclude = ["old.md"]\nlanguages = ["en"]\n',
+    }
+    project, home = write(tmp_path / "project", files), tmp_path / "home"
+    subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
+    with vscode.window(vsix, home, project, fake=True) as page:
+        squiggles, status = page.locator(vscode.SQUIGGLE), vscode.status(page)
+        text, rows = vscode.editor_text(page), page.locator(".quick-input-list .monaco-list-row")
+
+        for name, why in (
+            ("table.csv", "unknown format"),
+            ("zh.md", "no language"),
+            ("old.md", "excluded"),
+        ):
+            vscode.open_file(page, name)
+            expect(status).to_have_text(f"gec-lsp: not checked ({why})")
+        vscode.grammar(page, "Fix Document")
+        expect(vscode.notice(page, "old.md is not checked: it is excluded")).to_be_visible()
+
+        vscode.open_file(page, "a.md")
+        expect(status).to_have_text("gec-lsp: 1 finding")
+        expect(status).to_have_attribute("aria-label", re.compile("stay on this machine"))
+        status.click()
+        rows.filter(has_text="Pause in This File").click()
+        expect(status).to_have_text("gec-lsp: not checked (paused)")
+        expect(squiggles).to_have_count(0)
+        vscode.grammar(page, "Resume in This File")
+        expect(squiggles).to_have_count(1)
+        vscode.grammar(page, "Pause in the Workspace")
+        expect(squiggles).to_have_count(0)
+        vscode.grammar(page, "Resume in the Workspace")
+        expect(squiggles).to_have_count(1)
+
+        vscode.choose_action(page, "Switch off spelling for this project")
+        expect(status).to_have_text("gec-lsp: clean")
+        vscode.notice(page, "switched off spelling").get_by_role("button", name="Undo").click()
+        expect(squiggles).to_have_count(1)
+        assert (project / "gec-lsp.toml").read_text() == files["gec-lsp.toml"]
+        vscode.choose_action(page, "Ignore this finding")
+        expect(squiggles).to_have_count(0)
+        status.click()
+        rows.filter(has_text="List Ignored Findings").click()
+        rows.filter(has_text="We saw [teh] dog").click()
+        page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
+        expect(squiggles).to_have_count(1)
+        vscode.choose_action(page, "to your dictionary")
+        expect(squiggles).to_have_count(0)
+        vscode.grammar(page, "Open Your Dictionary")
+        expect(text).to_have_text("teh")
+
+        vscode.open_file(page, "a.md")
+        page.keyboard.press("ControlOrMeta+End")
+        page.keyboard.insert_text("\nThe kids is here. We went to the park")
+        expect(status).to_have_text("gec-lsp: 1 finding")
+        page.keyboard.press("ControlOrMeta+s")
+        expect(status).to_have_text("gec-lsp: 2 findings")
+
+        vscode.open_file(page, "b.md")
+        page.keyboard.press("Control+Shift+g")
+        message = page.locator(".scm-editor .view-lines")
+        message.click()
+        page.keyboard.insert_text("The kids is late.\n")
+        vscode.grammar(page, "Fix Document")
+        expect(message).to_contain_text("kids are")
+        expect(text).not_to_contain_text("kids are")
+        vscode.grammar(page, "Show Log")
+        page.locator(".output-view .view-lines").click()
+        vscode.grammar(page, "Fix Document")
+        expect(vscode.notice(page, "made 2 fixes")).to_be_visible()
+        expect(text).not_to_contain_text("kids is")
+
+        vscode.grammar(page, "Pause in the Workspace")  # Nothing is sent there.
+        vscode.write_settings(home, {"gec-lsp.workerUrl": "http://127.0.0.1:8000"})
+        expect(status).to_contain_text("127.0.0.1:8000")
+
+
+def test_the_settings_page_and_a_notebook(vsix, tmp_path):
+    cells = [
+        {"cell_type": "markdown", "metadata": {}, "source": "The kids is at teh gate."},
+        {"cell_type": "code", "metadata": {}, "outputs": [], "source": "# The kids is here.\n"},
+    ]
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}
+    files = {
+        "a.md": "The kids is here.\n",
+        "b.ipynb": json.dumps(notebook),
+        "gec-lsp.toml": 'severity = "error"\nignore = ["spelling"]\n',
+    }
+    project = write(tmp_path / "project", files)
+    tall = {"width": 1280, "height": 1400}  # Only the settings in view exist.
+    with vscode.window(vsix, tmp_path / "home", project, fake=True, viewport=tall) as page:
+        page.get_by_role("treeitem", name="b.ipynb").dblclick()
+        expect(vscode.status(page)).to_have_text("gec-lsp: 2 findings")
+        expect(page.locator(".cdr.squiggly-error")).to_have_count(1)
+        vscode.accept_quick_fix(page, "are")
+        expect(vscode.status(page)).to_have_text("gec-lsp: 1 finding")
+        vscode.grammar(page, "Fix Document")
+        expect(vscode.status(page)).to_have_text("gec-lsp: clean")
+
+        # Even the server's default overrides the project, and Inherit gives way again.
+        for label, marked in ("Information", "info"), ("Inherit", "error"):
+            vscode.grammar(page, "Open Settings")
+            setting = page.locator(".setting-item-contents[data-key='gec-lsp.severity']")
+            setting.locator("select").select_option(label=label)
+            vscode.open_file(page, "a.md")
+            expect(page.locator(f".cdr.squiggly-{marked}")).to_have_count(1)
+
+
+def test_the_pythons_that_may_install_the_server(vsix, tmp_path):
+    for name, description in {
+        "python3": "cpython 64 3.15 linux-x86_64",
+        "python": "cpython 32 3.12 linux-i686",
+        "python3.14": "cpython 64 3.14t linux-x86_64",
+        "python3.13": "cpython 64 3.13 linux-x86_64",
+    }.items():
+        script(tmp_path / name, f"echo {description}")
+    (tmp_path / "python3.11").symlink_to(sys.executable)
+    program = """
+        const run = async (name, ...args) => String(child_process.execFileSync(name, args));
+        require("./dist/python.js").findPythons(undefined, run).then((x) => console.log(x.join()));
+    """
+    command = [shutil.which("node"), "-e", program]
+    found = subprocess.check_output(command, cwd=EXTENSION, env={"PATH": tmp_path}, text=True)
+    assert found.strip().split(",")[0] == "python3.13"
+    assert ("python3.11" in found) == (sys.version_info[:2] != (3, 13))
 
 
 def test_an_untrusted_workspace_chooses_no_program_and_no_path(checker, vsix, tmp_path):

@@ -38,7 +38,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "quick: needs no real model, torch, server, editor or cluster")
+    config.addinivalue_line(
+        "markers", "quick: needs no real model, torch, server, editor or cluster"
+    )
     config.addinivalue_line("markers", "slow: not quick")
     for tool in TOOLS:
         config.addinivalue_line("markers", f"{tool}: needs `tests/install {tool}`")

@@ -23,6 +23,7 @@ QUIET = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.editor.useModal": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -35,10 +36,10 @@ def write_settings(home, settings, level="Machine"):
 
 
 @contextmanager
-def code_server(vsix, home, *, trusted, on_path):
+def code_server(vsix, home, *, trusted, on_path, fake):
     """Yields its address and password."""
     program = Path(shutil.which("code-server"))
-    variables = environment(home)
+    variables = environment(home, fake)
     folders = [x for x in os.get_exec_path(variables) if on_path or not Path(x, "gec-lsp").exists()]
     variables |= {
         "PATH": os.pathsep.join([str(program.parent), *folders]),  # Its own Node.js comes first.
@@ -63,12 +64,14 @@ def code_server(vsix, home, *, trusted, on_path):
 
 
 @contextmanager
-def window(vsix, home, project, settings=None, *, trusted=True, on_path=True, **page_options):
+def window(
+    vsix, home, project, settings=None, *, trusted=True, on_path=True, fake=False, **page_options
+):
     """A new VS Code, with the extension installed and the project open."""
     write_settings(home, QUIET, "User")
     write_settings(home, settings or {})
     with (
-        code_server(vsix, home, trusted=trusted, on_path=on_path) as (address, password),
+        code_server(vsix, home, trusted=trusted, on_path=on_path, fake=fake) as (address, password),
         sync_playwright() as playwright,
         playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
@@ -119,6 +122,25 @@ def run_command(page, title):
 
     retry(choose)
     expect(page.locator(".quick-input-widget")).to_be_hidden()
+
+
+def grammar(page, title):
+    run_command(page, f"Grammar (gec-lsp): {title}")
+
+
+def notice(page, text):
+    return page.locator(".notification-toast").filter(has_text=text)
+
+
+def choose_action(page, title):
+    def choose():
+        click_squiggle(page)
+        page.keyboard.press("ControlOrMeta+.")
+        row = page.locator(".action-widget .monaco-list-row").filter(has_text=title)
+        row.hover(force=True, timeout=ATTEMPT)  # The first move only lifts a cover.
+        row.click(timeout=ATTEMPT)
+
+    retry(choose)
 
 
 def click_squiggle(page, index=0):
