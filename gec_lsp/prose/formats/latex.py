@@ -1,47 +1,30 @@
 """LaTeX. An unknown command is a stand-in, since it may print anything."""
 
 import re
-from collections.abc import Callable, Set
+from collections.abc import Callable
 
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import latex_commands as commands
+from gec_lsp.prose.formats.latex_groups import (
+    BRACED,
+    OPTIONS,
+    VERBATIM,
+    closings,
+    group_ends,
+    verbatim_environments,
+)
 from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
 
-_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_OPTIONS = rf"\[(?:[^][{{}}]|{_BRACED}){{0,2000}}+\]"
-# In these, a brace or a percent sign is only a character. `\newmintinline` makes `\pyinline`.
-_VERBATIM = rf"""
-    \\(?:[vV]erb\*?(?:{_OPTIONS})? | mint(?:inline)?(?:{_OPTIONS})?\{{[^{{}}\n]*+\}}
-      | (?!mint)[a-z]{{1,20}}inline(?:{_OPTIONS})?)
-    (?:(?P<bar>[^\w\s{{\[])[^\n]{{0,400}}?(?P=bar) | (?=[^\n}}]{{0,400}}\}}){_BRACED})
-  | \\url\{{[^{{}}\n]*+\}}
-"""
-_CODE_DEFINITION = re.compile(
-    r"""\\(?:
-        (?:lstnewenvironment|(?:Define|Custom)VerbatimEnvironment|excludecomment|newtcblisting
-          |(?:New|Declare)TCBListing) \s*+(?:\[[^][]*+\]\s*+)? \{(?P<name>[\w@-]+)\*?\}
-      | newminted\s*+\[(?P<minted>[\w@-]+)\]
-      | newenvironment\{(?P<wrapper>[\w@-]+)\}(?=[^\\]{0,40}\\(?:verbatim|VerbatimEnvironment)\b)
-    )""",
-    re.VERBOSE,
-)
-# `\newminted{python}` makes `pythoncode`, and often does so in another file.
-_MINTED = re.compile(r"\\begin ?\{([\w@-]*code)\*?\}")
-_LISTING_OPTIONS = re.compile(rf"[ \t]*+{_OPTIONS}")
-_CAPTION = re.compile(rf"(?<=[\[,])\s*+(?:alt|caption|title)\s*+=\s*+((?:[^][{{}},]|{_BRACED})++)")
+_LISTING_OPTIONS = re.compile(rf"[ \t]*+{OPTIONS}")
+_CAPTION = re.compile(rf"(?<=[\[,])\s*+(?:alt|caption|title)\s*+=\s*+((?:[^][{{}},]|{BRACED})++)")
 _SHORT_FORM = re.compile(r"\{\[[^][]*+\]")
-_GROUPING = re.compile(
-    rf"""{_VERBATIM} | \\href\{{[^{{}}\n]*+\}} | \\begin\ ?\{{(?P<environment>[\w@-]+)\*?\}}
-       | \\. | %.* | [][{{}}] | {BLANK_LINE}""",
-    re.VERBOSE,
-)
 _MARKUP = re.compile(
     rf"""
-    (?P<verbatim>{_VERBATIM})
+    (?P<verbatim>{VERBATIM})
   | (?P<maths>\$\$?|\\[(\[])
   | \\(?P<side>begin|end)\ ?\{{(?P<environment>[\w@-]+)\*?\}}
   | (?P<accent>\\['`^"~=.](?:\{{\\?[A-Za-z]?\}}|\\?[A-Za-z]))
@@ -70,34 +53,6 @@ _BEFORE_A_NOUN = re.compile(
 )
 
 
-def _verbatim_environments(source: str) -> set[str]:
-    defined = {match[match.lastindex or 0] for match in _CODE_DEFINITION.finditer(source)}
-    return commands.VERBATIM | defined | set(_MINTED.findall(source))
-
-
-def _group_ends(source: str, verbatim: Set[str]) -> dict[int, int]:
-    """Where each closed pair of braces or brackets ends, by its start."""
-    ahead, ends, position = Lookahead(source), {}, 0
-    opened: list[int] = []
-    while match := _GROUPING.search(source, position):
-        mark, position = match[0], match.end()
-        if (name := match["environment"]) in verbatim:
-            closing = ahead.find(_end_of(name), position)
-            position = closing.end() if closing else position
-        elif mark.startswith("\\href"):
-            ends[match.start() + len("\\href")] = position
-        elif mark in ("{", "["):
-            opened.append(match.start())
-        elif mark == "]" and opened and source[opened[-1]] == "[":
-            ends[opened.pop()] = position
-        elif mark == "}" or mark.isspace():
-            while opened and source[opened[-1]] == "[":
-                opened.pop()
-            if opened and mark == "}":
-                ends[opened.pop()] = position
-    return ends
-
-
 def _end_of(environment: str) -> str:
     return rf"\\end ?\{{{environment}\*?\}}"
 
@@ -109,9 +64,9 @@ class _Reader:
         self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
         self.own_commands = dict(options.latex_commands)
         self.own_environments = dict(options.latex_environments)
-        self.verbatim = _verbatim_environments(source)
-        self.ends = _group_ends(source, self.verbatim)
-        self.in_option = False
+        self.verbatim = verbatim_environments(source)
+        self.ends = group_ends(source, self.verbatim)
+        self.closing, self.in_option = closings(source), False
         self.on_closing: dict[int, Callable[[], None]] = {}
         self.lists = 0  # How many lists and tables are open.
 
@@ -179,7 +134,7 @@ class _Reader:
         if self.in_option:
             return
         self.in_option, position = True, text.start
-        for start, end in _group_ends(text.of(self.source), self.verbatim).items():
+        for start, end in group_ends(text.of(self.source), self.verbatim).items():
             self.ends[text.start + start] = text.start + end
         self.draft.open_aside(fragment=True)
         while match := _MARKUP.search(self.source, position, text.end):
@@ -224,11 +179,11 @@ class _Reader:
         if name in commands.WITH_CAPTIONS:
             self.captions(end)
         elif name in commands.SHORT_CAPTIONS and braced:
-            text = braced[-1] if name == "captionof" else braced[0]
-            for short in (x for x in arguments if x < text and self.source[x.start] == "["):
+            caption = braced[-1] if name == "captionof" else braced[0]
+            for short in (x for x in arguments if x < caption and self.source[x.start] == "["):
                 self.option(Span(short.start + 1, short.end - 1))
             self.end_passage()
-            return self.aside(text, fragment=True)
+            return self.aside(caption, fragment=True)
         if name in commands.STYLES:
             text = braced[commands.STYLES[name] :]
             return text[0].start + 1 if text else end
@@ -319,8 +274,8 @@ class _Reader:
         if name in self.verbatim or name in commands.FRAGMENTS:
             self.captions(end)
         if name in commands.MATHS or name in commands.NOT_PROSE or name in self.verbatim:
-            closing = self.ahead.find(_end_of(name), end) or self.ahead.find(BLANK_LINE, end)
-            end = closing.end() if closing else len(self.source)
+            blank = self.ahead.find(BLANK_LINE, end)
+            end = self.closing(name, end) or (blank.end() if blank else len(self.source))
             if name in commands.MATHS:
                 return self.display(start, end)
         self.end_passage()

@@ -6,7 +6,7 @@ Each runs to the end of the file if it is not closed: what may be data is not pr
 import re
 from functools import cache
 
-# What is passed over, so that nothing inside it opens a literal.
+# A pattern's group `data` is a literal. The rest is passed over, so that nothing in it opens one.
 _STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"'
 _CHARACTER = r"'(?:[^'\\\n]|\\.)'"
 _HASH = rf"(?<!\S)\#.* | {_STRING} | '[^'\n]*+'"
@@ -26,7 +26,7 @@ def _heredoc(opener: str) -> str:
 
 
 _SHELL_HEREDOC = _heredoc(r"(?<!<)<<-?[ \t]*+")
-_MANY_QUOTES = _until('(?P<quotes>"{3,}+)', "(?P=quotes)")
+_MANY_QUOTES = r"""(?P<quotes>"{3,}+)[\s\S]*?(?:(?P=quotes)|\Z)"""
 # Not a list comprehension, which has an arrow.
 _QUASI_QUOTE = _until(r"\[(?:[A-Z]\w*+\.)*+[a-z]\w*+\|(?![^]]{0,80}<-)", r"\|\]")
 _PATTERNS = {
@@ -47,9 +47,17 @@ _PATTERNS = {
     "arduino c cpp cuda objective-c objective-c++": rf"""
         {_SLASHES} | R"(?P<mark>[^\s()\\]{{0,16}})\([\s\S]*?(?:\)(?P=mark)"|\Z)
       | (?P<data>(?="[^"\n]*/[/*]){_STRING}) | {_STRING}""",
-    "csharp": rf"""{_SLASHES} | @\$?"(?:[^"]|"")*+" | {_MANY_QUOTES} | {_STRING}""",
-    "erlang": rf"%.* | \$. | {_MANY_QUOTES} | {_STRING}",
-    "graphql": rf"\#.* | {_MANY_QUOTES} | {_STRING}",
+    # Code within a string may have strings of its own.
+    "csharp": rf"""{_SLASHES} | @\$?"(?:[^"]|"")*+"
+      | (?P<data>{_MANY_QUOTES} | \$"(?!"")(?:\{{[^{{}}\n]*+\}}|\\.|[^"\n])*+") | {_STRING}""",
+    "kotlin": rf"""{_SLASHES} | "{{3}}[\s\S]*?(?:"{{3}}|\Z)
+      | (?P<data>"(?:\$\{{[^{{}}\n]*+\}}|\\.|[^"\n])*+")""",
+    "erlang": rf"%.* | \$. | (?P<data>{_MANY_QUOTES}) | {_STRING}",
+    # The output that an example must print, and the C code above `import "C"`, are comments.
+    "go": rf"""(?P<data>//[ ]*+(?i:(?:unordered[ ])?output:).*+(?:\n[ \t]*+//.*+)*+
+        | (?:/\*(?:(?!\*/|/\*)[\s\S])*+\*/\n|(?://.*+\n){{1,200}}+)(?=import[ ]"C"))
+      | {_SLASHES} | `[^`]*+` | {_STRING}""",
+    "graphql": rf"\#.* | (?P<data>{_MANY_QUOTES}) | {_STRING}",
     "haskell": rf"""--.* | {_CHARACTER} | {_STRING}
       | {_QUASI_QUOTE}""",
     "ocaml": rf"{_CHARACTER} | {_STRING} | {_until('[{](?P<mark>[a-z_]*+)[|]', '[|](?P=mark)[}]')}",

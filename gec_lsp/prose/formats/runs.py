@@ -58,6 +58,11 @@ def _tokens(source: str, language: str) -> Iterator[Run]:
         if start < end or not value or not text.startswith(value, start):
             continue
         end = start + len(value)
+        # A comment may take the space before it, and with that a literal that was blanked.
+        first = end - len(value.lstrip())
+        if token in Comment and source[start:first].strip():
+            yield Run("code", start, first)
+            start = first
         quoted = token in String.Doc and (quoted or bool(_QUOTE.match(value)))
         if token in Comment.Preproc or token in Comment.PreprocFile or token in Comment.Hashbang:
             yield Run("code", start, end)
