@@ -144,9 +144,9 @@ class _Reader:
         self.draft.close_aside()
         self.in_option = False
 
-    def captions(self, position: int) -> None:
-        """Read any that are values of the options there."""
-        if options := _LISTING_OPTIONS.match(self.source, position):
+    def captions(self, start: int, end: int) -> None:
+        """Read any that are values of the options which open a stretch that is passed over."""
+        if options := _LISTING_OPTIONS.match(self.source, start, end):
             for caption in _CAPTION.finditer(self.source, *options.span()):
                 short = _SHORT_FORM.match(self.source, caption.start(1))
                 self.option(Span(short.end() if short else caption.start(1), caption.end(1)))
@@ -177,7 +177,7 @@ class _Reader:
         if name in commands.REFERENCES and braced:
             return self.reference(name, braced[0], start)
         if name in commands.WITH_CAPTIONS:
-            self.captions(end)
+            self.captions(end, self.after_arguments(end))
         elif name in commands.SHORT_CAPTIONS and braced:
             caption = braced[-1] if name == "captionof" else braced[0]
             for short in (x for x in arguments if x < caption and self.source[x.start] == "["):
@@ -271,15 +271,17 @@ class _Reader:
         if side == "end":
             self.end_passage()
             return len(self.source) if name == "document" else end
-        if name in self.verbatim or name in commands.FRAGMENTS:
-            self.captions(end)
+        options = end
         if name in commands.MATHS or name in commands.NOT_PROSE or name in self.verbatim:
             blank = self.ahead.find(BLANK_LINE, end)
             end = self.closing(name, end) or (blank.end() if blank else len(self.source))
             if name in commands.MATHS:
                 return self.display(start, end)
         self.end_passage()
-        return self.after_arguments(end, spaced=name in commands.FRAGMENTS)
+        end = self.after_arguments(end, spaced=name in commands.FRAGMENTS)
+        if name in self.verbatim or name in commands.FRAGMENTS:
+            self.captions(options, end)
+        return end
 
 
 def passages(source: str, options: Options = NO_OPTIONS) -> list[Passage]:

@@ -60,6 +60,7 @@ _PATTERNS = {
     "graphql": rf"\#.* | (?P<data>{_MANY_QUOTES}) | {_STRING}",
     "haskell": rf"""--.* | {_CHARACTER} | {_STRING}
       | {_QUASI_QUOTE}""",
+    "jsonnet": rf"{_SLASHES} | {_HASH} | {_until('[|]{3}', '[|]{3}')}",
     "ocaml": rf"{_CHARACTER} | {_STRING} | {_until('[{](?P<mark>[a-z_]*+)[|]', '[|](?P=mark)[}]')}",
     "rust": rf"""{_SLASHES} | {_until('(?<![a-z_])[bc]?r(?P<mark>[#]*+)"', '"(?P=mark)')}
       | "(?:[^"\\]|\\[\s\S])*+" """,
