@@ -3,37 +3,24 @@
 import os
 import shutil
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from safetensors import safe_open
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import Report
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
-from gec_lsp.packs.builds import build_of, lock
+from gec_lsp.packs.builds import Buildable, build_folder, lock
 from gec_lsp.packs.integrity import is_intact, note_repair, seal, watch
-from gec_lsp.packs.manifest import WEIGHTS, Base, verify
+from gec_lsp.packs.manifest import WEIGHTS, verify
 from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 
 
-class Buildable(Protocol):
-    """A manifest of any language."""
-
-    @property
-    def language(self) -> Language: ...
-    @property
-    def base(self) -> Base | None: ...
-    @property
-    def checksums(self) -> dict[str, str]: ...
-
-
 def built_pack(pack: Path, manifest: Buildable, report: Report) -> Path:
     """The folder with the pack's runnable graphs and tokenizer, built now unless it is intact."""
-    folder, name = build_of(pack), LANGUAGES[manifest.language].name
-    assert folder
+    folder, name = build_folder(manifest), LANGUAGES[manifest.language].name
     if not is_intact(folder):
         verify(pack, manifest.checksums, "install the pack again")
         try:

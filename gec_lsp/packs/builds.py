@@ -7,17 +7,29 @@ from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import cache_folder
-from gec_lsp.core.languages import LANGUAGES
+from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.packs.integrity import FORMAT, read_record
-from gec_lsp.packs.manifest import Contents, read_as
+from gec_lsp.packs.manifest import Base, Contents, read_as
 
 # The cache folder may be one that holds other things too.
 _NAME = re.compile(rf"(?:{'|'.join(LANGUAGES)})-[0-9a-f]{{16}}(?:\.part)?")
+
+
+class Buildable(Protocol):
+    """A manifest of any language."""
+
+    @property
+    def language(self) -> Language: ...
+    @property
+    def base(self) -> Base | None: ...
+    @property
+    def checksums(self) -> dict[str, str]: ...
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,12 @@ class Build:
 def build_of(pack: Path) -> Path | None:
     """Where the pack's build is, or will be. None if the pack needs none."""
     contents = read_as(pack, Contents)
-    if not contents.base:
-        return None
+    return build_folder(contents) if contents.base else None
+
+
+def build_folder(contents: Buildable) -> Path:
+    """Training builds a pack before its manifest is on disk."""
+    assert contents.base
     # A CRF is read from the pack itself, so a new one needs no new build.
     built_from = {file: x for file, x in contents.checksums.items() if not file.endswith(".crf")}
     digest = hashlib.sha256(repr((FORMAT, built_from, contents.base.checksums)).encode())

@@ -15,7 +15,7 @@ from gec_lsp.lab.training.english.export import export_pack
 from gec_lsp.packs import integrity
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.builds import lock
-from gec_lsp.packs.manifest import Training, read_manifest
+from gec_lsp.packs.manifest import MANIFEST, Training, read_manifest
 from gec_lsp.packs.slots import FILLED
 from tests.support.common import run
 from tests.support.runtimes import random_model
@@ -64,6 +64,11 @@ def test_an_intact_build_is_not_read_and_a_copied_one_is_read_once(built, pack, 
     shutil.copytree(built.rename(built.with_name("saved")), built)
     assert (build(pack), build(pack), read.count(FILLED)) == (built, built, 1)
     assert not integrity.last_repair()
+
+
+def test_a_pack_in_training_is_built_before_its_manifest_is_written(built, pack, tmp_path):
+    unfinished = shutil.copytree(pack, tmp_path / "new", ignore=shutil.ignore_patterns(MANIFEST))
+    assert built_pack(unfinished, read_manifest(pack), silent) == built
 
 
 @pytest.mark.parametrize("name", [FILLED, "lower.onnx", "tokenizer.json"])
