@@ -182,6 +182,32 @@ def test_staying_in_control(vsix, tmp_path):
         expect(status).to_contain_text("127.0.0.1:8000")
 
 
+def test_only_a_slow_check_shows_and_it_starts_in_view(vsix, tmp_path, monkeypatch):
+    monkeypatch.setenv("LONG_CHECK", "8")
+    monkeypatch.setenv("BATCH_SECONDS", "0.5")
+    book = "".join(f"This is room {x}.\n\n" for x in range(6000)) + "The kids is here.\n"
+    project = write(tmp_path / "project", {"a.md": "", "book.md": book})
+    with vscode.window(vsix, tmp_path / "home", project, fake=True) as page:
+        status = vscode.status(page)
+        vscode.open_file(page, "a.md")
+        expect(status).to_have_text("gec-lsp: clean")
+        status.evaluate(
+            """item => new MutationObserver(() => (window.said += item.textContent))
+                .observe(item, { subtree: true, childList: true, characterData: true })"""
+        )
+        page.keyboard.insert_text("The geese often honks.\n")
+        expect(status).to_have_text("gec-lsp: 1 finding")
+        said = page.evaluate("window.said")
+        assert "1 finding" in said and "checking" not in said
+        page.keyboard.press("F8")
+        expect(page.locator(".marker-widget")).to_contain_text("‘honks’ depends on ‘geese’")
+
+        vscode.open_file(page, "book.md")
+        expect(status).to_have_text("gec-lsp: checking")
+        page.keyboard.press("ControlOrMeta+End")  # From the top, it would take over eight minutes.
+        expect(page.locator(vscode.SQUIGGLE)).to_have_count(1)
+
+
 def test_the_settings_page_and_a_notebook(vsix, tmp_path):
     cells = [
         {"cell_type": "markdown", "metadata": {}, "source": "The kids is at teh gate."},

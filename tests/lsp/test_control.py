@@ -128,7 +128,7 @@ def test_listing_ignored_findings_by_their_words_and_opening_the_dictionary(star
 
 
 def test_clean_is_told_from_not_checked_and_a_quick_check_is_not_shown(start):
-    editor = start(CAPABLE, STATUS | {"exclude": ["old.md"], "languages": ["en"]})
+    editor = start(CAPABLE, STATUS | {"exclude": ["old.md"], "languages": ["en"]}, LONG_CHECK=60)
     for name, text, state, reason, answer in [
         ("a.md", "All is well.", "clean", "", "there is nothing to fix"),
         ("old.md", TEXT, "unchecked", "excluded", "old.md is not checked: it is excluded"),

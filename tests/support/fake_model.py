@@ -62,10 +62,11 @@ def make_pack(folder, language):
 
 
 if __name__ == "__main__":
-    from gec_lsp.lsp import server, states
+    from gec_lsp.lsp import server, states, status
 
     Worker.correct = correct
     server.TICK, states.DEBOUNCE, states.BACK_OFF = 0.05, 0.1, (0.2,) * 100
     states.WORD_PAUSE = float(os.environ.get("WORD_PAUSE", 600))
     states.LARGE_PAUSE = float(os.environ.get("LARGE_PAUSE", 0.1))
+    status.LONG_CHECK = float(os.environ.get("LONG_CHECK", status.LONG_CHECK))
     server.run()
