@@ -6,9 +6,9 @@ from pathlib import Path
 
 from gec_lsp.checking.baseline import Baseline, Entry
 from gec_lsp.cli.output import Output
-from gec_lsp.cli.reports import counted
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import counted
 
 
 class Baselines:

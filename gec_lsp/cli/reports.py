@@ -15,7 +15,7 @@ from rich.cells import cell_len, set_cell_size
 from gec_lsp.checking.findings import Finding
 from gec_lsp.config.settings import Settings, Severity
 from gec_lsp.core.codes import kind_of
-from gec_lsp.core.text import LineIndex
+from gec_lsp.core.text import LineIndex, counted
 
 # Control codes, line separators, changes of writing direction and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -47,10 +47,6 @@ class Checked(NamedTuple):
 def printable(text: str) -> str:
     """Nothing in a file or its name can move the cursor or send the terminal a command."""
     return _UNPRINTABLE.sub(" ", text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def as_text(checked: Checked, width: int) -> Iterator[str]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from gec_lsp.cli.changes import Changes
 from gec_lsp.cli.inputs import STDIN, BinaryFileError
 from gec_lsp.cli.output import Output
-from gec_lsp.cli.reports import counted
 from gec_lsp.cli.walking import walk
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.text import counted
 from gec_lsp.prose.formats.code_names import LANGUAGES
 from gec_lsp.prose.formats.table import format_of
 

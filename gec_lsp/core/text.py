@@ -41,6 +41,10 @@ def columns(text: str) -> int:
     return len(text) + sum(east_asian_width(character) in "WF" for character in text)
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 class LineIndex:
     """Lines and columns of a text, both from 0."""
 

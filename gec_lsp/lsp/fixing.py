@@ -9,12 +9,12 @@ from pygls.lsp.server import LanguageServer
 
 from gec_lsp.checking.document import Mark
 from gec_lsp.core.codes import SKIPPED
+from gec_lsp.core.text import counted
 from gec_lsp.lsp.actions import fixable, fixes
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.session import Session
 from gec_lsp.lsp.standing import standing
-from gec_lsp.lsp.wording import counted
 
 
 async def fix(
@@ -40,7 +40,7 @@ async def fix(
     # While a check goes on, any failure is an earlier one's.
     failure = next((x.failure for x in parts if x.failure and not x.state.busy), None)
     if not failure and (skipped := sum(x.finding.code == SKIPPED for x in marks)):
-        failure = f"{counted(skipped, 'sentence', 'sentences')} could not be checked"
+        failure = f"{counted(skipped, 'sentence')} could not be checked"
     if not (made := len(fixable(marks))):
         if failure:
             status.say(f"nothing was fixed, because the check failed: {failure}")

@@ -60,10 +60,12 @@ class Run:
 
     async def _drain(self, check: DocumentCheck, focus: int) -> None:
         opened, whole = self._opened, Span(0, len(self._document.lines.text))
+        task = asyncio.current_task()
 
         def show_so_far(event: Event = Event.PROGRESSED) -> None:
-            self._keep(check, whole)
-            self._tell(event)
+            if task and not task.cancelling():  # A timer may be due as the check is cancelled.
+                self._keep(check, whole)
+                self._tell(event)
 
         status, uri = self._turns.status, self._document.uri
         status.advanced(uri, 0, check.remaining)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from gec_lsp.config.settings import Settings
+from gec_lsp.core.text import counted
 from gec_lsp.lsp.opened import Open
-from gec_lsp.lsp.wording import counted
 
 _REASONS = {
     "unknown format": "gec-lsp does not know its format",
@@ -41,7 +41,7 @@ def standing(parts: Sequence[Open]) -> Standing:
         if any(x.state.unsaved for x in readable):
             reason = "unsaved"
         elif found := sum(len(x.published.marks) for x in readable if x.published):
-            message = f"{name} has {counted(found, 'finding', 'findings')}"
+            message = f"{name} has {counted(found, 'finding')}"
             return Standing("findings", "", message, remote, found)
         elif False in languages and True not in languages:
             reason = "no language"

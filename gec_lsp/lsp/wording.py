@@ -39,7 +39,3 @@ def selector_title(selector: str, configuration: Configuration) -> str:
     if selector.startswith(TERM):
         return worded("term", configuration, selector.removeprefix(TERM))
     return selector
-
-
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

@@ -13,7 +13,7 @@ from gec_lsp.cli import inputs, options
 from gec_lsp.cli.init.terms import Term, repeated_terms
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.progress import FileProgress
-from gec_lsp.cli.reports import counted, printable
+from gec_lsp.cli.reports import printable
 from gec_lsp.cli.targets import find_targets
 from gec_lsp.config.configuration import STORE, configure
 from gec_lsp.config.dictionary import DICTIONARY
@@ -22,6 +22,7 @@ from gec_lsp.config.sources import COMMANDS, SETTINGS
 from gec_lsp.core.atomic_write import save
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import CHECKING
+from gec_lsp.core.text import counted
 from gec_lsp.prose.formats.table import sentences
 
 BASELINE = f"{STORE}/baseline.json"
