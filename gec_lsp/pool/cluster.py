@@ -47,7 +47,7 @@ def run(options: Options, place: Place, say: Callable[[str], object]) -> NoRetur
         _require_free(place)
         # Ray's switch for one machine alone, on Linux too: its own ports then stay on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-        # All but one for each replica, which Serve opens on every interface. This guards that one.
+        # Serve still opens one port for each replica on every interface. This guards those.
         os.environ["RAY_AUTH_MODE"] = "token"
     # Ray reads those variables when it is imported.
     import ray
@@ -82,7 +82,9 @@ def run(options: Options, place: Place, say: Callable[[str], object]) -> NoRetur
         try:
             serve.run(application(options, token), name=APPLICATION)
         except RuntimeError as error:
-            raise CheckError(f"the pool did not start: {_cause(error)}") from error
+            parts = serve.status().applications[APPLICATION].deployments.values()
+            cause = next((x.message for x in parts if x.status == "DEPLOY_FAILED"), error)
+            raise CheckError(f"the pool did not start: {_cause(cause)}") from error
         say(f"The pool is ready at {where}")
         while True:
             time.sleep(3600)
@@ -101,8 +103,11 @@ def _join(address: str) -> None:
     import ray
 
     try:
+        host, _, port = address.removeprefix("ray://").rpartition(":")
+        if host:  # Ray would go on trying for minutes.
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, logging_level=logging.WARNING)
-    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+    except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise CheckError(f"cannot join the cluster at {address}: {_cause(error)}") from error
 
 
@@ -127,6 +132,6 @@ def _start(options: Options, metrics_port: int | None) -> Options:
     return replace(options, max_replicas=most)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception | str) -> str:
     """Ray's messages hold whole tracebacks, whose last line says what went wrong."""
     return re.sub(r"^[\w.]+Error: ", "", str(error).strip().rpartition("\n")[2])

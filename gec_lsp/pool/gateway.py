@@ -41,7 +41,7 @@ def digest(token: str) -> bytes:
 class Gateway:
     def __init__(self, models: Mapping[Language, DeploymentHandle[Any]], key: bytes | None) -> None:
         self._models, self._key = models, key
-        self._replicas, self._counted = dict.fromkeys(models, 1), -COUNT_EVERY
+        self._replicas, self._counted = dict.fromkeys(models, 0), -COUNT_EVERY
 
     async def __call__(self, request: Request) -> Response:
         try:

@@ -49,7 +49,7 @@ def local():
 
 @pytest.fixture(scope="module")
 def pool(local):
-    command = [COMMAND, "pool", "--port", PORT, "--metrics-port", METRICS, "--max-replicas", 1]
+    command = [COMMAND, "pool", "--port", PORT, "--metrics-port", METRICS]
     with (
         ray_folder() as folder,
         running(command, folder / "pool.log", f"ready at {URL}") as process,
@@ -134,7 +134,8 @@ def test_doctor_says_where_sentences_go(pool):
 
 def test_health_needs_no_token(pool):
     status, body, _ = request(PORT, "/health", token=None)
-    assert (status, json.loads(body)["replicas"]) == (200, {"en": 1, "zh": 1})
+    replicas = json.loads(body)["replicas"]
+    assert status == 200 and replicas["en"] >= 1 and replicas["zh"] >= 1
 
 
 def test_metrics_and_logs_count_sentences_and_hold_none(pool):
@@ -167,6 +168,7 @@ def test_only_replicas_listen_beyond_loopback_and_ray_asks_for_its_token(pool):
     [
         (["--host", "0.0.0.0"], "to listen on 0.0.0.0, the pool needs a token in GEC_LSP_TOKEN"),
         (["--port", PORT], f"cannot listen at {URL}"),
+        (["--address", "127.0.0.1:8125"], "cannot join the cluster at 127.0.0.1:8125"),
         (["--english-pack", "nowhere"], "nowhere is not a pack"),
         (["--replicas", 3, "--max-replicas", 2], "max_replicas must be at least"),
     ],
