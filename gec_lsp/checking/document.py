@@ -26,6 +26,7 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.text import Span
+from gec_lsp.prose.formats.anchors import same_name
 from gec_lsp.prose.formats.table import FORMAT_NAMES, FORMATS, sentences
 from gec_lsp.prose.language import language_of
 from gec_lsp.prose.masks import unmasked
@@ -85,8 +86,8 @@ class DocumentCheck:
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
         self._house = house_terms(self._settings.terms)
         self._house_marks = self._with_house_terms(format)
-        # The starts of the sentences in which a directive silences something.
-        self.silenced = {sentence.starts[0] for sentence in found if any(sentence.silences)}
+        # The starts of the sentences that a directive or a link elsewhere has a say in.
+        self.tied = {x.starts[0] for x in found if any(x.silences) or same_name in x.guards}
         self.warnings = list(self._warnings(found))
 
         languages = languages_to_check(self._settings)

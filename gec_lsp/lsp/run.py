@@ -45,7 +45,7 @@ class Run:
         if large and self._edited and await self._check_window():
             return Event.WINDOW_ANSWERED
         check = await self._turns.parse(lambda: self._begin(text, focus), large)
-        parsed = Parsed(text, check.outline, check.silenced, check.options, check.terms)
+        parsed = Parsed(text, check.outline, check.tied, check.options, check.terms)
         opened.parsed = parsed if large else None
         languages = opened.configuration.settings.languages
         wanted = (language_of(sentence) in languages for _, sentence in check.outline)

@@ -20,7 +20,7 @@ class Parsed(NamedTuple):
 
     text: str
     outline: Sequence[tuple[Span, str]]
-    silenced: Set[int] = frozenset()  # The starts of the sentences that a directive reaches.
+    tied: Set[int] = frozenset()  # As in `DocumentCheck`.
     options: Options = NO_OPTIONS
     terms: Terms | None = None
 
@@ -45,8 +45,8 @@ def window(parsed: Parsed, text: str, format: str) -> Span | None:
     first, last = (
         bisect_left(parsed.outline, x, key=lambda row: row[0].start) for x in (start, end)
     )
-    if any(span.start in parsed.silenced for span, _ in parsed.outline[first:last]):
-        return None  # The directive may lie outside the stretch.
+    if any(span.start in parsed.tied for span, _ in parsed.outline[first:last]):
+        return None  # The directive or the link may lie outside the stretch.
     within = [(span.start - start, sentence) for span, sentence in parsed.outline[first:last]]
     found = sentences(old[start:end], format, parsed.options)
     alone = [(x.source_span(Span(0, 1)).start, x.text) for x in found]

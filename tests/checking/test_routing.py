@@ -153,3 +153,11 @@ def test_a_window_reads_as_it_does_in_its_document():
             whole = [(x.start, text) for x, text in outline(new) if x.overlaps(span)]
             assert [(x.start + span.start, text) for x, text in outline(span.of(new))] == whole
     assert 100 < used < 300
+
+
+def test_no_window_holds_a_heading_that_a_link_elsewhere_names():
+    for link, alone in {"#teh-rules": False, "#other": True}.items():
+        text = f"See [this]({link}).\n\n" + "Some text.\n\n" * 400 + "# Teh rules\n\nEnd.\n"
+        whole = DocumentCheck(Workers(), text, "markdown", Configuration(Settings(languages=())))
+        found = window(Parsed(text, whole.outline, whole.tied), text + "More.\n", "markdown")
+        assert bool(found) == alone

@@ -405,3 +405,8 @@ def test_no_parser_is_loaded_before_it_is_needed():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"pyromark", "pygments.lexer", "gec_lsp.prose.formats.latex"} & set(loaded)
+
+
+@pytest.mark.parametrize("source", ['<img alt="A cat." src="a">', 'See <img alt="A cat."> here.'])
+def test_the_description_of_an_html_image_in_markdown_is_read(source):
+    assert "A cat." in [x.text for x in sentences(source, "markdown")]

@@ -26,8 +26,8 @@ _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG = re.compile(r"<(/?)([\w:.-]+)")
 # Other blocks are often a framework's components, which may hold anything.
 _PROSE_BLOCK = re.compile(
-    r" *</?(?:a|b|blockquote|center|d[dlt]|details|div|em|fig(?:ure|caption)|h\d|i|li|[ou]l|p"
-    r"|strong|summary|t(?:able|body|head|[dhr]))[\s>]",
+    r" *</?(?:a|b|blockquote|center|d[dlt]|details|div|em|fig(?:ure|caption)|h\d|i|img|li|[ou]l"
+    r"|p|strong|summary|t(?:able|body|head|[dhr]))[\s>]",
     re.IGNORECASE,
 )
 # Markdown inside a block of HTML, which some renderers read.
@@ -89,6 +89,8 @@ def _inline_html(draft: Draft, span: Span, inside: str) -> str:
         if closes and name == inside and name in html.STAND_INS:
             draft.stand_in(*span)
         return "" if closes and name == inside else inside
+    if name == "img":
+        html.read_description(draft, span)
     if name == "br":
         _line_break(draft, span, hard=True)
     elif name in ("li", "ol", "p", "ul"):  # As in a table's cell.
