@@ -14,6 +14,7 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.lab.corpora.fixes import has_fixes
 from gec_lsp.lab.corpora.prose import Split
 
 # The other English measures each need a corpus or a pass of their own, so they wait to be named.
@@ -51,9 +52,10 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 )
 @click.option(
     "--only",
-    type=click.Choice([*_USUAL, "conll14", "jfleg", "blimp", "calibration", "spelling"]),
+    type=click.Choice([*_USUAL, "fixes", "conll14", "jfleg", "blimp", "calibration", "spelling"]),
     multiple=True,
-    help=f"Measure just this. May be repeated. English has {', '.join(_USUAL)} by default.",
+    help=f"Measure just this. May be repeated. By default, English has {', '.join(_USUAL)},"
+    " and fixes if that corpus is there.",
 )
 @click.option(
     "--corrected",
@@ -88,7 +90,7 @@ def evaluate(
     search: Search,
     **given: object,
 ) -> None:
-    """Score a pack on learners' text, and count its false alarms on clean prose."""
+    """Score a pack on corrected text, and count its false alarms on clean prose."""
     if corrected and (against or only not in (("conll14",), ("jfleg",))):
         raise click.UsageError("--corrected needs one --only, conll14 or jfleg, and no --against.")
     if against and (language == "zh" or chinese_pack or set(only or _USUAL).isdisjoint(_COMPARED)):
@@ -127,6 +129,7 @@ def evaluate(
             return english.against(other, benchmark) if other else ()
 
         measures = {
+            "fixes": english.fixes,
             "errors": lambda: chain(english.errors(), compared("errors")),
             "false-alarms": lambda: english.false_alarms(sample),
             "parser": english.parser,
@@ -135,4 +138,4 @@ def evaluate(
             "blimp": lambda: english.blimp(sample),
             "calibration": english.calibration,
         }
-        _print(measures, only or _USUAL)
+        _print(measures, only or ("fixes",) * has_fixes(data) + _USUAL)

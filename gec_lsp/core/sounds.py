@@ -6,7 +6,7 @@ import re
 _SOUNDS = [
     (re.compile(pattern), article)
     for pattern, article in [
-        ("hour|honest|hono|heir", "an"),
+        ("hour|honest|honou?r|heir", "an"),
         ("herb|histor|homage|hotel|habitu|hors$|hon$|x|y[^aeiou]|oui|oner|eul|ubun|ug[^l]", None),
         ("eu|ew|once$|one(s|ness|self|time)?$|unanim|unary|ukr", "a"),
         ("uni(m|n|d[ei]o|den|ss|r)", "an"),  # "un-" before "important", "informed", "identified"

@@ -173,3 +173,18 @@ def test_a_second_run_asks_the_model_nothing_until_the_pack_changes(asked, tmp_p
 )
 def test_options_that_do_not_go_together_are_refused(asked, flags, message):
     assert f"Error: {message}" in run(flags)
+
+
+def test_a_fix_is_mended_if_the_findings_that_touch_it_give_the_authors_sentence(asked, tmp_path):
+    rows = [
+        ("spelling", "We fed teh cats.", "We fed the cats."),  # "cats" is flagged, but apart.
+        ("form", "The kids is here.", "The kids were here."),
+        ("missing", "We fed them fish.", "We fed them a fish."),
+        ("form", "It’s the kids is here.", "It's the kids are here."),
+    ]
+    (tmp_path / "fixes").mkdir()
+    lines = ("\t".join(["1", "a/b", "c", *row]) + "\n" for row in rows)
+    (tmp_path / "fixes/test.tsv").write_text("".join(lines), "utf-8")
+    report = run("--only fixes --sensitivity high")
+    assert "all: 50.0% of 4 mended; where it touches the mistake, 66.7%" in report
+    assert "the rest: 33.3% of 3" in report and "no word: 100.0% of 1" in report

@@ -48,6 +48,15 @@ class Indifferent:
 
 def checked(written):
     """The text and its edits. `[old>new]` marks what the correction changes, and `Z` is code."""
+    sentence, found = _weighed(written)
+    return sentence.text, [explain(sentence, weighed, Calibration({})) for weighed in found]
+
+
+def evidence_of(written):
+    return [weighed.judgement.evidence for weighed in _weighed(written)[1]]
+
+
+def _weighed(written):
     (text, source), (_, target) = (
         tree(re.sub(r"\[(.*?)>(.*?)\]", side, written)) for side in (r"\1", r"\2")
     )
@@ -60,7 +69,7 @@ def checked(written):
     try:
         next(weighed_edits(sentence, by_rules(sentence), target))
     except StopIteration as done:
-        return text, [explain(sentence, weighed, Calibration({})) for weighed in done.value]
+        return sentence, done.value
 
 
 _dictionary = cache(Dictionary)

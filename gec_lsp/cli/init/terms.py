@@ -52,12 +52,12 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
         word = lower if lower in forms else max(sorted(forms), key=forms.__getitem__)
         if len(word) < SHORTEST or not word.isalpha() or word.removesuffix("s").isupper():
             continue
-        if any(map(dictionary.knows, forms)):
+        if any(map(dictionary.knows, forms)) or dictionary.is_misspelling(word):
             continue
         near = process.extract(lower, list(uses), scorer=OSA.distance, score_cutoff=1, limit=None)
         stem = lower.removesuffix("s")
         rivals = [x for x, _, _ in near if uses[x] > count and x.removesuffix("s") != stem]
-        is_doubtful = rivals and word[1:].islower()
+        is_doubtful = rivals and word[1:].islower() and not dictionary.is_term(word)
         yield Term(word, count, max(rivals, key=lambda x: (uses[x], x)) if is_doubtful else "")
 
 

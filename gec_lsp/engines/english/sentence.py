@@ -48,7 +48,9 @@ class Proposal(NamedTuple):
     # What its source makes of the model's opinion of the options.
     judge: Callable[["Proposal", Opinion], Judgement]
     governor: Governor | None = None
-    # Its options are only guesses: the model may add its own, and other edits do not build on them.
+    # Its options are guesses. The model may add its own, and until then no edit builds on them.
     is_open: bool = False
     # It rests on the word after it, so it lapses if the model changes that.
     looks_ahead: bool = False
+    term: str = ""  # As in `Edit`.
+    reason: str = ""  # If its source can say more than its code does.

@@ -17,4 +17,4 @@ def weighed_edits(
     """In order, and ready for `explain`. `target` is the model's correction, if it made one."""
     proposed = model.propose(sentence, target) if target else ()
     allowed = [proposal for candidate, proposal in proposed if is_allowed(candidate)]
-    return weigh(sentence, settle(allowed, by_rules))
+    return weigh(sentence, settle(sentence, allowed, by_rules))

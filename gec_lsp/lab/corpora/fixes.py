@@ -34,5 +34,9 @@ def read_fixes(paths: Iterable[Path]) -> Iterator[Fix]:
                     )
 
 
+def has_fixes(folders: Sequence[Path]) -> bool:
+    return any((folder / "fixes").is_dir() for folder in folders)
+
+
 def fixes_of(folders: Sequence[Path], split: Split) -> list[Fix]:
     return list(read_fixes(find(folders, f"fixes/{_FILES[split]}.tsv")))

@@ -59,6 +59,7 @@ def test_english_terms_are_repeated_unknown_and_no_misspellings():
         *uses("Zorbex’s"),
         *uses("rarix", 2),
         *uses("colour"),
+        *uses("recieve"),
         *uses("HTTPQ"),
         *(f"Das ist nicht die Datei {number}." for number in range(3)),
         "Frobnix is here.",

@@ -14,6 +14,7 @@ from gec_lsp.engines.english.filters.guards import is_allowed
 from gec_lsp.engines.english.lexicon import spelling
 from gec_lsp.engines.english.lexicon.affixes import word_forms
 from gec_lsp.engines.english.lexicon.articles import article_for, other_article
+from gec_lsp.engines.english.lexicon.channel import guess
 from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from tests.support.common import random_text
@@ -211,7 +212,9 @@ def test_other_languages_are_left_alone(dictionary, text, english):
     [
         ("an", "apple Italian hour honest heir umbrella unusual unimportant unidentified usher"),
         ("a", "cat house year user unit unique unanimous usual utility European one Ukrainian"),
-        (None, "FBI URL iPhone npm kubectl 8 11th x u herb historic mph \ufffc élan"),
+        ("an", "FBI API HTML5 SSH XML RFC OAuth IPv6 iPhone iterable UPDATE 8 80s 11th 18,000"),
+        ("a", "URL UUID USB CPU JSON NULL GitHub kubectl numpy Honolulu Ulysses 1 7 110 64bit"),
+        (None, "SQL NASA FAQ LED SRAM npm str x u herb historic mph 1800 007 \ufffc élan"),
     ],
 )
 def test_the_first_sound_chooses_the_article(dictionary, article, words):
@@ -227,6 +230,7 @@ def test_the_first_sound_chooses_the_article(dictionary, article, words):
         ('"An cat" (a owl)', ["A", "an"]),
         ("We like a one-off and an hour.", []),
         ("If a is red, add a and b.", []),
+        ('We like a "owl" and an 3-legged cat.', ["an", "a"]),
         ("Plan A often works.", []),
         ("Pass -a often, or a, often.", []),
     ],
@@ -268,7 +272,8 @@ def test_words_of_both_dialects_or_neither_are_not_respelt(dictionary):
 )
 def test_candidates_include_inflected_words_and_are_all_words(dictionary, wrong, right):
     candidates = dictionary.candidates(wrong)
-    assert right in candidates and all(map(dictionary.knows, candidates))
+    assert right.lower() in candidates
+    assert all(dictionary.knows(x) or dictionary.is_term(x) for x in candidates)
 
 
 def test_the_affix_rules_give_what_hunspell_accepts(dictionary):
@@ -278,8 +283,8 @@ def test_the_affix_rules_give_what_hunspell_accepts(dictionary):
 
 
 def test_a_misspelling_is_mended_in_the_dialect_that_it_is_nearer(dictionary):
-    assert dictionary.candidates("neighbourhod")[0] == "neighbourhood"
-    assert dictionary.candidates("neighborhod")[0] == "neighborhood"
+    for wrong, right in {"neighbourhod": "neighbourhood", "neighborhod": "neighborhood"}.items():
+        assert next(iter(guess(split_words(wrong), 0, dictionary).options)) == right
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import pytest
 from gec_lsp.engines.english.engine import GATE, English
 from gec_lsp.engines.english.explain.agreement import verb_at_odds
 from gec_lsp.engines.english.score.evidence import sound_evidence
-from gec_lsp.lab.training.english.calibration import Judged, highest_gate
+from gec_lsp.lab.training.english.calibration import highest_gate
+from gec_lsp.lab.training.english.judging import Judged
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
 
 

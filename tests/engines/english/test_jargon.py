@@ -1,7 +1,10 @@
 """Words that edited prose uses and the dictionaries lack."""
 
+import pytest
+
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.lab.training.english.jargon import jargon
+from gec_lsp.lab.training.english.channel import fit
+from gec_lsp.lab.training.english.lexicon import jargon
 
 
 def test_jargon_is_unknown_widespread_and_no_listed_misspelling():
@@ -10,10 +13,21 @@ def test_jargon_is_unknown_widespread_and_no_listed_misspelling():
     assert jargon(prose, {"recieve"}) == ["frobber"]
 
 
-def test_jargon_is_no_word_that_a_fix_may_bring_in():
-    dictionary = Dictionary()
-    assert dictionary.is_jargon("Iterable") and not dictionary.knows("iterable")
-    assert "iterable" not in dictionary.candidates("iterabel")
+@pytest.mark.parametrize(
+    ("is_term", "words"),
+    [
+        (True, "Iterable mutexes assignee mockable unparseable prefetcher subshards"),
+        (False, "controler managable recieve reciever paramter iterabel"),
+    ],
+)
+def test_listed_jargon_and_regular_derivations_are_terms(is_term, words):
+    assert [x for x in words.split() if Dictionary().is_term(x) != is_term] == []
+
+
+def test_the_channel_learns_which_slips_people_make():
+    slip, term = {"swapped": 1.0}, {"term": 1.0}
+    weights = fit([[slip, term]] * 20 + [[term, {"first letter": 1.0}]] * 20)
+    assert weights["swapped"] > weights["term"] > weights["first letter"]
 
 
 def test_jargon_is_not_corrected_but_a_typo_beside_it_is(checker):

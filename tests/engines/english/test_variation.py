@@ -81,7 +81,6 @@ def test_titles_and_singular_they_are_kept(written):
         "I [dont>do n't] go .",
         "He [do>does] n't go .",
         "They ['s>are] here .",
-        "I do [>n't] know it yet .",
         "Yes , I ['m>am] .",
         "I know what ['s it>it is] .",
         "I like [Football>football]/NN a lot .",

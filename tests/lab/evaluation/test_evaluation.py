@@ -14,7 +14,8 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     retokenise,
     score,
 )
-from gec_lsp.lab.training.english.calibration import Judged, choose, fit, outcomes
+from gec_lsp.lab.training.english.calibration import choose, fit, outcomes
+from gec_lsp.lab.training.english.judging import Judged
 from tests.support.common import COMMAND
 
 

@@ -4,7 +4,7 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.explain.reasons import governed_reason, reason
-from gec_lsp.engines.english.score.evidence import confidence
+from gec_lsp.engines.english.score.evidence import TASTE, confidence
 from gec_lsp.engines.english.score.weighing import Weighed
 from gec_lsp.engines.english.sentence import Sentence
 from gec_lsp.packs.manifest import Calibration
@@ -16,7 +16,7 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
     if "’" in text:
         replacements = [replacement.replace("'", "’") for replacement in replacements]
     wrong, right = proposal.span.of(text), replacements[0]
-    message, named = reason(code, wrong, right), Span(0, 0)
+    message, named = proposal.reason or reason(code, wrong, right), Span(0, 0)
     if governor and (written := _written(sentence, governor.words)):
         message = governed_reason(governor.role, written.of(text), wrong, right)
         named = written
@@ -25,9 +25,10 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
         tuple(replacements),
         code,
         message,
-        confidence(found, calibration.weights),
+        confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0)),
         governor_start=named.start,
         governor_end=named.end,
+        term=proposal.term,
     )
 
 

@@ -12,7 +12,7 @@ from gec_lsp.engines.english.edits.classifier import lemmas
 from gec_lsp.engines.english.explain import agreement
 from gec_lsp.engines.english.explain.agreement import predicate_of, word_at
 from gec_lsp.engines.english.explain.prepositions import chooses
-from gec_lsp.engines.english.lexicon.articles import other_article
+from gec_lsp.engines.english.lexicon.articles import other_article, sounded
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
 _ARTICLES = ("a", "an", "the")
@@ -27,8 +27,10 @@ class Governor(NamedTuple):
     words: range
 
 
-def by_sound(index: int, article: str) -> Governor:
-    return Governor("vowel" if article.lower() == "an" else "consonant", _one(index + 1))
+def by_sound(source: Parsed, index: int, article: str) -> Governor:
+    return Governor(
+        "vowel" if article.lower() == "an" else "consonant", _one(sounded(source, index))
+    )
 
 
 class Governors:
@@ -95,7 +97,7 @@ class Governors:
         source, target = self._source, self._target
         wrong, right = word_at(source, this), word_at(target, that)
         if (other_article(source, this, self._dictionary) or "").lower() == right:
-            return by_sound(this, right) if self._origin.get(that + 1) == this + 1 else None
+            return by_sound(source, this, right) if self._origin.get(that + 1) == this + 1 else None
         noun, twin = source.parse.heads[this], target.parse.heads[that]
         if {wrong, right} not in ({"this", "these"}, {"that", "those"}):
             return None

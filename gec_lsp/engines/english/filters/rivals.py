@@ -2,21 +2,36 @@
 
 from collections.abc import Sequence
 
-from gec_lsp.engines.english.sentence import Proposal
+from gec_lsp.core.text import replace
+from gec_lsp.engines.english.lexicon.channel import is_unknown
+from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 
-def settle(by_model: Sequence[Proposal], by_rules: Sequence[Proposal]) -> list[Proposal]:
+def settle(
+    sentence: Sentence, by_model: Sequence[Proposal], by_rules: Sequence[Proposal]
+) -> list[Proposal]:
     """In order. A rule takes over the model's edit where they agree, and else gives way to it."""
+
+    def result(proposal: Proposal) -> str:
+        return replace(sentence.text, [(proposal.span, proposal.options[0])])
+
     kept = list(by_model)
     for rule in by_rules:
-        match [other for other in kept if _disturbs(other, rule)]:
-            case []:
-                kept.append(rule)
-            case [other] if other in by_model and other.span == rule.span:
-                if rule.is_open or other.options == rule.options:
-                    options = tuple(dict.fromkeys(other.options + rule.options))
-                    kept[kept.index(other)] = rule._replace(options=options)
-    return sorted((x for x in kept if x.options), key=lambda proposal: proposal.span)
+        for other in (x for x in by_model if x in kept):
+            if result(other) == result(rule) or (rule.is_open and other.span == rule.span):
+                own = other.options if rule.is_open else ()
+                rule = rule._replace(options=(*dict.fromkeys(own + rule.options),), is_open=False)
+                kept.remove(other)
+        if not any(_disturbs(other, rule) for other in kept):
+            kept.append(rule)
+    # An unknown word that no rule took up is a term, whatever the model makes of it.
+    guesses = [
+        x
+        for x in by_model
+        if is_unknown(word := x.span.of(sentence.text), sentence.dictionary)
+        and x.options[0].lower() != word
+    ]
+    return sorted((x for x in kept if x not in guesses), key=lambda proposal: proposal.span)
 
 
 def _disturbs(other: Proposal, rule: Proposal) -> bool:

@@ -1,24 +1,38 @@
-"""An edit writes no unknown word. It may mend one, but not drop it or swap it for another."""
+"""An edit writes no unknown word, and keeps the letters of those that it finds.
 
-from collections.abc import Sequence
+The model's guess at a typo counts only as one of the options in `propose/typos.py`.
+"""
 
 from gec_lsp.engines.english.edits.classifier import is_misinflected, letters
 from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.lexicon.spelling import is_close
+from gec_lsp.engines.english.lexicon.channel import is_unknown
+from gec_lsp.engines.english.lexicon.spelling import SHORTEST, is_close
 
 
 def allows(edit: Candidate) -> bool:
-    def is_unknown(word: str) -> bool:
-        return word.isalpha() and not edit.dictionary.knows(word)
+    def is_unlisted(word: str) -> bool:
+        return word.isalpha() and word not in ("ca", "wo") and not edit.dictionary.knows(word)
 
-    written = {edit.target.words[index].text for index in edit.written} - {"ca", "wo"}
-    removed = filter(is_unknown, (edit.source.words[index].text for index in edit.removed))
-    return not any(map(is_unknown, written)) and all(
-        letters([word]) in letters(edit.right) or _explains(word, edit.right) for word in removed
-    )
+    written = (edit.target.words[index].text for index in edit.written)
+    removed = [x for index in edit.removed if is_unlisted(x := edit.source.words[index].text)]
+    if len(edit.wrong) == len(edit.right) == 1 and edit.dictionary.is_term(edit.wrong[0]):
+        this, that = edit.wrong[0], edit.right[0]
+        if (this + "s" == that or that + "s" == this) and edit.dictionary.is_term(that):
+            return True  # A term has a number too.
+    return not any(map(is_unlisted, written)) and all(_is_mended(x, edit) for x in removed)
 
 
-def _explains(unknown: str, right: Sequence[str]) -> bool:
-    return is_close(unknown, "".join(right)) or any(
-        is_close(unknown, word) or is_misinflected(unknown.lower(), word.lower()) for word in right
-    )
+def _is_mended(word: str, edit: Candidate) -> bool:
+    if len(edit.wrong) > 1:
+        return letters(edit.wrong) == letters(edit.right)  # A space in the wrong place.
+    if word.islower() and edit.right == [word.capitalize()]:
+        return not edit.dictionary.is_term(word)
+    if not (is_unknown(word, edit.dictionary) or _is_short(word, edit)):
+        return False
+    fix = "".join(edit.right)
+    return is_close(word, fix) or is_misinflected(word.lower(), fix.lower())
+
+
+def _is_short(word: str, edit: Candidate) -> bool:
+    """Too short for the channel, so only the context can tell it from an abbreviation."""
+    return len(word) < SHORTEST and not edit.dictionary.is_term(word)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
-from gec_lsp.engines.english.edits.classifier import is_punctuation, lemmas
-from gec_lsp.engines.english.explain.agreement import number_of, predicate_of, word_at
+from gec_lsp.engines.english.edits.classifier import classify, is_punctuation, lemmas
+from gec_lsp.engines.english.explain.agreement import number_of, predicate_of, subject_of, word_at
 from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.lexicon.dialects import are_variants
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
@@ -20,6 +20,7 @@ _MINOR = frozenset(
     "a an the and but or nor as at by for from in into of off on onto out over per to up via vs"
     " with".split()
 )
+_COLLECTIVE = frozenset("data staff team committee government family majority media".split())
 _THEY = frozenset("they them their theirs themselves themself".split())
 _HE_OR_SHE = frozenset("he him his himself she her hers herself".split())
 _ANYONE = frozenset("anyone anybody everyone everybody someone somebody nobody whoever".split())
@@ -44,7 +45,24 @@ def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Di
         return _is_serial(source, change.source.stop) or _is_serial(target, change.target.stop)
     if len(wrong) == len(right) == 1 and are_variants(wrong[0], right[0]):
         return True
-    return _is_contraction(change, source, target) or _is_about_they(change, source, target)
+    return any(
+        is_kind(change, source, target)
+        for is_kind in (_is_contraction, _is_about_they, _is_notional)
+    )
+
+
+def _is_notional(change: Change, source: Parsed, target: Parsed) -> bool:
+    """Whether it changes the number of a verb after "any of them", or "data", which take either."""
+    these, those = change
+    if len(these) != 1 or len(those) != 1 or classify(change, source, target) != "R:VERB:SVA":
+        return False
+    found = subject_of(source, these[0])
+    if not found or len(found[1]) != 1:
+        return False
+    word, following = word_at(source, found[1][0]), source.lower(range(found[1].stop, these[0]))
+    if word in ("any", "none", "either", "neither") and following[:1] == ["of"]:
+        return _has_plural(source, range(found[1].stop, these[0]))
+    return word in _COLLECTIVE
 
 
 def _is_serial(side: Parsed, index: int) -> bool:

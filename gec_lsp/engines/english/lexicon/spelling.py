@@ -1,23 +1,21 @@
-"""Hunspell's American and British dictionaries: which words exist, and what a typo meant."""
+"""Which words exist, by Hunspell's two dictionaries and our lists, and which are near a typo."""
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 import hunspell
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Indel, JaroWinkler
+from rapidfuzz.distance import OSA, Indel
 
 from gec_lsp.engines.english.lexicon.affixes import word_forms
-from gec_lsp.engines.english.lexicon.dialects import respellings
+from gec_lsp.engines.english.lexicon.derivation import is_derived
+from gec_lsp.engines.english.lexicon.dialects import ACCEPTED, respellings
+from gec_lsp.engines.english.lexicon.lists import FOLDER, look_up, table
 
-# Of one vintage, so that they differ only by dialect. chunspell's own is older, and in Latin-1.
-_DICTIONARIES = Path(__file__).with_name("dictionaries")
-CANDIDATES = 4
 # Shorter unknown words are mostly abbreviations.
 SHORTEST = 3
 # A candidate that is several edits away must keep this share of the letters.
-_ALIKE = 0.8
+_ALIKE = 0.75
 
 
 def distance(word: str, other: str) -> int:
@@ -25,7 +23,7 @@ def distance(word: str, other: str) -> int:
 
 
 def _reach(word: str) -> int:
-    return 1 if len(word) <= 4 else 2 if len(word) <= 7 else 3
+    return 1 if len(word) <= 4 else 2 if len(word) <= 8 else 3
 
 
 def is_close(word: str, other: str) -> bool:
@@ -34,11 +32,11 @@ def is_close(word: str, other: str) -> bool:
 
 class Dictionary:
     def __init__(self) -> None:
+        # Of one vintage, so that they differ only by dialect. chunspell's own is older.
         self._american, self._british = (
-            hunspell.Hunspell(name, str(_DICTIONARIES)) for name in ("en_US", "en_GB")
+            hunspell.Hunspell(name, str(FOLDER)) for name in ("en_US", "en_GB")
         )
-        self._jargon = frozenset((_DICTIONARIES / "jargon.txt").read_text("utf-8").split())
-        # A suggestion takes milliseconds, and a document repeats its jargon.
+        # A search takes milliseconds, and a document repeats its jargon.
         self.candidates = lru_cache(4096)(self._candidates)
         self._listed = lru_cache(16384)(self._look_up)
 
@@ -48,9 +46,32 @@ class Dictionary:
     def knows(self, word: str) -> bool:
         return any(self._listed(word))
 
-    def is_jargon(self, word: str) -> bool:
-        """Edited prose uses it, so it is no typo. But no fix may bring it in."""
-        return word.lower() in self._jargon
+    def is_term(self, word: str) -> bool:
+        """The dictionaries may lack it, but it is listed jargon or a regular derivation."""
+        lower = word.lower()
+        if lower in ACCEPTED or lower in table("terms"):
+            return True
+        if self.is_misspelling(word):
+            return False
+        return lower.removesuffix("s") in table("terms") or is_derived(lower, self._is_stem)
+
+    def _is_stem(self, word: str) -> bool:
+        return word in table("terms") or self.knows(word)
+
+    def is_misspelling(self, word: str) -> bool:
+        return bool(self.corrections(word))
+
+    def corrections(self, word: str) -> list[str]:
+        """What a listed misspelling stands for."""
+        listed = look_up("misspellings", word.lower())
+        return listed.split(",") if listed else []
+
+    def count(self, word: str) -> int:
+        """How many documents of the training prose use it."""
+        return int(table("counts").get(word, 0))
+
+    def is_common(self, word: str) -> bool:
+        return self.count(word) > 1
 
     def are_dialects(self, word: str, other: str) -> bool:
         """Whether the two are one word, as each side of the Atlantic spells it."""
@@ -78,12 +99,12 @@ class Dictionary:
     @cached_property
     def _by_length(self) -> dict[int, list[str]]:
         forms = defaultdict(list)
-        for form in dict.fromkeys(word_forms(_DICTIONARIES / "en_US")):
+        for form in dict.fromkeys([*word_forms(FOLDER / "en_US"), *table("counts")]):
             forms[len(form)].append(form)
         return forms
 
     def _candidates(self, word: str) -> list[str]:
-        """The closest words first. Hunspell's own search takes ten times as long for no more."""
+        """In small letters. Hunspell's own search takes ten times as long for no more."""
         lower, reach = word.lower(), _reach(word)
         found = [
             form
@@ -93,13 +114,7 @@ class Dictionary:
             )
             if edits == 1 or Indel.normalized_similarity(lower, form) >= _ALIKE
         ]
-
-        def rank(form: str) -> tuple[int, bool, float]:
-            # Swapped and doubled letters, the commonest slips, keep the set of letters.
-            other_letters = set(lower) != set(form)
-            return distance(lower, form), other_letters, JaroWinkler.distance(lower, form)
-
         # The British spelling instead, if the writer was nearer to that.
-        nearer = (min([form, *(self.respell(form) or ())[1:]], key=rank) for form in found)
-        best = sorted(dict.fromkeys(nearer), key=rank)[:CANDIDATES]
-        return [form.capitalize() if word[0].isupper() else form for form in best]
+        spellings = ([form, *(self.respell(form) or ())[1:]] for form in found)
+        nearer = (min(both, key=lambda form: distance(lower, form)) for both in spellings)
+        return [form for form in dict.fromkeys(nearer) if form != lower]

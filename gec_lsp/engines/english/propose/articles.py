@@ -11,7 +11,7 @@ from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 def propose(sentence: Sentence) -> Iterator[Proposal]:
     for index, word in enumerate(sentence.words):
         if new := other_article(sentence.source, index, sentence.dictionary):
-            words, governor = range(index, index + 1), by_sound(index, new)
+            words, governor = range(index, index + 1), by_sound(sentence.source, index, new)
             yield Proposal(words, word.span, (new,), "R:DET", _judge, governor, looks_ahead=True)
 
 

@@ -1,11 +1,13 @@
 """The table of rules. A new one is a module with `propose`, and a row here."""
 
-from gec_lsp.engines.english.propose import articles, typos
+from gec_lsp.engines.english.propose import articles, phrasal, repeats, typos
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # Where two propose an edit of the same words, the earlier one wins.
 RULES = (
+    repeats.propose,
     articles.propose,
+    phrasal.propose,
     typos.propose,
 )
 

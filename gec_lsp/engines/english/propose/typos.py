@@ -1,54 +1,57 @@
-"""Words that no dictionary has. The lexicon proposes, and the model chooses in context."""
+"""Words that no dictionary has. The noisy channel proposes, and the model chooses in context."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 from gec_lsp.engines.english.edits.classifier import classify_unknown
-from gec_lsp.engines.english.edits.words import space_before
-from gec_lsp.engines.english.filters.names import is_name
-from gec_lsp.engines.english.lexicon.dialects import ACCEPTED
-from gec_lsp.engines.english.lexicon.spelling import SHORTEST, distance
-from gec_lsp.engines.english.score.evidence import Opinion, spelling_evidence
+from gec_lsp.engines.english.lexicon.channel import Guess, guess, is_unknown, option_score
+from gec_lsp.engines.english.score.evidence import Opinion, logistic, rule_evidence
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import plain_marks
 
-# A spelling is offered as an alternative if its log-probability is this close to the best one's.
-_ALTERNATIVE = 3.0
+# Below these log-odds of a typo, nothing that the model says would make a finding of it.
+_HOPELESS = -4.0
+# The model chooses among so many candidates, of those whose score is this close to the best one's.
+_CANDIDATES, _WITHIN = 4, 6.0
+# The channel and the model both see the typo's letters, so neither counts in full.
+_TRUST = 0.7
+# A spelling is offered as an alternative if it has this chance.
+_ALTERNATIVE = 0.05
 
 
 def propose(sentence: Sentence) -> Iterator[Proposal]:
-    for index, word in enumerate(sentence.words):
-        if _is_unknown(sentence, index):
-            options, judge = sentence.dictionary.candidates(word.text), partial(_judge, sentence)
-            words = range(index, index + 1)
-            yield Proposal(words, word.span, tuple(options), "R:SPELL", judge, is_open=True)
+    words, dictionary = sentence.words, sentence.dictionary
+    for index, word in enumerate(words):
+        text = plain_marks(word.text)
+        # The "wo" of "won't" is no word itself.
+        if not is_unknown(text, dictionary) or plain_marks(sentence.text[word.end :][:3]) == "n't":
+            continue
+        if (found := guess(words, index, dictionary)) and found.odds > _HOPELESS:
+            least = max(found.options.values()) - _WITHIN
+            best = [x for x, score in found.options.items() if score > least][:_CANDIDATES]
+            yield Proposal(
+                range(index, index + 1),
+                word.span,
+                tuple(x[0].upper() + x[1:] if text[0].isupper() else x for x in best),
+                "R:SPELL",
+                partial(_judge, sentence, found),
+                is_open=True,
+                term="" if dictionary.is_misspelling(text) else text,
+            )
 
 
-def _is_unknown(sentence: Sentence, index: int) -> bool:
-    words, word, dictionary = sentence.words, sentence.words[index].text, sentence.dictionary
-    if not (word.isascii() and word.isalpha()) or dictionary.knows(word):
-        return False
-    following = words[index + 1].text if index + 1 < len(words) else ""
-    # Half of a hyphenated word, or the "wo" of "won't", need not be a word itself.
-    attached = (index and words[index - 1].text == "-" and not space_before(words, index)) or (
-        plain_marks(following) in ("-", "n't") and not space_before(words, index + 1)
-    )
-    return (
-        len(word) >= SHORTEST
-        and not attached
-        and word.lower() not in ACCEPTED
-        and not dictionary.is_jargon(word)
-        and not is_name(sentence.source, index, dictionary)
-    )
+def _judge(sentence: Sentence, found: Guess, proposal: Proposal, opinion: Opinion) -> Judgement:
+    word = plain_marks(proposal.span.of(sentence.text))
 
+    def by_channel(option: str) -> float:
+        return found.options.get(option) or option_score(word.lower(), option, sentence.dictionary)
 
-def _judge(sentence: Sentence, proposal: Proposal, opinion: Opinion) -> Judgement:
-    word, without = proposal.span.of(sentence.text), opinion.without
-    ranked = sorted(zip(opinion.options, proposal.options, strict=True), reverse=True)
-    (best, choice), runner_up = ranked[0], max([without, *(score for score, _ in ranked[1:])])
-    pieces = max(1, len(sentence.subwords.read(choice).tokens) - 1)
-    found = spelling_evidence(
-        word, distance(word, choice), pieces, best, runner_up, without, opinion.suspicion
-    )
-    offered = [option for score, option in ranked if score > best - _ALTERNATIVE]
-    return Judgement(offered, classify_unknown(word, choice), found)
+    in_context = dict(zip(proposal.options, opinion.options, strict=True))
+    weights = {x: math.exp(_TRUST * (by_channel(x.lower()) + y)) for x, y in in_context.items()}
+    total = sum(weights.values()) or 1.0
+    choice, *others = sorted(weights, key=weights.__getitem__, reverse=True)
+    chance = min(max(logistic(found.odds) * weights[choice] / total, 1e-3), 1 - 1e-3)
+    evidence = rule_evidence("typo", math.log(chance / (1 - chance)), in_context[choice], opinion)
+    offered = [choice, *(x for x in others if weights[x] > _ALTERNATIVE * total)]
+    return Judgement(offered, classify_unknown(word, choice), evidence)

@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 Evidence = dict[str, float]
 
+# The entry that counts as it is, beside what a pack's weights add.
+PRIOR = "prior"
+# It marks an edit that many editors would not make. In a pack's thresholds, it is their cap.
+TASTE = "taste"
+
 # The log-odds against a writer's meaning the article that the next word's sound contradicts.
 _SOUND = 6.0
 
@@ -49,28 +54,22 @@ def sound_evidence(code: str, with_edit: float, without: float, suspicion: float
     return evidence(code, either, without - _SOUND, max(0.0, suspicion)) | {"sound": 1.0}
 
 
-def spelling_evidence(
-    word: str,
-    distance: int,
-    pieces: int,
-    best: float,
-    runner_up: float,
-    without: float,
-    suspicion: float,
-) -> Evidence:
-    """`pieces` is the number of subwords in the best candidate. A common word has just one."""
+def rule_evidence(rule: str, odds: float, with_edit: float, opinion: Opinion) -> Evidence:
+    """A rule gives its own log-odds, so it works in a pack that was calibrated without it."""
     return {
-        "spelling": 1.0,
-        "margin": _squash(best - without),
-        "spelling margin": _squash(best - without),
-        "spelling certainty": _squash(best),
-        "spelling lead": _squash(best - runner_up),
-        "spelling distance": distance - 1,
-        "spelling rarity": math.log(pieces),
-        "spelling length": math.log(len(word) / 6),
-        "spelling suspicion": suspicion / 4,
+        PRIOR: odds,
+        rule: 1.0,
+        f"{rule} margin": _squash(with_edit - opinion.without),
+        f"{rule} suspicion": opinion.suspicion / 4,
     }
 
 
-def confidence(found: Evidence, weights: Mapping[str, float]) -> float:
-    return logistic(sum(weights.get(name, 0.0) * value for name, value in found.items()))
+def margin(opinion: Opinion) -> float:
+    """How much the model prefers the first option, on a scale that a rule can add to its odds."""
+    return _squash(opinion.options[0] - opinion.without)
+
+
+def confidence(found: Evidence, weights: Mapping[str, float], for_taste: float = 1.0) -> float:
+    """A matter of taste gets no more than `for_taste`."""
+    learnt = sum(weights.get(name, 0.0) * value for name, value in found.items())
+    return min(logistic(found.get(PRIOR, 0.0) + learnt), for_taste if TASTE in found else 1.0)

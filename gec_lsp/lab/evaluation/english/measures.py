@@ -14,6 +14,7 @@ from gec_lsp.engines.english.sggec.runtime import Runtime
 from gec_lsp.engines.english.sggec.subwords import Subwords
 from gec_lsp.lab.corpora.benchmarks import read_blimp, read_conll14, read_jfleg, read_tokenised
 from gec_lsp.lab.corpora.files import find
+from gec_lsp.lab.corpora.fixes import FORMAT, fixes_of
 from gec_lsp.lab.corpora.m2 import detokenise
 from gec_lsp.lab.corpora.prose import Split
 from gec_lsp.lab.corpora.treebank import attachment_scores, read_treebank
@@ -28,6 +29,7 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     score,
     sentence_score,
 )
+from gec_lsp.lab.evaluation.english.fixes import by_kind
 from gec_lsp.lab.evaluation.english.gleu import gleu
 from gec_lsp.lab.evaluation.english.maxmatch import max_match
 from gec_lsp.lab.evaluation.english.reliability import Bin, calibration_error, reliability
@@ -96,6 +98,14 @@ class Evaluation:
         essays = drawn(learner_sentences(self._folders, self._split), sample)
         fixes = self._essay_fixes([x.tokens for x in essays], level)
         return [sentence_score(*pair) for pair in zip(essays, fixes, strict=True)]
+
+    def fixes(self) -> Iterator[str]:
+        pairs = fixes_of(self._folders, self._split)
+        for level in self._sensitivities:
+            texts = [x.source for x in pairs]
+            findings = self._worker.findings(texts, FORMAT, level, "fixes", self._report)
+            yield f"Fixes to documentation ({self._split}), {level} sensitivity"
+            yield from by_kind(pairs, findings)
 
     def errors(self) -> Iterator[str]:
         sentences = learner_sentences(self._folders, self._split)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,30 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_lsp.checking.findings import Finding, place
-from gec_lsp.core.progress import Report, counted
-from gec_lsp.core.text import replace
-from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import GATE, English
-from gec_lsp.engines.english.score.evidence import Evidence, confidence
-from gec_lsp.lab.corpora.m2 import Annotated, detokenise
-from gec_lsp.lab.corpora.prose import with_stand_ins
+from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
+from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import (
     Score,
-    annotate,
-    first_fixes,
     learner_sentences,
     tally,
 )
-from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE, read_recipe
-from gec_lsp.lab.training.english.synthetic import corrupt
+from gec_lsp.lab.training.english.judging import Judged, in_clean, in_essays, in_fixes, in_planted
+from gec_lsp.lab.training.english.recipe import read_recipe
+from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
-from gec_lsp.prose.formats.table import sentences
 
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
 GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (0.5, 10.0)}
+# Documentation has few mistakes, so most of what is flagged in it at those rates would be wrong.
+GOALS_WITHOUT_ESSAYS = {"low": (0.25, 0.6), "normal": (0.5, 2.0), "high": (1.0, 10.0)}
 # The standard errors by which a rate on the sample must be inside its goal, so that it holds on
 # other text too: 95%, one-sided.
 MARGIN = 1.645
@@ -41,65 +36,24 @@ MARGIN = 1.645
 RIDGE = 2.0
 # The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.
 GATE_COST = 0.25
-
-
-class Judged(NamedTuple):
-    """An edit, and how many right and wrong corrections it makes when it alone is applied."""
-
-    evidence: Evidence
-    right: int
-    wrong: int
-    corpus: str  # "essays", "planted", or a kind of clean prose.
-    sentence: int
-    suspicion: float = 1.0  # The sentence's, which the gate goes by.
-
-
-def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence, float]]:
-    for sentence in sentences(text, format):
-        suspicion, edits = engine.explain(sentence.text)
-        for edit, evidence in edits:
-            yield from ((finding, evidence, suspicion) for finding in place(text, sentence, [edit]))
-
-
-def _in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> Iterator[Judged]:
-    for number, essay in enumerate(counted(essays, "Checking essays", report)):
-        text = detokenise(essay.tokens)[0]
-        for finding, evidence, suspicion in _proposed(engine, text, "plaintext"):
-            counts = tally(essay, annotate(essay, first_fixes([finding])))
-            outcomes = Counter(outcome for _, outcome in counts.elements())
-            yield Judged(
-                evidence, outcomes["right"], outcomes["wrong"], "essays", number, suspicion
-            )
-
-
-def _in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> Iterator[Judged]:
-    for kind, texts in clean.items():
-        for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
-            for _, evidence, suspicion in _proposed(engine, text, clean_prose.FORMAT):
-                yield Judged(evidence, 0, 1, kind, number, suspicion)
-
-
-def _in_planted(engine: English, texts: Sequence[str], report: Report) -> Iterator[Judged]:
-    """With one synthetic error in each. Without these, the fit learns that fluent text is right."""
-    mix, rng = read_recipe(DEFAULT_RECIPE).errors, random.Random(0)
-    for number, sentence in enumerate(counted(texts, "Checking planted errors", report)):
-        text = with_stand_ins(sentence)
-        spoilt = corrupt(text, split_words(text), engine.parse(text).parse, 1, mix, {}, rng)
-        for finding, evidence, suspicion in _proposed(engine, spoilt, "plaintext"):
-            right = replace(spoilt, first_fixes([finding])) == text
-            yield Judged(evidence, right, not right, "planted", number, suspicion)
+# At most so many sentences of each kind of clean prose get a planted error.
+PLANTED = 400
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
     """Logistic regression, by Newton's method."""
-    names = sorted({name for edit in edits for name in edit.evidence})
+    names = sorted({name for edit in edits for name in edit.evidence} - {PRIOR})
+    priors = np.array([edit.evidence.get(PRIOR, 0.0) for edit in edits])
     rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
     features = np.array(rows).reshape(len(edits), len(names))
     truth, weights = np.array([edit.right > edit.wrong for edit in edits]), np.zeros(len(names))
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-features @ weights))
+    for step in range(40):
+        chance = 1 / (1 + np.exp(-priors - features @ weights))
         curvature = (features.T * chance * (1 - chance)) @ features + RIDGE * np.eye(len(names))
-        weights -= np.linalg.solve(curvature, features.T @ (chance - truth) + RIDGE * weights)
+        move = np.linalg.solve(curvature, features.T @ (chance - truth) + RIDGE * weights)
+        weights -= move * min(
+            1.0, (step + 1) / 10
+        )  # From a confident prior, a full step overshoots.
     return {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)}
 
 
@@ -150,34 +104,60 @@ def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int)
     return 0.5
 
 
-def calibrate_pack(
-    pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
-) -> list[str]:
-    """Thresholds are scored on the essays or, without them, on the planted errors."""
-    essays = learner_sentences(folders, "development") if use_essays else []
-    clean = clean_prose.clean_sentences(folders, "development", sample)
-    engine, hosts = English(pack, report), [text for texts in clean.values() for text in texts[::2]]
-    alarms, planted = (
-        list(_in_clean(engine, clean, report)),
-        list(_in_planted(engine, hosts, report)),
-    )
-    real = list(_in_essays(engine, essays, report))
-    weights = fit(alarms + planted + real)
-    scored, errors = (
-        (real, sum(tally(x, []).total() for x in essays)) if essays else (planted, len(hosts))
-    )
-    options = list(
-        outcomes(alarms + scored, weights, errors, {k: len(x) for k, x in clean.items()})
-    )
-    chosen = {name: choose(options, *goal) for name, goal in GOALS.items()}
+def calibration_for(
+    edits: Sequence[Judged], errors: dict[str, int], clean: dict[str, int]
+) -> tuple[Calibration, dict[str, Outcome]]:
+    """`errors` counts those of each corpus that has any. The first one scores the thresholds."""
+    weights, scored = fit(edits), next(iter(errors))
+    for_essays, chosen = scored == "essays", {}
+    for name, goal in (GOALS if for_essays else GOALS_WITHOUT_ESSAYS).items():
+        shows_taste = for_essays or name == "high"
+        shown = [
+            x
+            for x in edits
+            if (x.corpus == scored or x.corpus in clean)
+            and (shows_taste or TASTE not in x.evidence)
+        ]
+        chosen[name] = choose(list(outcomes(shown, weights, errors[scored], clean)), *goal)
     thresholds = {name: outcome.threshold for name, outcome in chosen.items()}
     # Essays have several errors in a sentence, so they alone would hide what the gate misses.
     gate = min(
-        highest_gate(edits, Calibration(weights, thresholds), count)
-        for edits, count in ((scored, errors), (planted, len(hosts)))
+        highest_gate([x for x in edits if x.corpus == corpus], Calibration(weights, thresholds), n)
+        for corpus, n in errors.items()
     )
-    calibration = Calibration(weights, thresholds | {GATE: gate})
+    taste = {} if for_essays else {TASTE: round(thresholds["normal"] - 0.01, 2)}
+    return Calibration(weights, thresholds | {GATE: gate} | taste), chosen
+
+
+def judge_pack(
+    engine: English, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
+) -> tuple[list[Judged], dict[str, int], dict[str, int]]:
+    """The arguments of `calibration_for`."""
+    edits, errors = list[Judged](), {}
+    clean = clean_prose.clean_sentences(folders, "development", sample)
+    if use_essays:
+        essays = learner_sentences(folders, "development")
+        errors["essays"] = sum(tally(x, []).total() for x in essays)
+        edits += in_essays(engine, essays, report)
+    elif has_fixes(folders):
+        fixes = fixes_of(folders, "development")
+        errors["fixes"] = sum(len(x.kinds) for x in fixes)
+        edits += in_fixes(engine, fixes, report)
+    hosts = [text for texts in clean.values() for text in texts[:PLANTED]]
+    errors["planted"] = len(hosts)
+    mix = read_recipe(find_recipe(None if use_essays else "open", "en")).errors
+    edits += [*in_planted(engine, hosts, mix, report), *in_clean(engine, clean, report)]
+    return edits, errors, {kind: len(texts) for kind, texts in clean.items()}
+
+
+def calibrate_pack(
+    pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
+) -> list[str]:
+    """Thresholds are scored on the essays, or else the fixes, or else the planted errors."""
+    judged = judge_pack(English(pack, report), folders, sample, report, use_essays=use_essays)
+    calibration, chosen = calibration_for(*judged)
     write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
+    gate = calibration.thresholds[GATE]
     return [
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "

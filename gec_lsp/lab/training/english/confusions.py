@@ -83,14 +83,6 @@ PLURAL_WORDS = frozenset(
     "these those many several multiple various both all few some other different two three".split()
 )
 
-# Verbs and their particles, which are one word as a noun.
-PHRASAL = [
-    tuple(verb.split("|"))
-    for verb in """
-    set|up log|in log|out sign|up back|up roll|back roll|out fall|back shut|down start|up look|up
-    clean|up check|out work|around break|down slow|down speed|up tear|down time|out lay|out
-    """.split()
-]
 
 # What a contraction is mistaken for, as (word, ending).
 CONTRACTIONS = {

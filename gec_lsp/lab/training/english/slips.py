@@ -7,6 +7,7 @@ from functools import cache
 from lemminflect import getAllLemmas
 
 from gec_lsp.engines.english.edits.words import space_before
+from gec_lsp.engines.english.lexicon.phrasal import PHRASAL
 from gec_lsp.lab.training.english import confusions
 from gec_lsp.lab.training.english.sites import Error, Maker, Site, drop, swap
 
@@ -104,10 +105,10 @@ def _repeated(site: Site) -> Iterator[Error]:
 def _joined(site: Site) -> Iterator[Error]:
     """The noun "setup" for the verb "set up", and the other way round."""
     particle = site.text(1)
-    if site.form in ("VB", "VBP") and (site.word, particle) in confusions.PHRASAL:
+    if site.form in ("VB", "VBP") and (site.word, particle) in PHRASAL:
         yield Error(site.text() + particle, 2)
     if site.pos == "NOUN":
-        yield from (Error(" ".join(x)) for x in confusions.PHRASAL if "".join(x) == site.word)
+        yield from (Error(" ".join(x)) for x in PHRASAL if "".join(x) == site.word)
 
 
 def _stray_apostrophe(site: Site) -> Iterator[Error]:

@@ -1,0 +1,53 @@
+"""The noun "setup" for the verb "set up", and the other way round."""
+
+from collections.abc import Iterator
+
+from gec_lsp.core.text import Span
+from gec_lsp.engines.english.edits.alignment import Parsed
+from gec_lsp.engines.english.lexicon.phrasal import PHRASAL
+from gec_lsp.engines.english.score.evidence import Opinion, margin, rule_evidence
+from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+
+_VERBS = {"".join(parts): " ".join(parts) for parts in PHRASAL}
+# The rule's log-odds, to which the model adds its opinion.
+_ODDS = 2.0
+
+
+def propose(sentence: Sentence) -> Iterator[Proposal]:
+    source, words = sentence.source, sentence.words
+    for index, word in enumerate(words):
+        if sentence.text[word.start - 1 : word.start].strip() or not word.text[1:].islower():
+            continue
+        if (verb := _VERBS.get(word.text.lower())) and _is_verb(source, index):
+            fix, reason = word.text[0] + verb[1:], f"The verb is two words: ‘{verb}’."
+            yield Proposal(
+                range(index, index + 1), word.span, (fix,), "R:ORTH", _judge, reason=reason
+            )
+        elif _is_noun(source, index):
+            span, noun = Span(word.start, words[index + 1].end), word.text + words[index + 1].text
+            reason = f"The noun is one word: ‘{noun}’."
+            yield Proposal(range(index, index + 2), span, (noun,), "R:ORTH", _judge, reason=reason)
+
+
+def _is_verb(source: Parsed, index: int) -> bool:
+    """With no object or auxiliary it may be a label, or the name of a command."""
+    parts = source.dependents(index, "obj", "aux", "mark", "nsubj")
+    return source.parse.form(index) in ("VB", "VBP") and bool(parts)
+
+
+def _is_noun(source: Parsed, index: int) -> bool:
+    """Not where the second word may start a phrase, as in "the log in the folder"."""
+    if not 0 < index < len(source.words) - 2:
+        return False
+    verb, particle = source.texts(range(index, index + 2))
+    return (
+        (verb, particle) in PHRASAL
+        and source.parse.form(index - 1) in ("DT", "PRP$", "JJ")
+        and source.parse.relations[index - 1] in ("det", "nmod:poss", "amod")
+        and (particle in ("up", "down") or source.parse.pos(index + 2) in ("AUX", "PUNCT"))
+    )
+
+
+def _judge(proposal: Proposal, opinion: Opinion) -> Judgement:
+    found = rule_evidence("phrasal", _ODDS + margin(opinion), opinion.options[0], opinion)
+    return Judgement([*proposal.options], proposal.code, found)

@@ -1,0 +1,52 @@
+"""A word, or two, that is written twice in a row."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from gec_lsp.core.text import Span
+from gec_lsp.engines.english.edits.alignment import Change
+from gec_lsp.engines.english.edits.classifier import classify
+from gec_lsp.engines.english.score.evidence import Opinion, margin, rule_evidence
+from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+
+# These may rightly stand twice: "said that that", "had had", "very very", "gave her her key".
+_TWICE = frozenset(
+    "that had do very so no really much many far long her blah ha bye foo well there etc".split()
+)
+_CLOSED_CLASSES = {"DET", "ADP", "AUX", "PART", "CCONJ", "SCONJ", "PRON"}
+# The rule's log-odds for such a word, and for one that may be a noun twice, as in "the key key".
+_SURE, _LIKELY = 3.0, 1.0
+
+
+def propose(sentence: Sentence) -> Iterator[Proposal]:
+    source, words = sentence.source, sentence.words
+    for size in (2, 1):
+        for start in range(size, len(words) - size + 1):
+            first, second = range(start - size, start), range(start, start + size)
+            text = " ".join(source.lower(second))
+            span = Span(words[start - 1].end, words[second[-1]].end)
+            if (
+                source.lower(first) == source.lower(second)
+                and span.of(sentence.text) == f" {text}"
+                and text.replace(" ", "").isalpha()
+                and not (text in _TWICE or (len(text) == 1 and text != "a"))
+                and _stands_alone(sentence, Span(words[first[0]].start, span.end))
+            ):
+                code = classify(Change(second, range(0)), source, source)
+                # In "log in in the morning" and "what it is is", each has its own part to play.
+                relations = [source.parse.relations[x] for x in (first[0], start)]
+                own = "compound:prt" in relations or "what" in source.lower(range(start))[-4:]
+                sure = not own and (size > 1 or source.pos(second) <= _CLOSED_CLASSES)
+                judge = partial(_judge, _SURE if sure else -_LIKELY if own else _LIKELY)
+                yield Proposal(second, span, ("",), code, judge, reason=f"‘{text}’ is repeated.")
+
+
+def _stands_alone(sentence: Sentence, both: Span) -> bool:
+    """Not in "an add-on on the site", "to to-do lists" or "it it's"."""
+    around = sentence.text[both.start - 1 : both.start] + sentence.text[both.end : both.end + 1]
+    return set(around).isdisjoint("-/'’_")
+
+
+def _judge(odds: float, proposal: Proposal, opinion: Opinion) -> Judgement:
+    found = rule_evidence("repeat", odds + margin(opinion), opinion.options[0], opinion)
+    return Judgement([""], proposal.code, found)

@@ -1,0 +1,50 @@
+"""What kind of edit the model has proposed, beyond its code, as features for the calibration."""
+
+from rapidfuzz.distance import OSA
+
+from gec_lsp.engines.english.edits.classifier import lemmas, letters
+from gec_lsp.engines.english.explain import agreement
+from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.score.evidence import TASTE, Evidence
+
+_CONJUNCTIONS = frozenset("and or but so yet nor because while whereas".split())
+# After an opener of up to so many words, a comma is optional.
+_SHORT_OPENER = 5
+_ENDINGS = ".?!:"
+
+
+def traits(edit: Candidate) -> Evidence:
+    wrong, right, (these, _) = letters(edit.wrong), letters(edit.right), edit.change
+    one_for_one = len(edit.wrong) == len(edit.right) == 1
+    unrelated = one_for_one and not lemmas(wrong) & lemmas(right)
+    found = {
+        TASTE: _is_taste(edit),
+        "fragment": edit.source.words[-1].text not in _ENDINGS,
+        "beside code": not edit.hidden.isdisjoint((these.start - 1, these.stop)),
+        "first word": these.start == 0,
+        "several words": max(len(edit.wrong), len(edit.right)) > 1,
+        "same letters": wrong == right,
+        "alike": unrelated and OSA.distance(wrong, right) <= 1 + (len(wrong) > 4),
+        "unlike": unrelated and OSA.distance(wrong, right) > 2,
+        "the": "the" in (wrong, right) and not one_for_one,
+        "at odds": one_for_one and _mends_agreement(edit),
+    }
+    return {name: 1.0 for name, holds in found.items() if holds}
+
+
+def _is_taste(edit: Candidate) -> bool:
+    """A comma after a short opener, or before a conjunction."""
+    if edit.wrong + edit.right != [","]:
+        return False
+    these = edit.change.source
+    following = edit.source.lower(range(len(edit.source.words)))[these.stop :][:1]
+    opener = [word for word in edit.source.texts(range(these.start)) if word[0].isalnum()]
+    is_short = len(opener) <= _SHORT_OPENER and not edit.wrong
+    return is_short or not _CONJUNCTIONS.isdisjoint(following)
+
+
+def _mends_agreement(edit: Candidate) -> bool:
+    """By the parse, which is a second opinion."""
+    found = edit.code == "R:VERB:SVA" and agreement.subject_of(edit.source, edit.change.source[0])
+    verbs = edit.wrong[0].lower(), edit.right[0].lower()
+    return bool(found and found[2] and agreement.mends_agreement(*verbs, found[2]))

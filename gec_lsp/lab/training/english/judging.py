@@ -1,0 +1,88 @@
+"""A pack's edits on development data, each judged right or wrong."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from gec_lsp.checking.findings import Finding, place
+from gec_lsp.core.progress import Report, counted
+from gec_lsp.core.text import replace
+from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.score.evidence import Evidence
+from gec_lsp.lab.corpora.fixes import FORMAT, Fix
+from gec_lsp.lab.corpora.m2 import Annotated, detokenise
+from gec_lsp.lab.corpora.prose import with_stand_ins
+from gec_lsp.lab.evaluation.english import clean_prose
+from gec_lsp.lab.evaluation.english.errant_scores import (
+    annotate,
+    first_fixes,
+    tally,
+)
+from gec_lsp.lab.evaluation.mended import touching
+from gec_lsp.lab.training.english.synthetic import corrupt
+from gec_lsp.prose.formats.table import sentences
+
+
+class Judged(NamedTuple):
+    """An edit, and how many right and wrong corrections it makes when it alone is applied."""
+
+    evidence: Evidence
+    right: int
+    wrong: int
+    corpus: str  # "essays", "fixes", "planted", or a kind of clean prose.
+    sentence: int
+    suspicion: float = 1.0  # The sentence's, which the gate goes by.
+
+
+def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence, float]]:
+    for sentence in sentences(text, format):
+        suspicion, edits = engine.explain(sentence.text)
+        for edit, evidence in edits:
+            yield from ((finding, evidence, suspicion) for finding in place(text, sentence, [edit]))
+
+
+def in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> Iterator[Judged]:
+    for number, essay in enumerate(counted(essays, "Checking essays", report)):
+        text = detokenise(essay.tokens)[0]
+        for finding, evidence, suspicion in _proposed(engine, text, "plaintext"):
+            counts = tally(essay, annotate(essay, first_fixes([finding])))
+            outcomes = Counter(outcome for _, outcome in counts.elements())
+            yield Judged(
+                evidence, outcomes["right"], outcomes["wrong"], "essays", number, suspicion
+            )
+
+
+def in_fixes(engine: English, fixes: Sequence[Fix], report: Report) -> Iterator[Judged]:
+    """An edit away from the mistake is not judged: the authors may have missed that one."""
+    for number, fix in enumerate(counted(fixes, "Checking fixes", report)):
+        source, target = (x.replace("’", "'") for x in (fix.source, fix.target))
+        for finding, evidence, suspicion in _proposed(engine, source, FORMAT):
+            if touching(fix, [finding]):
+                made = replace(source, first_fixes([finding]))
+                detour = Levenshtein.distance(source, made) + Levenshtein.distance(made, target)
+                right = made != source and detour == Levenshtein.distance(source, target)
+                yield Judged(evidence, right, not right, "fixes", number, suspicion)
+
+
+def in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> Iterator[Judged]:
+    for kind, texts in clean.items():
+        for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
+            for _, evidence, suspicion in _proposed(engine, text, clean_prose.FORMAT):
+                yield Judged(evidence, 0, 1, kind, number, suspicion)
+
+
+def in_planted(
+    engine: English, texts: Sequence[str], mix: Mapping[str, float], report: Report
+) -> Iterator[Judged]:
+    """With one synthetic error in each. Without these, the fit learns that fluent text is right."""
+    rng = random.Random(0)
+    for number, sentence in enumerate(counted(texts, "Checking planted errors", report)):
+        text = with_stand_ins(sentence)
+        spoilt = corrupt(text, split_words(text), engine.parse(text).parse, 1, mix, {}, rng)
+        for finding, evidence, suspicion in _proposed(engine, spoilt, "plaintext"):
+            right = replace(spoilt, first_fixes([finding])) == text
+            yield Judged(evidence, right, not right, "planted", number, suspicion)

@@ -1,0 +1,120 @@
+"""The rules that propose edits, and the guards on meaning and on stand-ins, with no model."""
+
+import pytest
+
+from gec_lsp.core.text import Span, replace
+from gec_lsp.engines.english.score.evidence import TASTE, confidence
+from tests.support.trees import checked, evidence_of
+
+
+def corrected(written):
+    text, edits = checked(written)
+    sure = [x for x in edits if x.confidence >= 0.5]
+    return replace(text, [(Span(x.start, x.end), x.replacements[0]) for x in sure])
+
+
+@pytest.mark.parametrize(
+    ("written", "correction"),
+    [
+        ("Read the/DT the/DT file .", "Read the file."),
+        ("The/DT the/DT file is here .", "The file is here."),
+        ("It is in the in the box .", "It is in the box."),
+        ("We use use it .", "We use it."),
+        ("You can/MD/aux/lookup lookup/VB a key .", "You can look up a key."),
+        ("Cleanup/VB the files/NNS/obj/Cleanup .", "Clean up the files."),
+        ("The/DT/det/up warm/NN set/NN up/RP is slow .", "The warm set up is slow."),
+        ("The/DT/det/up start/NN up/RP is slow .", "The startup is slow."),
+        ("It is a wierd result .", "It is a weird result."),
+        ("Read the Instalation Guide", "Read the Installation Guide"),
+        ("It works withthe cache .", "It works with the cache."),
+        ("It is a well - dokumented term .", "It is a well-documented term."),
+    ],
+)
+def test_a_rule_mends_it(written, correction):
+    assert corrected(written) == correction
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "He said that that works .",
+        "We log/VBP in/IN/compound:prt/log in/IN the morning .",
+        "It is an add - on/IN on/IN the site .",
+        "We flew to Bora Bora .",
+        "Go to the login/NN page .",
+        "Read the/DT/det/log log/NN in/IN the folder .",
+        "The [attestee>attested]/NN signs .",
+        "The [resampler>resample]/NN runs .",
+        "It is [unsandboxed>sandboxed]/JJ .",
+        "The [codebase>code base]/NN grows .",
+        "Start [sshd>shed]/NN there .",
+    ],
+)
+def test_correct_words_and_terms_stay_whatever_the_model_says(written):
+    assert corrected(written) == checked(written)[0]
+
+
+def test_only_an_unlisted_typo_may_turn_out_to_be_a_term():
+    terms = [x.term for x in checked("We recieve the pakkets .")[1]]
+    assert terms == ["", "pakkets"]
+
+
+@pytest.mark.parametrize(
+    ("change", "offered"),
+    [
+        ("It does [>not] lock .", False),
+        ("It does [>n't] lock .", False),
+        ("It is [now>not] locked .", False),
+        ("If it is not set , it does [not>] lock .", False),
+        ("No key means that it can [not>] lock .", False),
+        ("It is not set , so it has [no>a] key .", False),
+        ("It is [possible>impossible] .", False),
+        ("It is [enabled>disabled] .", False),
+        ("It runs [before>after] the test .", False),
+        ("It [increases>decreases] the size .", False),
+        ("Use tabs [and>or] spaces .", False),
+        ("It is [possible>possibly] wrong .", True),
+        ("It does n't need [nothing>anything] .", True),
+        ("It [do>does] not lock .", True),
+    ],
+)
+def test_no_fix_reverses_the_meaning(change, offered):
+    assert bool(checked(change)[1]) == offered
+
+
+VERB = "[hold/VBP>holds/VBZ] it ."
+
+
+@pytest.mark.parametrize(
+    ("written", "offered"),
+    [
+        (f"The map/NN/nsubj/hold Z/NN/appos/map {VERB}", True),
+        (f"The map/NN/compound/Z Z/NN/nsubj/hold {VERB}", True),
+        (f"The size/NN/nsubj/hold of Z/NN/nmod/size {VERB}", True),
+        (f"The maps/NNS/nsubj/hold Z/NN/appos/maps {VERB}", False),
+        (f"Z/NN/nsubj/hold {VERB}", False),
+        (f"The map/NN/compound/Z Z/NN/nsubj/hold and/CC/cc/key key/NN/conj/Z {VERB}", False),
+    ],
+)
+def test_a_verb_beside_code_agrees_only_with_a_plain_noun(written, offered):
+    assert bool(checked(written)[1]) == offered
+
+
+def test_a_verb_after_any_of_them_takes_either_number():
+    subject = "If any/DT/nsubj/fail of the tests/NNS/nmod/any"
+    assert checked(f"{subject} [fail/VBP>fails/VBZ] , stop .")[1] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "taste"),
+    [
+        ("By default [>,] it locks .", True),
+        ("It reads the file and checks each of its lines [>,] but it does not lock .", True),
+        ("When the last of the readers has left the room [>,] it locks .", False),
+        ("Each key [,>] locks .", False),
+    ],
+)
+def test_optional_commas_are_taste_and_get_no_more_than_the_packs_cap(written, taste):
+    (evidence,) = evidence_of(written)
+    assert (TASTE in evidence) == taste
+    assert (confidence(evidence, {"bias": 5.0}, 0.4) == 0.4) == taste
