@@ -11,7 +11,7 @@ from gec_lsp.cli import inputs
 from gec_lsp.cli.reports import Checked, as_text
 from gec_lsp.core.text import LineIndex
 from gec_lsp.packs.manifest import find_pack
-from tests.support.common import COMMAND, run
+from tests.support.common import COMMAND, MENDED, MISTAKES, run
 
 pytestmark = pytest.mark.usefixtures("checker")
 
@@ -27,6 +27,12 @@ def test_the_text_report_looks_like_a_compilers(tmp_path):
         "      |        ^^ fix: ‘a’\n",
         "",
     )
+
+
+def test_fix_mends_agreement_a_missing_word_and_spelling_in_one_file(tmp_path):
+    (tmp_path / "a.md").write_text(MISTAKES)
+    assert run("check", "--fix", "a.md", cwd=tmp_path)[0] == 0
+    assert (tmp_path / "a.md").read_text() == MENDED
 
 
 def test_the_caret_allows_for_wide_characters_and_control_codes_stay_text():

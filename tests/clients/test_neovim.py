@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tests.support.common import ROOT
+from tests.support.common import MENDED, MISTAKES, ROOT
 from tests.support.editors import SAMPLES, documented, environment
 
 
@@ -41,6 +41,10 @@ def test_pausing_and_undoing_and_each_format(tmp_path):
 def test_a_fix_after_wide_characters(checker, tmp_path):
     text = "# Résumé\n\n🎉 The results was surprising.\n"
     assert accept_fixes(tmp_path, text, 1) == (["was"], text.replace("was", "were"))
+
+
+def test_agreement_a_missing_word_and_spelling(checker, tmp_path):
+    assert accept_fixes(tmp_path, MISTAKES, 3) == (["was", "restart", "mesage"], MENDED)
 
 
 def test_one_fix_in_each_language(checker, tmp_path):

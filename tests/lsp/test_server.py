@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from tests.support.common import MISTAKES
 from tests.support.editor import DIAGNOSTICS, MESSAGE, REAL, URI, span, start  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("checker")
@@ -35,6 +36,12 @@ def test_a_mistake_is_found_and_fixed_and_nothing_outlives_the_server(start):
     assert editor.process.wait(60) == 0
     with pytest.raises(ProcessLookupError):
         os.kill(worker, 0)
+
+
+def test_agreement_a_missing_word_and_spelling_each_get_their_code(start):
+    editor = start(command=REAL)
+    editor.open(MISTAKES)
+    assert editor.codes() == ["R:VERB:SVA", "M:VERB:FORM", "R:SPELL"]
 
 
 def test_a_first_run_shows_its_progress(start, tmp_path):

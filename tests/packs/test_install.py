@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.common import ROOT
+from tests.support.common import MISTAKES, ROOT
 
 
 def call(*command, **options):
@@ -28,10 +28,15 @@ def test_an_install_checks_both_languages_without_torch(source, tmp_path):
     assert {x.name for x in terms} == {"LICENSE", "NOTICE"}
     assert "No module named 'torch'" in call(programs / "python", "-c", "import torch").stderr
 
-    (tmp_path / "a.md").write_text("The results was surprising.\n\n谢谢你的帮住。\n", "utf-8")
+    (tmp_path / "a.md").write_text(f"{MISTAKES}\n谢谢你的帮住。\n", "utf-8")
     environment = os.environ | {"GEC_LSP_CACHE": str(tmp_path / "cache")}
     done = call(
         programs / "gec-lsp", "check", "--format", "json", "a.md", cwd=tmp_path, env=environment
     )
     assert done.returncode == 1, done.stderr
-    assert [row["replacements"][0] for row in json.loads(done.stdout)] == ["were", "助"]
+    assert [row["replacements"][0] for row in json.loads(done.stdout)] == [
+        "were",
+        "to restart",
+        "message",
+        "助",
+    ]

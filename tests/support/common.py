@@ -16,6 +16,10 @@ _USER = tempfile.TemporaryDirectory()
 os.environ["GEC_LSP_CONFIG"] = _USER.name
 Path(_USER.name, "gec-lsp.toml").write_text("cache = false\n")
 
+# For the real model: a disagreement, a missing word and a typo, and none that a rule on "a" finds.
+MISTAKES = "The tests was slow.\n\nYou need restart the server.\n\nIt prints a mesage.\n"
+MENDED = "The tests were slow.\n\nYou need to restart the server.\n\nIt prints a message.\n"
+
 # Each of these has broken some language server's offsets.
 AWKWARD = [
     *"ab Z.,\n\n\r\t\f\v\0\x85\u2028\u2029\ufeff\u00a0é’€中",
