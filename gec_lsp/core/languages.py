@@ -66,7 +66,7 @@ LANGUAGES: dict[Language, Traits] = {
     ),
     "zh": Traits(
         name="Chinese",
-        default_pack="learner",
+        default_pack="open",
         engine="gec_lsp.engines.chinese.engine:Chinese",
         weight=_chinese_weight,
         sample="这是一个短短的的句子。",

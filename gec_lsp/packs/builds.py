@@ -48,8 +48,8 @@ def build_of(pack: Path) -> Path | None:
 def build_folder(contents: Buildable) -> Path:
     """Training builds a pack before its manifest is on disk."""
     assert contents.base
-    # A CRF is read from the pack itself, so a new one needs no new build.
-    built_from = {file: x for file, x in contents.checksums.items() if not file.endswith(".crf")}
+    # CRFs, counts and judges are read from the pack itself, so a new one needs no new build.
+    built_from = {x: y for x, y in contents.checksums.items() if not x.endswith((".crf", ".npz"))}
     digest = hashlib.sha256(repr((FORMAT, built_from, contents.base.checksums)).encode())
     return cache_folder() / f"{contents.language}-{digest.hexdigest()[:16]}"
 

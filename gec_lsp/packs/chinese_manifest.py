@@ -8,6 +8,7 @@ from gec_lsp.packs.manifest import Base, Calibration, Training, read_as
 
 GRAMMAR_CRF, SPELLING_CRF = "grammar.crf", "spelling.crf"
 ENCODER, LEXICON = "encoder.onnx", "lexicon.json"
+USAGE, JUDGE = "usage.npz", "judge.npz"
 
 # What a CRF may weigh besides BERT's opinion.
 Evidence = Literal["words", "names", "classifiers", "ba-bei"]
@@ -29,6 +30,8 @@ class BertSizes:
 class Tagging:
     evidence: tuple[Evidence, ...] = ()
     one_per_clause: bool = False  # Keep only a clause's most confident grammar mistake.
+    # Above 0, the pack has a judge, which tries fixes wherever a CRF gives a mistake this chance.
+    judged_from: float = 0.0
 
 
 @dataclass(frozen=True)

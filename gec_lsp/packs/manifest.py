@@ -12,7 +12,8 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.packs.architecture import Architecture
 
-FORMAT = 1
+# A pack has the lowest format that describes it. The second adds a Chinese pack's judge.
+FORMAT, JUDGED_FORMAT = 1, 2
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 
@@ -133,7 +134,7 @@ def read_manifest(pack: Path) -> Manifest:
 def read_as(pack: Path, kind: type[T]) -> T:
     try:
         table = json.loads((pack / MANIFEST).read_bytes())
-        if table["format"] > FORMAT:
+        if table["format"] > JUDGED_FORMAT:
             raise CheckError(f"the pack {pack} is of a newer format: upgrade gec-lsp")
         return cattrs.structure(table, kind)
     except (ValueError, KeyError, TypeError, cattrs.BaseValidationError) as error:

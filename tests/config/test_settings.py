@@ -72,7 +72,7 @@ def test_paths_are_relative_to_the_file_that_names_them(write, tmp_path):
     names = ["old/a.md", "docs/old/a.md", "docs/a.txt", "keep.txt"]
     assert [configure(tmp_path / "p" / x).excluded for x in names] == [True, False, True, False]
     untrusted = configure(tmp_path / "p/docs/a.md", trusted=False)
-    assert (untrusted.words, untrusted.settings.chinese_pack) == (set(), "learner")
+    assert (untrusted.words, untrusted.settings.chinese_pack) == (set(), "open")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ FAINTEST = 0.1
 class Crf:
     """Verify the file first: crfsuite crashes on one that was cut short."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, faintest: float = FAINTEST) -> None:
+        self._faintest = faintest
         self._tagger = pycrfsuite.Tagger()
         # On Windows it opens only ASCII paths. It keeps no copy of the bytes, so we hold them.
         self._model = path.read_bytes()
@@ -26,8 +27,9 @@ class Crf:
     def marginals(self, sequence: Sequence[Features]) -> list[Marginals]:
         """For each item, the chance of every tag but O that it may have."""
         self._tagger.set(sequence)
+        marginal = self._tagger.marginal
         return [
-            {x: chance for x in self._tags if (chance := self._tagger.marginal(x, at)) >= FAINTEST}
+            {x: chance for x in self._tags if (chance := marginal(x, at)) >= self._faintest}
             for at in range(len(sequence))
         ]
 

@@ -17,6 +17,7 @@ from gec_lsp.packs.chinese_manifest import ENCODER, BertSizes
 CANDIDATES = 3
 # A candidate whose log-probability is this far below the best one's is not worth a pass.
 _FAR_BEHIND = 3.0
+_WIDE = (6, 6.0)
 # What a character's log-probability loses if it sounds only near to the one written, or unlike it.
 _NEAR, _UNLIKE = 2.0, 6.0
 # Below these log-odds of being wrong, a character is beyond suspicion.
@@ -43,7 +44,9 @@ class Opinion(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, built: Path, sizes: BertSizes, lexicon: Lexicon) -> None:
+    def __init__(self, built: Path, sizes: BertSizes, lexicon: Lexicon, wide: bool = False) -> None:
+        """A `wide` one lists more candidates, for a judge to choose from."""
+        self._most, self._far_behind = _WIDE if wide else (CANDIDATES, _FAR_BEHIND)
         self._graph, self._lexicon = Graph(built / ENCODER), lexicon
         self._vocabulary = Vocabulary(built / TOKENIZER, sizes.characters)
         self._is_han = np.array([is_han(x) for x in self._vocabulary.characters])
@@ -54,13 +57,13 @@ class Encoder:
         inputs = {"tokens": np.array([tokens], np.int64), "asked": np.array(asked, np.int64)}
         return {name: output[0] for name, output in self._graph(inputs).items()}
 
-    def _likeliest(self, scores: Array) -> list[Candidate]:
+    def likeliest(self, scores: Array) -> list[Candidate]:
         scores = np.where(self._is_han, scores, -np.inf)
-        best = sorted(np.argpartition(-scores, CANDIDATES)[:CANDIDATES], key=lambda i: -scores[i])
+        best = sorted(np.argpartition(-scores, self._most)[: self._most], key=lambda i: -scores[i])
         return [
             Candidate(self._vocabulary.characters[index], float(scores[index]))
             for index in best
-            if scores[index] >= scores[best[0]] - _FAR_BEHIND
+            if scores[index] >= scores[best[0]] - self._far_behind
         ]
 
     def _opinion(self, text: str) -> Opinion:
@@ -71,17 +74,32 @@ class Encoder:
         scores[own] = -np.inf
         misspelt = found["spelling"][1:, 0]
         others = [
-            self._likeliest(row - self._unlikeness(character)) if odds > _BEYOND_SUSPICION else []
+            self.likeliest_for(character, row) if odds > _BEYOND_SUSPICION else []
             for character, row, odds in zip(text, scores, misspelt, strict=False)
         ]
         return Opinion(found["grammar"][1:], misspelt, written, [*others, []])
 
-    def _unlikeness(self, character: str) -> Array:
+    def likeliest_for(self, character: str, scores: Array) -> list[Candidate]:
+        """With a bonus for sounding like the character."""
         costs = np.full(len(self._is_han), _UNLIKE, np.float32)
         same, near = self._lexicon.sound_alikes(character)
         costs[self._vocabulary.ids(near)] = _NEAR
         costs[self._vocabulary.ids(same)] = 0.0
-        return costs
+        return self.likeliest(scores - costs)
+
+    def masked(self, text: str, context: Span, span: Span, blanks: int) -> Array:
+        """The log-probability of every character, in each of the blanks that replace the span."""
+        before, after = text[context.start : span.start], text[span.end : context.end]
+        first = len(before) + 1
+        tokens = self._vocabulary.sentence(before + after)
+        tokens[first:first] = [self._vocabulary.mask] * blanks
+        return self._run(tokens, range(first, first + blanks))["characters"]
+
+    def chance_of(self, word: str, masked: Array) -> float:
+        return float(masked[range(len(word)), self._vocabulary.ids(word)].sum())
+
+    def knows(self, word: str) -> bool:
+        return is_han(word) and self._vocabulary.unknown not in self._vocabulary.ids(word)
 
     def fills(self, text: str, span: Span) -> list[Candidate]:
         """Words to put in place of the span. Each likely first character gets a pass of its own."""
@@ -91,10 +109,10 @@ class Encoder:
             return self._run(self._vocabulary.blanked(text, span, begun), asked)["characters"]
 
         padding, fills = self._vocabulary.ids(PADDING)[0], []
-        for word, score in self._likeliest(blanks("")[0]):
+        for word, score in self.likeliest(blanks("")[0]):
             second, *later = blanks(word)
             fills.append(Candidate(word, score + float(second[padding])))
-            for character, step in self._likeliest(second):
+            for character, step in self.likeliest(second):
                 longer = Candidate(word + character, score + step)
                 for row in later:
                     if not self._is_han[best := row.argmax()]:

@@ -8,11 +8,13 @@ from gec_lsp.core.edit import SENSITIVITIES, Edit
 from gec_lsp.core.progress import Report
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
+from gec_lsp.engines.chinese.crf import apart
 from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.messages import CODES, reasons
 from gec_lsp.engines.chinese.reading import Reading, read
-from gec_lsp.engines.chinese.tagger import Tagger
-from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
+from gec_lsp.engines.chinese.strays import strays
+from gec_lsp.engines.chinese.tagger import Tagged, Tagger
+from gec_lsp.engines.chinese.tags import PARTICLES, Remedy, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 
 
@@ -34,37 +36,55 @@ class Chinese:
             return []
         return [
             edit
-            for suspect in self.tagger.tag(reading.text).merged()
+            for suspect in self.tag(sentence, reading).merged()
             # A fix costs several passes, so none is made for what no sensitivity would show.
             if self.shows(suspect, *SENSITIVITIES)
             for edit in self.edits(sentence, reading, suspect)
         ]
 
+    def tag(self, sentence: str, reading: Reading) -> Tagged:
+        grammar, spelling = self.tagger.tag(reading.text)
+        if self.tagger.usage:
+            if script_of(sentence) == "traditional":
+                spelling = [x for x in spelling if not (x.remedy and x.remedy.simplified_only)]
+            spelling = apart([*spelling, *strays(sentence, reading, self.tagger.usage)])
+        return Tagged(grammar, spelling)
+
     def edits(self, sentence: str, reading: Reading, suspect: Suspect) -> Iterator[Edit]:
         """Two, if the fix depends on a script that the sentence alone does not show."""
-        found = fixes(reading.text, suspect, self.tagger.encoder, self.tagger.lexicon)
-        span = reading.in_sentence(suspect.span)
+        remedy = suspect.remedy or Remedy(
+            tuple(fixes(reading.text, suspect, self.tagger.encoder, self.tagger.lexicon)),
+            "",
+            suspect.span,
+        )
+        found = remedy.fixes
+        span, word = reading.in_sentence(suspect.span), reading.in_sentence(remedy.word)
         problem, beside = self._problem(reading.text, suspect, found)
         words = {
             "wrong": span.of(sentence),
+            "written": word.of(sentence),
             "beside": reading.in_sentence(Span(beside.start, beside.end)).of(sentence),
         }
         before, after = reading.text[: suspect.start], reading.text[suspect.end :]
         written: dict[Script, tuple[str, ...]] = {
-            "simplified": tuple(found),
+            "simplified": found,
             "traditional": tuple(dict.fromkeys(to_traditional(before, x, after) for x in found)),
         }
         if suspect.kind == "D" and found:  # The writer's own characters, whatever their forms.
             cut = (suspect.span.of(reading.text) * 2).index(found[0])
             written = dict.fromkeys(written, (words["wrong"][cut:] + words["wrong"][:cut],))
-        shown = script_of(sentence)
-        differ = not shown and written["simplified"] != written["traditional"]
+        shown, only = script_of(sentence), remedy.simplified_only
+        differ = not shown and (only or written["simplified"] != written["traditional"])
         for script in written if differ else [shown or "simplified"]:
             replacements = tuple(x for x in written[script] if x != words["wrong"])
+            if suspect.remedy and (not replacements or (only and script == "traditional")):
+                continue  # In this script, it is no mistake.
             english, chinese = reasons(problem, bool(replacements))
             if script == "traditional":
                 chinese = to_traditional("", chinese, "").replace("“", "「").replace("”", "」")
-            named = words | {"fix": next(iter(replacements), "")}
+            fix = next(iter(replacements), "")
+            meant = sentence[word.start : span.start] + fix + sentence[span.end : word.end]
+            named = words | {"fix": fix, "meant": meant}
             yield Edit(
                 *span,
                 replacements,
@@ -73,6 +93,7 @@ class Chinese:
                 suspect.confidence,
                 chinese.format_map(named),
                 script if differ else "",
+                term=reading.in_sentence(remedy.term).of(sentence) if remedy.term else "",
             )
 
     def _problem(self, text: str, suspect: Suspect, found: Sequence[str]) -> tuple[str, Word]:
@@ -90,4 +111,6 @@ class Chinese:
         for place, noun, fitting in self.tagger.lexicon.counted(text, words):
             if noun and found and suspect.span == (place, place + 1) and found[0] in set(fitting):
                 return "classifier", noun
+        if suspect.remedy and suspect.remedy.reason:
+            return "它" if wrong in "他她" and found[0] == "它" else suspect.remedy.reason, at
         return suspect.kind, at

@@ -1,20 +1,25 @@
 """What the shipped CRFs weigh for each character: BERT's opinion, and the evidence of words."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from gec_lsp.core.text import HAN
+from gec_lsp.engines.chinese.confusions import listed
 from gec_lsp.engines.chinese.crf import Features
 from gec_lsp.engines.chinese.encoder import Opinion
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES
+from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.words import Word, clauses, segment
 from gec_lsp.packs.chinese_manifest import Evidence
 
 # crfsuite drops a feature whose values add up to less than 0, so log-odds count from this floor.
 _FLOOR = 8.0
 _UNIT = 4.0
+_DOUBLED = re.compile(rf"((?:{HAN}){{1,4}})\1")
 Clues = Iterator[tuple[int, str]]
 
 
@@ -79,8 +84,29 @@ _CLUES: dict[Evidence, Callable[[str, Sequence[Word], Lexicon], Clues]] = {
 }
 
 
+def _counts(text: str, usage: Usage) -> Clues:
+    levels = (usage.runs.surprises(text) / 2.5).astype(int).clip(max=4).tolist()
+    for at, (level, following) in enumerate(pairwise([*levels, 0])):
+        yield at, f"surprises {level} {following}"
+    for word in segment(text, guess=False):
+        count = usage.words.get(word.text)
+        use = "unknown" if count is None else len(str(count)) * bool(count)
+        for at in range(word.start, word.end):
+            yield at, f"word {min(len(word.text), 3)} {use}"
+    for match in _DOUBLED.finditer(text):
+        for at in range(*match.span(1)):
+            yield at, f"repeats {min(len(match[1]), 2)} {match[0] in usage.words}"
+    for known in listed(text):
+        for at in range(*known.change(text)[0]):
+            yield at, "listed"
+
+
 def features(
-    text: str, opinion: Opinion, lexicon: Lexicon, evidence: Collection[Evidence]
+    text: str,
+    opinion: Opinion,
+    lexicon: Lexicon,
+    evidence: Collection[Evidence],
+    usage: Usage | None = None,
 ) -> tuple[list[Features], list[Features]]:
     """Those of the grammar CRF, and those of the spelling CRF."""
     shared: list[Features] = [{"bias": 1.0} for _ in range(len(text) + 1)]
@@ -88,6 +114,8 @@ def features(
     for name in evidence:
         for at, clue in _CLUES[name](text, words, lexicon):
             shared[at][clue] = 1.0
+    for at, clue in _counts(text, usage) if usage else ():
+        shared[at][clue] = 1.0
     odds = (opinion.grammar - opinion.grammar[:, :1]).tolist()
     grammar, spelling = [], []
     for at, clues in enumerate(shared):

@@ -13,13 +13,13 @@ _MOST_ORDERS = 8
 _FROM_THE_TABLE = -3.0
 
 
-def _context(text: str, span: Span) -> Span:
-    wanted = Span(max(span.start - _REACH, 0), min(span.end + _REACH, len(text)))
-    near = [x for x in clauses(text) if x.overlaps(wanted)]
-    return Span(max(near[0].start, wanted.start - _REACH), min(near[-1].end, wanted.end + _REACH))
+def context(text: str, span: Span, reach: int = _REACH) -> Span:
+    wanted = Span(max(span.start - reach, 0), min(span.end + reach, len(text)))
+    near = [x for x in clauses(text) if x.overlaps(wanted)] or [wanted]
+    return Span(max(near[0].start, wanted.start - reach), min(near[-1].end, wanted.end + reach))
 
 
-def _orders(text: str, span: Span) -> list[str]:
+def orders(text: str, span: Span) -> list[str]:
     """A phrase has moved from one end to the other. A short span may be one word, mistyped."""
     wrong = span.of(text)
     cuts = [x.start - span.start for x in segment(text) if span.start < x.start < span.end]
@@ -34,7 +34,7 @@ def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -
     if suspect.kind == "R":
         return [Candidate("")]
     if suspect.kind == "D":
-        return [Candidate(order) for order in _orders(text, span)]
+        return [Candidate(order) for order in orders(text, span)]
     listed = [
         Candidate(text[span.start : x.at] + classifier, _FROM_THE_TABLE)
         for x in lexicon.counted(text, segment(text))
@@ -50,7 +50,7 @@ def fixes(text: str, suspect: Suspect, encoder: Encoder | None, lexicon: Lexicon
         return [""] if suspect.kind == "R" else []
     # The tagging pass has already proposed characters.
     characters = encoder.opinion(text).others[suspect.start] if suspect.kind == "C" else None
-    start, end = _context(text, suspect.span)
+    start, end = context(text, suspect.span)
     text, suspect = (
         text[start:end],
         suspect._replace(start=suspect.start - start, end=suspect.end - start),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gec_lsp.engines.chinese.vocabulary import NUMBER
@@ -23,6 +23,7 @@ class Counted(NamedTuple):
     classifiers: str
 
 
+@cache
 def blurred(syllable: str) -> str:
     for pattern, replacement in _BLURS:
         syllable = re.sub(pattern, replacement, syllable)

@@ -30,6 +30,45 @@ _REASONS = {
     "的": ("Write “的”, not “{wrong}”, to describe a noun.", "修饰名词用“的”，而不是“{wrong}”。"),
     "地": ("Write “地”, not “{wrong}”, before a verb.", "修饰动词用“地”，而不是“{wrong}”。"),
     "得": ("Write “得”, not “{wrong}”, before a complement.", "引出补语用“得”，而不是“{wrong}”。"),
+    # These name the whole word, as it was `written` and as it was `meant`.
+    "same": (
+        "“{written}” sounds the same as “{meant}”, which is meant here.",
+        "“{written}”与“{meant}”同音，这里应为“{meant}”。",
+    ),
+    "near": (
+        "“{written}” sounds like “{meant}”, which is meant here.",
+        "“{written}”与“{meant}”读音相近，这里应为“{meant}”。",
+    ),
+    "close": (
+        "“{written}” seems to be mistyped pinyin for “{meant}”.",
+        "“{written}”与“{meant}”拼音相近，这里应为“{meant}”。",
+    ),
+    "shape": (
+        "“{written}” looks like “{meant}”, which is meant here.",
+        "“{written}”与“{meant}”字形相近，这里应为“{meant}”。",
+    ),
+    "words": (
+        "“{written}” is a common slip for “{meant}”.",
+        "“{written}”是“{meant}”的常见误写。",
+    ),
+    "contexts": (
+        "“{written}” is often confused with “{meant}”, which is meant here.",
+        "“{written}”与“{meant}”容易混淆，这里应为“{meant}”。",
+    ),
+    "idioms": (
+        "The idiom's standard form is “{meant}”, not “{written}”.",
+        "这个成语的规范写法是“{meant}”，而不是“{written}”。",
+    ),
+    "它": ("Write “它”, not “{wrong}”, for things.", "指事物用“它”，而不是“{wrong}”。"),
+    "doubled": ("“{wrong}” is written twice.", "“{wrong}”重复了。"),
+    "simplified": (
+        "“{wrong}” is Traditional, in Simplified text: write “{fix}”.",
+        "简体文字中混入了繁体的“{wrong}”，应为“{fix}”。",
+    ),
+    "traditional": (
+        "“{wrong}” is Simplified, in Traditional text: write “{fix}”.",
+        "繁体文字中混入了简体的“{wrong}”，应为“{fix}”。",
+    ),
 }
 
 

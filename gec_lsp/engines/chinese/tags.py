@@ -31,6 +31,14 @@ class Mistake(NamedTuple):
         return self._replace(start=self.start + by, end=self.end + by)
 
 
+class Remedy(NamedTuple):
+    fixes: tuple[str, ...]  # Best first.
+    reason: str  # Its name in messages.py. If it is empty, the kind of mistake is the reason.
+    word: Span  # The whole word that the fix is in.
+    term: Span | None = None  # What it takes for a slip, if that may as well be a rare word.
+    simplified_only: bool = False
+
+
 class Suspect(NamedTuple):
     """A mistake that a tagger found, with its chance of being just that, just there."""
 
@@ -38,6 +46,7 @@ class Suspect(NamedTuple):
     end: int
     kind: Kind
     confidence: float
+    remedy: Remedy | None = None  # Only a pack with a judge knows it by now.
 
     @property
     def span(self) -> Span:

@@ -31,6 +31,11 @@ def segment(text: str, guess: bool = True) -> list[Word]:
     return words
 
 
+def is_word(text: str) -> bool:
+    """To jieba, whose dictionary is wide, and has many names and some misspellings."""
+    return bool(rjieba.has_word(text))
+
+
 def clauses(text: str) -> list[Span]:
     """Each with its closing mark."""
     return [Span(*match.span()) for match in _CLAUSE.finditer(text)]

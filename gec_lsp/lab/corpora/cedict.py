@@ -9,8 +9,18 @@ from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.lab.corpora.files import read
 
 _ENTRY = re.compile(r"^\S+ (\S+) \[([^]]*)\] /(.*)$", re.MULTILINE)
+_FIELD = re.compile(r"\((?:math\.|comput\w+|law|medicine|anatomy|finance|\w+(?:ics|ology|try))\)")
 # A character's rare readings are left out: nobody types it by those.
 _COMMON_READING = 0.1
+
+
+def read_words(path: Path) -> dict[str, bool]:
+    """Each word, and whether it is a term of some field."""
+    words: dict[str, bool] = {}
+    for word, _, senses in _ENTRY.findall(read(path)):
+        if is_han(word):
+            words[word] = words.get(word, False) or bool(_FIELD.search(senses))
+    return words
 
 
 def read_lexicon(path: Path) -> Lexicon:

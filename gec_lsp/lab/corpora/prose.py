@@ -33,4 +33,4 @@ def read_with_documents(paths: Iterable[Path], split: Split) -> Iterator[tuple[s
 
 
 def with_stand_ins(sentence: str) -> str:
-    return re.sub(r"`[^`]*`\w*", STAND_IN, sentence)
+    return re.sub(r"`[^`]*`(?a:\w*)", STAND_IN, sentence)

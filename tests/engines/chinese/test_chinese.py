@@ -1,4 +1,4 @@
-"""Checking Chinese, with the shipped packs."""
+"""Checking Chinese, with the packs for learners."""
 
 import random
 from pathlib import Path
@@ -32,6 +32,12 @@ def quietly(message, done):
 @pytest.fixture(scope="module")
 def engine():
     return Chinese(PACK, quietly)
+
+
+@pytest.fixture(scope="module")
+def checker():
+    with Checker(chinese_pack="learner") as made:
+        yield made
 
 
 def fixed(text, findings):
@@ -151,7 +157,7 @@ def test_a_pack_of_the_other_language_is_refused():
 
 
 def test_all_packs_fit_their_budget():
-    assert sum(x.stat().st_size for x in Path(PACK).parents[1].glob("*/*/*")) < 45e6
+    assert sum(x.stat().st_size for x in Path(PACK).parents[1].glob("*/*/*")) < 58e6
 
 
 @pytest.mark.parametrize(

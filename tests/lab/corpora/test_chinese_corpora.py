@@ -4,7 +4,7 @@ import pytest
 
 from gec_lsp import CheckError
 from gec_lsp.engines.chinese.tags import Mistake
-from gec_lsp.lab.corpora import cged, sighan
+from gec_lsp.lab.corpora import cged, ecspell, ids, sighan
 from gec_lsp.lab.corpora.cedict import read_lexicon
 from gec_lsp.lab.corpora.cged import Answer
 from gec_lsp.lab.corpora.leaks import long_clauses
@@ -163,3 +163,21 @@ def test_the_lexicon_has_sounds_and_classifiers(saved):
     )
     assert lexicon.classifiers == {"书": "本册"}
     assert [lexicon.likeness("书", x) for x in "输苏本"] == ["same", "near", "different"]
+
+
+def test_ecspells_training_rows_leave_out_the_tests_and_a_development_set(tmp_path):
+    targets = [f"第{number}条规定" for number in range(60)]
+    rows = [f"1\t{x.replace('规', '归')}\t{x}\n" for x in targets]
+    (tmp_path / "law.train.tsv").write_text("".join(rows), encoding="utf-8")
+    (tmp_path / "med.test.tsv").write_text(f"0\t{targets[0]}\t{targets[0]}\n", encoding="utf-8")
+    splits = [
+        ecspell.read_split(tmp_path / "law.train.tsv", x) for x in ("training", "development")
+    ]
+    assert all(splits) and sorted(x.correction for y in splits for x in y) == sorted(targets[1:])
+    assert {x.fix for unit in splits[0] for x in unit.mistakes} == {"规"}
+
+
+def test_characters_look_alike_if_they_differ_in_their_radical(tmp_path):
+    (tmp_path / "ids.txt").write_text("请\t⿰讠青\n清\t⿰氵青(.)\n拨\t⿰扌发\n", encoding="utf-8")
+    shapes = ids.read_shapes(tmp_path / "ids.txt", "请清青拨")
+    assert shapes == {"请": "清青", "清": "请青", "青": "清请"}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -17,9 +18,12 @@ from gec_lsp.engines.chinese.encoder import Encoder
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import Mistake, corrected
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
+from gec_lsp.lab.corpora import ecspell
+from gec_lsp.lab.corpora.fixes import Fix
+from gec_lsp.lab.training.chinese import learners, slips
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.material import gather
+from gec_lsp.lab.training.chinese.material import as_sample, as_unit, gather
 from gec_lsp.lab.training.chinese.planting import MAKERS, plant
 from gec_lsp.lab.training.chinese.recipe import read_chinese_recipe
 from gec_lsp.lab.training.chinese.samples import Sample, one_clause, partly_fixed
@@ -34,7 +38,12 @@ CORRECT += [
     "我有一本书，他有一张报纸和两本书。",
     "她慢慢地走，走得很稳。",
     "这本书的数目不再增加。",
+    "它们是我的书目和书包。",
 ]
+FIXES = "".join(
+    f"{number}\trepository\tcommit\trepeat\t{text.replace('在', '在在')}\t{text}\n"
+    for number, text in enumerate(x.replace("昨天", "") for x in CORRECT[:30])
+)
 SIZES = {"positions": 512, "width": 32, "heads": 4, "feed_forward": 48, "layers": 2, "rank": 4}
 
 
@@ -103,6 +112,11 @@ def lab(tmp_path_factory):
         **{f"cged/2016/Test/{x}_Truth.txt": "a, 7, 7, R\nb, correct\n" for x in ("HSK", "TOCFL")},
         "sighan/2015/Test/Input.txt": "(pid=a)\t我有一本输。\n",
         "sighan/2015/Test/Truth.txt": "a, 5, 書\n",
+        "fixes/train.tsv": FIXES,
+        "fixes/test.tsv": FIXES,
+        "ids.txt": "书\t⿰车俞\n输\t⿰车俞\n",
+        **{f"ecspell/{x}.train.tsv": "1\t他有一本输。\t他有一本书。\n" for x in ecspell.FIELDS},
+        **{f"ecspell/{x}.test.tsv": "1\t我有一本输。\t我有一本书。\n" for x in ecspell.FIELDS},
         "recipe.toml": f"""
             language = "zh"
             pack = "tiny"
@@ -213,6 +227,32 @@ def test_a_tiny_pack_is_calibrated_and_scored(lab, tiny_pack):
     assert [x[:9] for x in report.splitlines() if "comparison" in x] == ["CGED-2015"]
 
 
+def test_a_pack_with_a_judge_needs_no_learners_text(lab, tmp_path):
+    corpora = "".join(
+        f'corpora.{kind} = {{ kind = "{kind}", files = "{files}", credit = "", terms = "" }}\n'
+        for kind, files in [
+            ("fixes", "fixes/train.tsv"),
+            ("ecspell", "ecspell/*.train.tsv"),
+            ("ids", "ids.txt"),
+        ]
+    )
+    recipe = (lab[0] / "recipe.toml").read_text().replace("grammar = 1", "fixes = 1")
+    recipe = recipe.replace("corpora.learners", f"{corpora}tagging.judged_from = 0.02 #")
+    (tmp_path / "recipe.toml").write_text(recipe.replace("missing = 1", "repeated = 1"))
+    data, pack = (
+        shutil.copytree(lab[0] / "prose", tmp_path / "data/prose").parent,
+        tmp_path / "tiny",
+    )
+    train(tmp_path, tmp_path, "--data", lab[0])
+    assert read_chinese_manifest(pack).format == 2
+    assert gec_lsp("calibrate", pack, "--data", data).count("threshold") == 3
+    scoring = ["--data", lab[0], "--only", "fixes", "--only", "ecspell", "--sensitivity", "high"]
+    report = gec_lsp("evaluate", "--chinese-pack", pack, *scoring)
+    assert "100.0% of 30 mended" in report and report.count("strictly") == 3
+    with pytest.raises(CheckError, match="has a judge"):
+        train(lab[0], tmp_path, "--corpus", lab[0] / "learners.sgml", "--from", pack)
+
+
 def test_a_user_trains_the_papers_tagger_and_selects_it(lab, tmp_path):
     corpus, pack = lab[0] / "learners.sgml", tmp_path / "paper"
     gec_lsp("train", "--language", "zh", "--recipe", "paper", "--corpus", corpus, "--out", tmp_path)
@@ -241,7 +281,8 @@ def test_a_user_trains_the_papers_tagger_and_selects_it(lab, tmp_path):
         (["--stage", "late"], "no stage late"),
         ([], "--from a pack"),
         (["--from", "paper"], "cannot be continued"),
-        (["--from", "open"], "not a pack"),
+        (["--from", "poem"], "not a pack"),
+        (["--recipe", "open"], "--data for its counts"),
     ],
 )
 def test_a_run_that_cannot_work_says_why(lab, tmp_path, arguments, cause):
@@ -271,9 +312,10 @@ def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
     mistaken = [
         Sample("我是买了书。", (Mistake(1, 2, "R", ""),)),
         Sample("我卖书。", (Mistake(1, 2, "S", "买"), Mistake(2, 2, "M", "了"))),
+        Sample("我再家。", (Mistake(1, 2, "C", "在"),)),
     ]
-    lexicon = Lexicon({"shu": "书数", "zai": "在再"}, {"书": "本", "报纸": "张"})
-    habits = Habits(mistaken, [Sample(x) for x in CORRECT * 2], lexicon, {"买": "本"})
+    lexicon = Lexicon({"shu": "书数", "zai": "在再", "mu": "目"}, {"书": "本", "报纸": "张"})
+    habits = Habits(mistaken, [Sample(x) for x in CORRECT * 9], lexicon, {"买": "本"})
     rng, planted = random.Random(0), 0
     for text in CORRECT * 4:
         sample = plant(text, rng.randint(1, 3), {kind: 1}, habits, rng)
@@ -285,6 +327,30 @@ def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
 
 def test_the_shipped_recipes_are_sound():
     shipped, paper = (read_chinese_recipe(find_recipe(x, "zh")) for x in (None, "paper"))
-    assert set(shipped.tuning.errors) == set(MAKERS)
+    assert set(shipped.tuning.errors) == set(learners.MAKERS)
     assert {"2015", "2018"} <= set(shipped.leaks.tests)
     assert paper.tuning is None
+
+
+def test_the_open_recipe_reads_nothing_that_forbids_commercial_use():
+    recipe = read_chinese_recipe(find_recipe("open", "zh"))
+    assert set(recipe.tuning.errors) == set(slips.MAKERS) and recipe.leaks is None
+    assert {x.files.partition("/")[0] for x in recipe.corpora.values()} == {
+        "fixes",
+        "ecspell",
+        "prose",
+        "cedict",
+        "ids",
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "mistakes"),
+    [
+        ("可以通过通过`a`来做", "可以通过`a`来做", [(2, 4, "R", "")]),
+        ("用`ls`的声明周期", "用`ls`的生命周期", [(3, 4, "C", "生"), (4, 5, "C", "命")]),
+        ("变得更容。", "变得更容易。", [(4, 4, "M", "易")]),
+    ],
+)
+def test_a_fix_to_documentation_becomes_a_sample(source, target, mistakes):
+    assert list(as_sample(as_unit(Fix((), source, target))).mistakes) == mistakes

@@ -9,8 +9,11 @@ from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.messages import CODES
+from gec_lsp.lab.corpora import ecspell
 from gec_lsp.lab.corpora.cged import Answer, Answers, submission
+from gec_lsp.lab.corpora.fixes import fixes_of
 from gec_lsp.lab.corpora.prose import Split
+from gec_lsp.lab.corpora.units import Unit
 from gec_lsp.lab.evaluation.chinese.cged_scores import (
     LEVELS,
     Score,
@@ -19,6 +22,7 @@ from gec_lsp.lab.evaluation.chinese.cged_scores import (
     claims,
     false_positive_rate,
 )
+from gec_lsp.lab.evaluation.chinese.native import findings_at, mended_report
 from gec_lsp.lab.evaluation.chinese.test_sets import (
     COMPARISON,
     GRAMMAR_TASKS,
@@ -105,29 +109,46 @@ class ChineseEvaluation:
                 lines = "".join(f"{x}\n" for x in submission(answers, of_2015=task.of_2015))
                 (submissions / f"{task.name}-{sensitivity}.txt").write_text(lines, encoding="utf-8")
 
+    def fixes(self) -> Iterator[str]:
+        pairs = fixes_of(self._folders, self._split)
+        found = [
+            findings_at(self._engine, pair.source, self._sensitivities)
+            for pair in counted(pairs, "Checking documentation", self._report)
+        ]
+        for sensitivity in self._sensitivities:
+            yield f"Fixes to documentation ({self._split}), {sensitivity} sensitivity"
+            yield from mended_report(pairs, [each[sensitivity] for each in found])
+
+    def ecspell(self) -> Iterator[str]:
+        for field in ecspell.FIELDS:
+            units = ecspell.units_of(self._folders, field, self._split)
+            yield from self._characters(f"ECSpell {field}", units)
+
     def spelling(self) -> Iterator[str]:
-        """SIGHAN does not mark grammar, so this scores the `zh/spelling` findings alone."""
-        units, task = spelling_units(self._folders, self._split), SPELLING_YEARS[self._split]
-        texts = {unit.id: unit.text for unit in units}
+        units = spelling_units(self._folders, self._split)
+        return self._characters(f"SIGHAN-{SPELLING_YEARS[self._split]}", units)
+
+    def _characters(self, task: str, units: Sequence[Unit]) -> Iterator[str]:
+        """These tests do not mark grammar, so this scores the `zh/spelling` findings alone."""
+        texts = {str(number): unit.text for number, unit in enumerate(units)}
         fixed = {
             name: [
-                (
-                    x.suspect,
-                    x.span.start,
-                    next(iter(x.fixes(self._engine, texts[name])), ""),
-                )
+                (x.suspect, at, character)
                 for x in found
                 if x.suspect.kind == "C"
+                for fix in x.fixes(self._engine, texts[name])[:1] or [""]
+                for at, character in enumerate(fix or [""], x.span.start)
+                if character != texts[name][at]
             ]
-            for name, found in self._found(texts, f"Checking SIGHAN-{task}").items()
+            for name, found in self._found(texts, f"Checking {task}").items()
         }
         for sensitivity in self._sensitivities:
-            yield f"SIGHAN-{task}, {len(units)} passages, {sensitivity} sensitivity"
+            yield f"{task}, {len(units)} passages, {sensitivity} sensitivity"
             yield _HEADING
             for level, size in (("detection", 1), ("correction", 2)):
                 truth: dict[str, frozenset[Hashable]] = {
-                    unit.id: frozenset((x.start, x.fix)[:size] for x in unit.mistakes)
-                    for unit in units
+                    name: frozenset((x.start, x.fix)[:size] for x in unit.mistakes)
+                    for name, unit in zip(texts, units, strict=True)
                 }
                 own: dict[str, frozenset[Hashable]] = {
                     name: frozenset(

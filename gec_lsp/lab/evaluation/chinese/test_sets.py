@@ -81,7 +81,7 @@ class Found(NamedTuple):
         """In the script of the whole text. The tasks' doubtful texts are all Traditional."""
         edits = engine.edits(self.sentence.text, self.reading, self.suspect)
         script = script_of(text) or "traditional"
-        return next(x.replacements for x in edits if x.dialect in ("", script))
+        return next((x.replacements for x in edits if x.dialect in ("", script)), ())
 
 
 def found_in(engine: Chinese, text: str, *, grammar_only: bool = False) -> Iterator[Found]:
@@ -89,6 +89,6 @@ def found_in(engine: Chinese, text: str, *, grammar_only: bool = False) -> Itera
     for sentence in sentences(text, "plaintext"):
         if language_of(sentence.text) == "zh":
             reading = read(sentence.text)
-            tagged = engine.tagger.tag(reading.text)
+            tagged = engine.tag(sentence.text, reading)
             suspects = tagged.grammar if grammar_only else tagged.merged()
             yield from (Found(suspect, sentence, reading) for suspect in suspects)

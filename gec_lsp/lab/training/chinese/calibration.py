@@ -3,13 +3,14 @@
 import dataclasses
 import random
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.messages import CODES
+from gec_lsp.engines.chinese.remedies import CERTAIN
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.lab.corpora.cged import Answer
 from gec_lsp.lab.corpora.units import Unit
@@ -46,6 +47,9 @@ GOALS = {
 PAPERS_GOALS = {
     name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
 }
+# For a pack with a judge: the lowest threshold for grammar, whose false alarms are likelier to be
+# false; the lowest for spelling; and the most false alarms in 100 sentences of either script.
+JUDGES_GOALS = {"low": (0.95, 0.8, 0.5), "normal": (0.85, 0.5, 0.95), "high": (0.5, 0.2, 4.0)}
 
 
 class Outcome(NamedTuple):
@@ -88,30 +92,65 @@ def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
     return next(quiet, 1.0)
 
 
+def _for_a_judge(clean: Mapping[str, Suspects]) -> tuple[dict[str, float], list[str]]:
+    """No learners' text has a say."""
+    thresholds, lines = dict[str, float](), []
+    for name, (grammar, lowest, most) in JUDGES_GOALS.items():
+        options = [(max(x, grammar), x) for x in _STEPS if lowest <= x <= CERTAIN]
+        quiet = (x for x in options if all(_rate(y, *x) <= most for y in clean.values()))
+        rest, spelling = next(quiet, options[-1])
+        thresholds |= {name: rest, f"{name} {CODES['C']}": spelling}
+        rates = ", ".join(f"{name} {_rate(x, rest, spelling):.2f}" for name, x in clean.items())
+        lines.append(
+            f"{name}: threshold {rest:.2f}, for spelling {spelling:.2f};"
+            f" false alarms in 100: {rates}"
+        )
+    return thresholds, lines
+
+
+def _suspects(
+    engine: Chinese, texts: Sequence[str], label: str, report: Report, *, grammar_only: bool = False
+) -> Suspects:
+    return [
+        [x.suspect for x in found_in(engine, text, grammar_only=grammar_only)]
+        for text in counted(texts, label, report)
+    ]
+
+
 def calibrate_chinese_pack(
     pack: Path, folders: Sequence[Path], sample: int, report: Report
 ) -> list[str]:
     """`sample` is also how many units are drawn from each of the 2016 tests."""
-    engine, rng = Chinese(pack, report), random.Random(0)
+    engine = Chinese(pack, report)
+    clean = {
+        script: _suspects(engine, sentences, f"Checking {script} prose", report)
+        for script, sentences in clean_sentences(folders, "development", sample).items()
+    }
+    if engine.tagger.manifest.tagging.judged_from:
+        thresholds, lines = _for_a_judge(clean)
+    else:
+        thresholds, lines = _for_learners(engine, clean, folders, sample, report)
+    calibration = Calibration({}, thresholds)
+    write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))
+    return lines
+
+
+def _for_learners(
+    engine: Chinese,
+    clean: Mapping[str, Suspects],
+    folders: Sequence[Path],
+    sample: int,
+    report: Report,
+) -> tuple[dict[str, float], list[str]]:
+    rng = random.Random(0)
     texts, truth, clauses = {}, {}, list[str]()
     for task in GRAMMAR_TASKS["development"]:
         units, answers = task.read(folders)
         for unit in rng.sample(units, min(sample, len(units))):
             texts[unit.id], truth[unit.id] = unit.text, answers.get(unit.id, [])
             clauses += _correct_clauses(unit, truth[unit.id])
-
-    def suspects(texts: Sequence[str], label: str, *, grammar_only: bool = False) -> Suspects:
-        return [
-            [x.suspect for x in found_in(engine, text, grammar_only=grammar_only)]
-            for text in counted(texts, label, report)
-        ]
-
-    clean = {
-        script: suspects(sentences, f"Checking {script} prose")
-        for script, sentences in clean_sentences(folders, "development", sample).items()
-    }
     clauses = rng.sample(clauses, min(sample, len(clauses)))
-    of_clauses = suspects(clauses, "Checking clauses", grammar_only=True)
+    of_clauses = _suspects(engine, clauses, "Checking clauses", report, grammar_only=True)
     found = {
         name: [
             (x.answer, x.suspect.confidence)
@@ -138,6 +177,4 @@ def calibrate_chinese_pack(
         best = max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
         thresholds |= {name: best.threshold, f"{name} {CODES['C']}": spelling}
         lines.append(f"{name}: threshold {best.threshold:.2f}, for spelling {spelling:.2f}; {best}")
-    calibration = Calibration({}, thresholds)
-    write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))
-    return lines
+    return thresholds, lines

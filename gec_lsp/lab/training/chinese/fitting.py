@@ -12,10 +12,11 @@ from gec_lsp.engines.chinese.encoder import Opinion
 from gec_lsp.engines.chinese.features import features
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import grammar_tags, spelling_tags
+from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.lab.training.chinese.habits import Habits
 from gec_lsp.lab.training.chinese.material import Pools
 from gec_lsp.lab.training.chinese.planting import plant
-from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Fitting, Pool
+from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Fitting, Pool
 from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.packs.chinese_manifest import GRAMMAR_CRF, SPELLING_CRF
 
@@ -49,12 +50,13 @@ def rows_to_fit(
     pools: Pools, recipe: ChineseRecipe, habits: Habits | None, rng: random.Random
 ) -> Iterator[tuple[Pool, Sample]]:
     assert recipe.tuning
-    for pool in ("grammar", "spelling"):
+    for pool in MISTAKEN:
         yield from ((pool, sample) for sample in pools[pool])
-    for sample in rng.sample(pools["prose"], min(recipe.crf.prose, len(pools["prose"]))):
-        if habits and rng.random() < recipe.crf.planted:
-            sample = plant(sample.text, 1, recipe.tuning.errors, habits, rng)
-        yield "prose", sample
+    for pool in CORRECT:
+        for sample in rng.sample(pools[pool], min(getattr(recipe.crf, pool), len(pools[pool]))):
+            if habits and rng.random() < recipe.crf.planted:
+                sample = plant(sample.text, 1, recipe.tuning.errors, habits, rng)
+            yield pool, sample
 
 
 def fit_on_opinions(
@@ -62,16 +64,16 @@ def fit_on_opinions(
     rows: Sequence[tuple[Pool, Sample, Opinion]],
     lexicon: Lexicon,
     recipe: ChineseRecipe,
+    usage: Usage | None,
 ) -> None:
     """A CRF that has no rows is left as it is."""
     crfs = {GRAMMAR_CRF: ("grammar", grammar_tags), SPELLING_CRF: ("spelling", spelling_tags)}
     for index, (name, (own, tags)) in enumerate(crfs.items()):
-        if chosen := [
-            (sample, opinion) for pool, sample, opinion in rows if pool in (own, "prose")
-        ]:
+        marked = (own, "fixes", *CORRECT)
+        if chosen := [(sample, opinion) for pool, sample, opinion in rows if pool in marked]:
             sequences = (
                 (
-                    features(text, opinion, lexicon, recipe.tagging.evidence)[index],
+                    features(text, opinion, lexicon, recipe.tagging.evidence, usage)[index],
                     tags(len(text), mistakes),
                 )
                 for (text, mistakes), opinion in chosen

@@ -2,11 +2,14 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, product
 
+from gec_lsp.engines.chinese.confusions import confusable, misspellings
 from gec_lsp.engines.chinese.lexicon import Lexicon, blurred
 from gec_lsp.engines.chinese.tags import Mistake
+from gec_lsp.engines.chinese.usage import Runs
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 from gec_lsp.lab.training.chinese.samples import Sample
 
@@ -39,11 +42,12 @@ class Habits:
     def __init__(
         self,
         mistaken: Iterable[Sample],
-        correct: Iterable[Sample],
+        correct: Sequence[Sample],
         lexicon: Lexicon,
         shapes: Mapping[str, str],
+        terms: Sequence[str] = (),
     ) -> None:
-        self.lexicon = lexicon
+        self.lexicon, self.terms, self._correct = lexicon, terms, correct
         self.missing: Counter[str] = Counter()
         self.swapped: Counter[str] = Counter()  # By `shape`, in the right order.
         self._seen: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(
@@ -62,7 +66,7 @@ class Habits:
         self.words = Counter(word.text for word in words)
         self.characters = Counter("".join(word.text for word in words))
         self.classifiers = Counter(x.text[1] for x in words if x.text[1:] and x.text[0] in "一两这")
-        common = {word.text: word.pos for word in words if not word.is_name}
+        self._common = common = {word.text: word.pos for word in words if not word.is_name}
         self.homophones = self._alike({word: self._spoken(word) for word in common if word[1:]})
         self.relatives = self._alike(
             {word: [pos + x for x in word] for word, pos in common.items() if len(word) < 3}
@@ -75,6 +79,23 @@ class Habits:
         self.same_shape = Table(
             {x: self._by_use(x, others, self.characters) for x, others in shapes.items()}
         )
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs.count(sample.text for sample in self._correct)
+
+    @cached_property
+    def typed_alike(self) -> Table:
+        """What else an input method offers for a word's very pinyin, even for one character."""
+        return self._alike({word: self._spoken(word, str) for word in self._common})
+
+    @cached_property
+    def listed(self) -> Table:
+        """What the tables say is written for each word."""
+        wrong = {word: dict.fromkeys(others, 1.0) for word, others in confusable().items()}
+        for form, entry in misspellings().items():
+            wrong.setdefault(entry.right, {})[form] = 1.0
+        return Table(wrong)
 
     def rate(self, count: float, word: str) -> float:
         return count / (self.words[word] + _SMOOTHING)
@@ -98,9 +119,9 @@ class Habits:
                 if fix[word.start :] + fix[: word.start] == wrong:
                     self.swapped[shape(words[:cut], words[cut:])] += 1
 
-    def _spoken(self, word: str) -> list[str]:
+    def _spoken(self, word: str, heard: Callable[[str], str] = blurred) -> list[str]:
         readings = (self.lexicon.readings.get(character, []) for character in word)
-        return [" ".join(map(blurred, syllables)) for syllables in product(*readings)]
+        return [" ".join(map(heard, syllables)) for syllables in product(*readings)]
 
     @staticmethod
     def _by_use(item: str, others: Iterable[str], counts: Counter[str]) -> dict[str, float]:

@@ -14,9 +14,10 @@ from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES, Mistake, gramm
 from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
 from gec_lsp.engines.chinese.words import is_han, segment
 from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.planting import plant
-from gec_lsp.lab.training.chinese.recipe import Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.planting import plant, with_a_term
+from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool, Stage, Tuning
 from gec_lsp.lab.training.chinese.samples import LONGEST, Sample, heading, one_clause, partly_fixed
+from gec_lsp.lab.training.chinese.slips import RARE_SITES
 
 UNTAUGHT = -100
 _TAG_IDS = {tag: index for index, tag in enumerate(GRAMMAR_TAGS)}
@@ -55,11 +56,19 @@ class Lessons(IterableDataset[Batch]):
         rng = random.Random(f"{self.seed} {worker and worker.id}")
         size = self.tuning.batch_tokens
         decks = {x: _dealt(self.pools[x], rng) for x in self.stage.pools if self.pools[x]}
+        rare = {
+            pool: _dealt(samples, rng)
+            for pool in decks
+            if self.stage.sought and pool not in MISTAKEN
+            if (samples := [x for x in self.pools[pool] if RARE_SITES.search(x.text)])
+        }
         while True:
             rows, tokens = list[Row](), 0
             while tokens < min(_ROUND_TOKENS, 200 * size):
                 pool = rng.choices(list(decks), [self.stage.pools[x] for x in decks])[0]
-                for row in self._rows(self._varied(next(decks[pool]), pool, rng), pool, rng):
+                sought = pool in rare and rng.random() < self.stage.sought
+                sample = next((rare if sought else decks)[pool])
+                for row in self._rows(self._varied(sample, pool, rng), pool, rng):
                     rows.append(row)
                     tokens += len(row.tokens)
             groups = [list[Row]()]
@@ -73,18 +82,22 @@ class Lessons(IterableDataset[Batch]):
         chance = rng.random()
         if chance < 0.12:
             sample = one_clause(sample, rng)
-        elif chance < 0.16 and pool == "prose":
+        elif chance < 0.16 and pool in ("prose", "technical"):
             sample = heading(sample, rng)
         elif chance > 0.99:
             longer = sample
             for other in rng.choices(self.pools[pool], k=rng.randint(1, 8)):
                 longer = longer.joined(other)
                 sample = longer if len(longer.text) <= 2 * LONGEST else sample
-        if pool in ("grammar", "spelling"):
+        if pool in MISTAKEN:
             return partly_fixed(sample, rng) if rng.random() < 0.3 else sample
+        if self.stage.terms and rng.random() < self.stage.terms:
+            sample = Sample(with_a_term(sample.text, self.habits, rng))
         if rng.random() >= self.stage.planted:
             return sample
-        count = 1 + sum(rng.random() < 0.25 for _ in range(len(sample.text) // 14))
+        count = 1 + sum(
+            rng.random() < 0.25 for _ in range(4 * len(sample.text) // self.stage.spacing)
+        )
         return plant(sample.text, count, self.tuning.errors, self.habits, rng)
 
     def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
@@ -103,8 +116,10 @@ class Lessons(IterableDataset[Batch]):
         tokens = self.vocabulary.sentence(sample.text)
         grammar, spelling, characters = ([UNTAUGHT] * len(tokens) for _ in range(3))
         # Hiding some characters makes the model read the context, not recall pairs of typos.
-        hiding = pool != "grammar" and rng.random() < (0.7 if pool == "spelling" else 0.08)
-        if pool != "spelling" and not hiding:
+        hiding = pool != "grammar" and rng.random() < (
+            0.7 if pool in MISTAKEN else self.stage.hidden
+        )
+        if pool != "spelling":
             grammar[1:] = [_TAG_IDS[x] for x in grammar_tags(len(sample.text), sample.mistakes)]
         if pool == "grammar":
             return Row(tokens, grammar, spelling, characters)

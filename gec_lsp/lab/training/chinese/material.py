@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
+from rapidfuzz.distance import Levenshtein
+
 from gec_lsp.engines.chinese.conversion import to_simplified
 from gec_lsp.engines.chinese.reading import read
 from gec_lsp.engines.chinese.tags import Mistake, corrected
-from gec_lsp.lab.corpora import cged, sighan
+from gec_lsp.lab.corpora import cged, ecspell, sighan
 from gec_lsp.lab.corpora.files import find
+from gec_lsp.lab.corpora.fixes import Fix, read_fixes
 from gec_lsp.lab.corpora.leaks import listed_leaks, long_clauses
-from gec_lsp.lab.corpora.prose import read_prose, read_with_documents
+from gec_lsp.lab.corpora.prose import read_prose, read_with_documents, with_stand_ins
 from gec_lsp.lab.corpora.units import DAMAGED, Unit
 from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Corpus, Pool
 from gec_lsp.lab.training.chinese.samples import Sample
@@ -46,13 +49,32 @@ def as_sample(unit: Unit) -> Sample:
     return Sample(reading.text, tuple(mistakes))
 
 
+def as_unit(fix: Fix) -> Unit:
+    """Characters that gave way to as many others are wrong ones, whatever they sound like."""
+    source, target = with_stand_ins(fix.source), with_stand_ins(fix.target)
+    mistakes = []
+    for tag, start, end, first, last in Levenshtein.opcodes(source, target).as_list():
+        if tag == "replace":
+            mistakes += [
+                Mistake(at, at + 1, "C", x) for at, x in enumerate(target[first:last], start)
+            ]
+        elif tag == "insert":
+            mistakes.append(Mistake(start, end, "M", target[first:last]))
+        elif tag == "delete":
+            # Of a word that stands twice, it is the first that is marked.
+            while start and source[start - 1] == source[end - 1]:
+                start, end = start - 1, end - 1
+            mistakes.append(Mistake(start, end, "R", ""))
+    return Unit(target, source, tuple(mistakes), target)
+
+
 def is_sound(unit: Unit) -> bool:
     inside = all(0 <= x.start <= x.end <= len(unit.text) for x in unit.mistakes)
     return inside and DAMAGED not in unit.text
 
 
 def _files(corpus: Corpus, folders: Sequence[Path]) -> Iterator[tuple[Path, list[Unit]]]:
-    for path in find(folders, corpus.files):
+    for path in corpus.paths(folders):
         if corpus.truth:
             read_test = cged.read_test if corpus.kind == "cged" else sighan.read_test
             yield path, read_test(path, find(folders, corpus.truth)[0])
@@ -60,26 +82,45 @@ def _files(corpus: Corpus, folders: Sequence[Path]) -> Iterator[tuple[Path, list
             yield path, (cged.read_corpus if corpus.kind == "cged" else sighan.read_corpus)(path)
 
 
-def _units(recipe: ChineseRecipe, folders: Sequence[Path]) -> Iterator[tuple[Pool, Unit]]:
+def _units(recipe: ChineseRecipe, folders: Sequence[Path]) -> Iterator[tuple[Corpus, Pool, Unit]]:
     listed, clauses = set[tuple[str, int]](), set[str]()
     if recipe.leaks:
         listed = listed_leaks(find(folders, recipe.leaks.listed)[0], recipe.leaks.tests)
         for files in recipe.leaks.spelling_tests:
             clauses |= long_clauses(sighan.read_test(*(find(folders, x)[0] for x in files)))
-    prose = [x.files for x in recipe.corpora.values() if x.kind == "prose"]
-    paths = [path for files in prose for path in find(folders, files)]
+    prose = [x for x in recipe.corpora.values() if x.kind in ("prose", "technical")]
+    paths = [path for corpus in prose for path in corpus.paths(folders)]
     # The same sentence can stand in two documents, once in each script.
     unseen = {read(x).text for x in read_prose(paths, "test") + read_prose(paths, "development")}
-    for document, sentence in read_with_documents(paths, "training"):
-        unit = Unit(document, sentence)
-        if read(sentence).text not in unseen and clauses.isdisjoint(long_clauses([unit])):
-            yield "prose", unit
-    for corpus in (x for x in recipe.corpora.values() if x.kind in ("cged", "sighan")):
-        for path, units in _files(corpus, folders):
-            for number, unit in enumerate(units, 1):
-                leaks = (path.name, number) in listed or clauses & long_clauses([unit])
-                if is_sound(unit) and not leaks:
-                    yield "grammar" if corpus.kind == "cged" else "spelling", unit
+    for corpus in prose:
+        for document, sentence in read_with_documents(corpus.paths(folders), "training"):
+            unit = Unit(document, with_stand_ins(sentence))
+            leaks = clauses and not clauses.isdisjoint(long_clauses([unit]))
+            if read(sentence).text not in unseen and not leaks:
+                yield corpus, "prose" if corpus.kind == "prose" else "technical", unit
+    for corpus in recipe.corpora.values():
+        if corpus.kind in ("cged", "sighan"):
+            for path, units in _files(corpus, folders):
+                for number, unit in enumerate(units, 1):
+                    leaks = (path.name, number) in listed or clauses & long_clauses([unit])
+                    if is_sound(unit) and not leaks:
+                        yield corpus, "grammar" if corpus.kind == "cged" else "spelling", unit
+        elif corpus.kind in ("ecspell", "fixes", "doubtful"):
+            for pool, unit in _of_native_writers(corpus, corpus.paths(folders)):
+                if read(unit.correction or unit.text).text not in unseen:
+                    yield corpus, pool, unit
+
+
+def _of_native_writers(corpus: Corpus, paths: Sequence[Path]) -> Iterator[tuple[Pool, Unit]]:
+    if corpus.kind == "ecspell":
+        units = [unit for path in paths for unit in ecspell.read_split(path, "training")]
+    else:
+        units = [as_unit(fix) for fix in read_fixes(paths)]
+    for unit in units:
+        if unit.mistakes and corpus.kind != "doubtful":
+            yield "spelling" if corpus.kind == "ecspell" else "fixes", unit
+        right = Unit(unit.id, unit.correction or unit.text)
+        yield "corrected" if corpus.kind == "ecspell" else "technical", right
 
 
 def _is_held_out(unit: Unit, share: float) -> bool:
@@ -97,7 +138,10 @@ def gather(
 ) -> Material:
     """`own` is a user's corpus. The CRFs get all of it, unless the run `tunes` BERT."""
     material = Material()
-    units = [(pool, x, _is_held_out(x, held_out)) for pool, x in _units(recipe, folders)]
+    units = [
+        (pool, unit, _is_held_out(unit, held_out if corpus.held_out is None else corpus.held_out))
+        for corpus, pool, unit in _units(recipe, folders)
+    ]
     units += [("grammar", x, not tunes or _is_held_out(x, held_out)) for x in own if is_sound(x)]
     tuned = long_clauses(unit for _, unit, held in units if not held)
     for pool, unit, held in units:

@@ -1,29 +1,49 @@
 """A Chinese recipe: the data, how BERT is tuned if there is one, and how the CRFs are fitted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from gec_lsp.core.errors import CheckError
+from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.training.shared.recipe_files import read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.chinese_manifest import BertSizes, Tagging
 from gec_lsp.packs.manifest import Base
 
-# Where tuning draws sentences from. "corrected" is the learners' text without its mistakes.
-Pool = Literal["grammar", "spelling", "corrected", "prose"]
-Planted = Literal[
-    "missing", "redundant", "doubled", "selection", "classifier", "disorder", "spelling"
+# Where tuning draws sentences from. "corrected" is people's text without its mistakes.
+Pool = Literal["grammar", "spelling", "fixes", "corrected", "prose", "technical"]
+# These hold people's own mistakes. The others are correct, until mistakes are planted in them.
+MISTAKEN: tuple[Pool, ...] = ("grammar", "spelling", "fixes")
+CORRECT: tuple[Pool, ...] = ("corrected", "prose", "technical")
+
+
+Kind = Literal[
+    "cged",
+    "sighan",
+    "ecspell",
+    "fixes",
+    "doubtful",
+    "prose",
+    "technical",
+    "cedict",
+    "shapes",
+    "ids",
 ]
 
 
 @dataclass(frozen=True)
 class Corpus:
-    kind: Literal["cged", "sighan", "prose", "cedict", "shapes"]
+    kind: Kind
     files: str  # A pattern, looked for in each data folder.
     credit: str
     terms: str
     truth: str | None = None  # If `files` is a test's input, the file with its answers.
+    held_out: float | None = None  # Its own share for the CRFs.
+
+    def paths(self, folders: Sequence[Path]) -> list[Path]:
+        return find(folders, self.files)
 
 
 @dataclass(frozen=True)
@@ -39,13 +59,17 @@ class Stage(Schedule):
     pools: dict[Pool, float]  # How often each is drawn from.
     planted: float  # The share of the correct sentences that get synthetic mistakes.
     fills: float  # For each sentence that is tagged, the chance of a blank to fill in it.
+    spacing: int = 56  # A sentence with mistakes has one more in about so many characters.
+    hidden: float = 0.08  # The share of sentences in which some correct characters are masked.
+    terms: float = 0.0  # The share in which a noun gives way to a rare term.
+    sought: float = 0.0  # The share that is drawn for having a place for one of the rarer slips.
 
 
 @dataclass(frozen=True)
 class Tuning:
     base: Base
     stages: tuple[Stage, ...]
-    errors: dict[Planted, float]
+    errors: dict[str, float]  # By their names in planting.py.
     # A tuned model is too sure of the rows it has seen, so the CRFs get documents of their own.
     held_out: float
     architecture: BertSizes = field(default_factory=BertSizes)
@@ -59,6 +83,8 @@ class Fitting:
     l2: float = 1.0
     iterations: int = 200
     prose: int = 0  # How many held-out sentences of prose join the learners'.
+    technical: int = 0  # And of technical prose.
+    corrected: int = 0  # And of people's own text without its mistakes.
     planted: float = 0.0  # The share of those that get a synthetic mistake.
 
 

@@ -7,6 +7,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import torch
@@ -14,35 +15,40 @@ from safetensors.torch import load_file
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import announcer
-from gec_lsp.engines.chinese.conversion import to_simplified
 from gec_lsp.engines.chinese.encoder import Encoder
-from gec_lsp.engines.chinese.tagger import read_pack_lexicon
+from gec_lsp.engines.chinese.proposals import Proposer
+from gec_lsp.engines.chinese.tagger import Crfs, read_pack_lexicon
+from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import cged
-from gec_lsp.lab.corpora.cedict import read_lexicon
-from gec_lsp.lab.corpora.files import find
-from gec_lsp.lab.corpora.sighan import read_confusions
 from gec_lsp.lab.training.chinese import stages
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.export import export_encoder
 from gec_lsp.lab.training.chinese.fitting import fit_on_opinions, fit_paper, rows_to_fit
 from gec_lsp.lab.training.chinese.habits import Habits
+from gec_lsp.lab.training.chinese.judging import cases_of, fit_judge
+from gec_lsp.lab.training.chinese.knowledge import Knowledge
 from gec_lsp.lab.training.chinese.lessons import Lessons
 from gec_lsp.lab.training.chinese.material import Material, gather
-from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Stage, Tuning
+from gec_lsp.lab.training.chinese.planting import MAKERS
+from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.lab.training.shared.schedule import CHECKPOINT
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import (
     ENCODER,
     GRAMMAR_CRF,
+    JUDGE,
     LEXICON,
     SPELLING_CRF,
+    USAGE,
     ChineseManifest,
     read_chinese_manifest,
 )
 from gec_lsp.packs.manifest import (
     FORMAT,
+    JUDGED_FORMAT,
     WEIGHTS,
     Calibration,
     Credit,
@@ -74,28 +80,6 @@ class Run:
     minutes: float = math.inf  # For tuning.
     pack: Path | None = None  # To continue from.
     first_stage: str | None = None
-
-
-def _habits(run: Run, material: Material) -> Habits:
-    files = {
-        kind: [
-            path
-            for corpus in run.recipe.corpora.values()
-            if corpus.kind == kind
-            for path in find(run.data, corpus.files)
-        ]
-        for kind in ("cedict", "shapes")
-    }
-    if not files["cedict"]:
-        raise CheckError("a recipe that tunes BERT needs a corpus of the kind cedict")
-    shapes = {
-        to_simplified(character): "".join(map(to_simplified, others))
-        for path in files["shapes"]
-        for character, others in read_confusions(path).items()
-    }
-    pools = material.tuning
-    mistaken, correct = pools["grammar"] + pools["spelling"], pools["prose"] + pools["corrected"]
-    return Habits(mistaken, correct, read_lexicon(files["cedict"][0]), shapes)
 
 
 def _tune(
@@ -134,6 +118,11 @@ def _earlier(run: Run) -> ChineseManifest | None:
     names = [*(stage.name for stage in tuning.stages), CRF] if tuning else [CRF]
     if run.first_stage not in (None, *names):
         raise CheckError(f"the recipe has no stage {run.first_stage}; it has {', '.join(names)}")
+    if unknown := sorted(tuning.errors.keys() - MAKERS.keys()) if tuning else []:
+        raise CheckError(f"the recipe's errors have no {unknown[0]}; name {', '.join(MAKERS)}")
+    judged = run.recipe.tagging.judged_from
+    if judged and not (tuning and run.data):
+        raise CheckError("a recipe with a judge needs tuning, and --data for its counts")
     if not run.pack:
         if tuning and (not run.data or run.first_stage == CRF):
             raise CheckError("without --data or tuning, BERT must come --from a pack")
@@ -142,11 +131,38 @@ def _earlier(run: Run) -> ChineseManifest | None:
     verify(run.pack, earlier.checksums, "install the pack again")
     if not tuning or earlier.base != tuning.base:
         raise CheckError(f"{run.pack} does not have the recipe's BERT, so it cannot be continued")
+    if earlier.tagging.judged_from and not judged:
+        raise CheckError(f"{run.pack} has a judge, so it needs a recipe with one, such as open")
     return earlier
 
 
 def _checksums(pack: Path, names: Sequence[str]) -> dict[str, str]:
     return {name: checksum(pack / name) for name in names}
+
+
+def _fit(
+    run: Run,
+    pack: Path,
+    manifest: ChineseManifest,
+    rows: Sequence[tuple[Pool, Sample]],
+    usage: Usage | None,
+) -> None:
+    """The CRFs, and with `usage` the judge."""
+    assert manifest.architecture
+    built, lexicon = built_pack(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
+    encoder = Encoder(built, manifest.architecture, lexicon, bool(usage))
+    encoder.opinion = lru_cache(maxsize=None)(encoder.opinion)  # The judge reads the rows again.
+    run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
+    opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]
+    fit_on_opinions(pack, opinions, lexicon, run.recipe, usage)
+    if usage:
+        run.report("trying fixes, for the judge to learn from")
+        crfs = Crfs(pack, manifest.tagging, lexicon, usage)
+        cases = list(cases_of(rows, crfs, Proposer(encoder, lexicon, usage)))
+        if len({case.right for case in cases}) < 2:
+            raise CheckError("the judge needs both right and wrong fixes: it needs more data")
+        fit_judge(cases, run.seed).write(pack / JUDGE)
+        manifest.training.sentences["judge"] = len(cases)
 
 
 def train(run: Run) -> None:
@@ -158,7 +174,7 @@ def train(run: Run) -> None:
     own = [unit for path in run.corpora for unit in cged.read_corpus(path)]
     tunes = tuning and run.data and run.first_stage != CRF
     material = gather(recipe, run.data, own, tuning.held_out if tuning else 1.0, tunes=bool(tunes))
-    if not any(sample.mistakes for sample in material.fitting["grammar"]):
+    if not any(x.mistakes for x in material.fitting["grammar"] + material.fitting["fixes"]):
         raise CheckError("no sentence with a mistake is left for the CRF: it needs more data")
     pack = run.out / recipe.pack
     pack.mkdir(parents=True, exist_ok=True)
@@ -168,8 +184,9 @@ def train(run: Run) -> None:
         *(Credit(path.name, "given with --corpus", "not stated") for path in run.corpora),
     )
     sentences = dict(earlier.training.sentences) if earlier else {}
+    judged = bool(recipe.tagging.judged_from)
     manifest = ChineseManifest(
-        FORMAT,
+        JUDGED_FORMAT if judged else FORMAT,
         recipe.pack,
         "zh",
         tuning.base if tuning else None,
@@ -180,20 +197,23 @@ def train(run: Run) -> None:
         {},
     )
     if tuning:
-        habits = _habits(run, material) if run.data else None
+        knowledge = Knowledge(recipe, run.data) if run.data else None
+        habits = knowledge.habits(material.tuning) if knowledge else None
         if tunes and habits:
             sentences |= _tune(run, tuning, material, habits, pack)
         if run.pack and run.pack.resolve() != pack.resolve():
             for name in [SPELLING_CRF, *(() if tunes else _ENCODER_FILES)]:
                 shutil.copyfile(run.pack / name, pack / name)
         manifest.checksums.update(_checksums(pack, _ENCODER_FILES))
-        built, lexicon = built_pack(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
-        encoder = Encoder(built, tuning.architecture, lexicon)
         rows = list(rows_to_fit(material.fitting, recipe, habits, random.Random(run.seed)))
-        run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
-        opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]
-        fit_on_opinions(pack, opinions, lexicon, recipe)
         sentences[CRF] = len(rows)
+        if judged and knowledge:
+            # The judge must not see counts of the sentences that it learns from. Users may.
+            _fit(run, pack, manifest, rows, knowledge.usage(material.tuning))
+            knowledge.usage(material.tuning, material.fitting).write(pack / USAGE)
+            manifest.checksums.update(_checksums(pack, [USAGE, JUDGE]))
+        else:
+            _fit(run, pack, manifest, rows, None)
     else:
         samples = material.fitting["grammar"] + material.fitting["corrected"]
         sentences[CRF] = len(samples)

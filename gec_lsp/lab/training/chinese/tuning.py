@@ -67,7 +67,8 @@ def tune(
     batches = iter(DataLoader(lessons, batch_size=None, num_workers=workers, pin_memory=gpu))
     parts = 1 if gpu else PARTS
     cores = max(1, torch.get_num_threads() // parts)
-    threads = ThreadPoolExecutor(parts, initializer=prepare_thread, initargs=(cores,))
+    at_once = min(parts, torch.get_num_threads())
+    threads = ThreadPoolExecutor(at_once, initializer=prepare_thread, initargs=(cores,))
 
     def gradients(batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
         with torch.autocast(device.type, torch.bfloat16, enabled=gpu):

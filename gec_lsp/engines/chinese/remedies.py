@@ -1,0 +1,91 @@
+"""From suspects to fixes with reasons, in a pack that has a judge."""
+
+from collections.abc import Iterator, Sequence
+
+from gec_lsp.core.text import Span, replace
+from gec_lsp.engines.chinese.confusions import Listed, listed
+from gec_lsp.engines.chinese.crf import apart
+from gec_lsp.engines.chinese.encoder import CANDIDATES
+from gec_lsp.engines.chinese.evidence import Evidence, evidence, is_doubled
+from gec_lsp.engines.chinese.judge import Judge
+from gec_lsp.engines.chinese.proposals import Proposal, Proposer, confused, windows
+from gec_lsp.engines.chinese.tags import Kind, Remedy, Suspect
+from gec_lsp.engines.chinese.usage import Usage
+from gec_lsp.engines.chinese.words import is_han, segment
+
+# The confidence of what a table or a rule is sure of.
+CERTAIN = 0.99
+# A second fix is offered if the judge gives it this chance.
+_ALTERNATIVE = 0.05
+
+
+def cases(
+    text: str, suspects: Sequence[Suspect], known: Sequence[Listed], proposer: Proposer
+) -> list[tuple[Proposal, Evidence]]:
+    """What is for the judge to decide, which is not what the tables are sure of."""
+    settled = [Span(x.span.start - 1, x.span.end + 1) for x in known if x.certain]
+    rest = [x for x in suspects if not any(y.start < x.start < y.end for y in settled)]
+    doubtful = [x for x in known if not x.certain]
+    return [(x, evidence(text, x, doubtful, proposer)) for x in proposer(text, rest, doubtful)]
+
+
+def remedied(
+    text: str, suspects: Sequence[Suspect], proposer: Proposer, judge: Judge
+) -> list[Suspect]:
+    known = listed(text)
+    found = cases(text, suspects, known, proposer)
+    chances = judge.chances([row for _, row in found])
+    ranked = sorted(zip(chances, (x for x, _ in found), strict=True), key=lambda x: -x[0])
+    judged = [_from_a_table(text, x, CERTAIN) for x in known if x.certain]
+    tabled = {x.change(text): x for x in known}
+    for chance, proposal in ranked:
+        if entry := tabled.get((proposal.span, proposal.fix)):
+            judged.append(_from_a_table(text, entry, chance))
+        else:
+            rivals = [x.fix for y, x in ranked if x.span == proposal.span and y >= _ALTERNATIVE]
+            fixes = tuple(dict.fromkeys([proposal.fix, *rivals]))[:CANDIDATES]
+            kind, reason, word = _explained(text, proposal, proposer)
+            term = _term(text, proposal, word, proposer.usage)
+            judged.append(Suspect(*proposal.span, kind, chance, Remedy(fixes, reason, word, term)))
+    return apart(judged)
+
+
+def _from_a_table(text: str, known: Listed, confidence: float) -> Suspect:
+    (span, fix), entry = known.change(text), known.entry
+    if len(fix) != span.end - span.start:
+        return Suspect(*span, "M" if fix else "R", confidence, Remedy((fix,), "", span))
+    remedy = Remedy((fix,), entry.table, known.span, None, entry.simplified_only)
+    return Suspect(*span, "C", confidence, remedy)
+
+
+def _explained(text: str, proposal: Proposal, proposer: Proposer) -> tuple[Kind, str, Span]:
+    """Its kind, the name of its reason, and the word that the reason is about."""
+    span, fix = proposal.span, proposal.fix
+    if proposal.kind != "C":
+        return proposal.kind, "doubled" if not fix and is_doubled(text, span) else "", span
+    words = segment(replace(text, [(span, fix)]), guess=False)
+    held = [x for x in words if span.overlaps(Span(x.start, x.end))]
+    word, likeness = Span(held[0].start, held[-1].end), proposer.likeness(span.of(text), fix)
+    if likeness != "different":
+        return "C", "idioms" if held[0].pos == "i" and word.end - word.start > 3 else likeness, word
+    if (span, fix) in confused(text, span):
+        return "C", "contexts", word
+    # Nothing ties the two together: it is a wrong word if it is a word, and else a wrong character.
+    return "S" if word.of(text) in proposer.usage.words else "C", "", word
+
+
+def _term(text: str, proposal: Proposal, word: Span, usage: Usage) -> Span | None:
+    """What was written, if it may be a word that the lexicon lacks."""
+
+    def options() -> Iterator[Span]:
+        span = proposal.span
+        if proposal.kind == "C" and word.end - word.start > 1:
+            yield word
+        elif proposal.fix or not is_doubled(text, span):
+            pairs = [Span(span.start - 1, span.end + 1)] if proposal.kind == "M" else []
+            for pair in pairs or windows(text, span, max(2, span.end - span.start)):
+                if not any(map(usage.is_function_word, pair.of(text))):
+                    yield pair
+
+    unknown = (x for x in options() if is_han(x.of(text)) and x.of(text) not in usage.words)
+    return next(unknown, None)

@@ -1,0 +1,46 @@
+"""A character of one script in a sentence of the other, which the models' reading hides."""
+
+import re
+
+from gec_lsp.core.chinese_script import script_of
+from gec_lsp.core.text import Span
+from gec_lsp.engines.chinese.conversion import to_traditional
+from gec_lsp.engines.chinese.evidence import QUOTED
+from gec_lsp.engines.chinese.reading import Reading
+from gec_lsp.engines.chinese.remedies import CERTAIN
+from gec_lsp.engines.chinese.tags import Remedy, Suspect
+from gec_lsp.engines.chinese.usage import Usage
+from gec_lsp.engines.chinese.words import is_han, segment
+
+_ENCODINGS = {"simplified": ("gb2312", "big5"), "traditional": ("big5", "gb2312")}
+# Hong Kong's standard has these in their Simplified forms, and the last two have no other.
+_EITHER = "着户温悦税脱兑卧葱却妳牠"
+_ASIDE = re.compile(f"{QUOTED.pattern}|（[^）]*）")
+
+
+def _only_in(character: str, encoding: str, other: str) -> bool:
+    return bool(character.encode(encoding, "ignore")) and not character.encode(other, "ignore")
+
+
+def strays(sentence: str, reading: Reading, usage: Usage) -> list[Suspect]:
+    """Names and quotations may keep their own script, and so may a sentence that mixes the two."""
+    if not (script := script_of(sentence)):
+        return []
+    own, other = _ENCODINGS[script]
+    text, written = reading.text, [span.of(sentence) for span in reading.spans]
+    places = [
+        at
+        for at, x in enumerate(written)
+        if is_han(x) and x not in _EITHER and _only_in(x, other, own)
+    ]
+    if not places or sum(is_han(x) and _only_in(x, own, other) for x in written) < 2 * len(places):
+        return []
+    converted = text if script == "simplified" else to_traditional("", text, "")
+    asides = [range(*match.span()) for match in _ASIDE.finditer(text)]
+    return [
+        Suspect(at, at + 1, "C", CERTAIN, Remedy((text[at],), script, Span(at, at + 1)))
+        for word in segment(text)
+        if usage.words.get(word.text, 0) > (20 if word.is_name else 0)
+        for at in range(word.start, word.end)
+        if at in places and converted[at] != written[at] and not any(at in x for x in asides)
+    ]

@@ -1,0 +1,42 @@
+"""Scoring a pack on the fixes that documentation's own authors made."""
+
+from collections.abc import Iterable, Sequence
+
+from gec_lsp.checking.findings import Finding, place
+from gec_lsp.core.chinese_script import script_of
+from gec_lsp.engines.chinese.engine import Chinese
+from gec_lsp.lab.corpora import fixes
+from gec_lsp.lab.evaluation import mended
+from gec_lsp.prose.formats.table import sentences
+from gec_lsp.prose.language import language_of
+
+
+def findings_at(
+    engine: Chinese, text: str, sensitivities: Iterable[str]
+) -> dict[str, list[Finding]]:
+    """What a user would see in a paragraph of Markdown, at each sensitivity, for one pass."""
+    script, threshold = (
+        script_of(text) or "simplified",
+        engine.tagger.manifest.calibration.threshold,
+    )
+    edits = [
+        (sentence, [x for x in engine.correct(sentence.text) if x.dialect in ("", script)])
+        for sentence in sentences(text, fixes.FORMAT)
+        if language_of(sentence.text) == "zh"
+    ]
+    return {
+        level: [
+            finding
+            for sentence, found in edits
+            for finding in place(
+                text, sentence, [x for x in found if x.confidence >= threshold(level, x.code)]
+            )
+        ]
+        for level in sensitivities
+    }
+
+
+def mended_report(pairs: Sequence[fixes.Fix], findings: Sequence[list[Finding]]) -> list[str]:
+    verdicts = [mended.judge(*both) for both in zip(pairs, findings, strict=True)]
+    by_sound = [x for pair, x in zip(pairs, verdicts, strict=True) if mended.is_spelling(pair)]
+    return [mended.summary("all", verdicts), mended.summary("by sound", by_sound)]

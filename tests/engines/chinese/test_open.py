@@ -1,0 +1,145 @@
+"""The pack for native writers, and the floor on its quality."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from gec_lsp import Checker
+from gec_lsp.core.text import STAND_IN, Span, replace
+from gec_lsp.engines.chinese.engine import Chinese
+from gec_lsp.engines.chinese.proposals import Proposal, Proposer
+from gec_lsp.engines.chinese.words import is_han
+from gec_lsp.packs.manifest import find_pack
+from tests.support.common import random_text
+
+MARKED = re.compile(r"\[(\w*)>(\w*)\]")
+LINES = Path(__file__).with_name("sentences.txt").read_text("utf-8").splitlines()
+PAIRS = [(MARKED.sub(r"\1", x), MARKED.sub(r"\2", x)) for x in LINES if x and x[0] != "#"]
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Chinese(find_pack("open", "zh"), lambda *_: None)
+
+
+@pytest.fixture(scope="module")
+def fixed():
+    with Checker(chinese_pack="open") as checker:
+
+        def fix(text):
+            found = checker.check(text, format="markdown")
+            return replace(text, [(Span(x.start, x.end), x.replacements[0]) for x in found])
+
+        yield fix
+
+
+def test_the_floor_on_quality(fixed):
+    results = [(text, right, fixed(text)) for text, right in PAIRS]
+    mended = sum(text != right == own for text, right, own in results)
+    harmed = [own for text, right, own in results if own not in (text, right)]
+    assert mended >= 49
+    assert len(harmed) <= 2, harmed
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "english", "chinese"),
+    [
+        (
+            "他做事总是虎头蛇尾，半途而费。",
+            "zh/spelling",
+            "The idiom's standard form is “半途而废”, not “半途而费”.",
+            "这个成语的规范写法是“半途而废”，而不是“半途而费”。",
+        ),
+        (
+            "這個變數的生命週期很短，請參考下面的範例程式馬。",
+            "zh/spelling",
+            "“程式馬” sounds the same as “程式碼”, which is meant here.",
+            "「程式馬」與「程式碼」同音，這裡應為「程式碼」。",
+        ),
+        (
+            "变量的声明周期到这里结束。",
+            "zh/spelling",
+            "“声明” is often confused with “生命”, which is meant here.",
+            "“声明”与“生命”容易混淆，这里应为“生命”。",
+        ),
+        (
+            "他跑的很快。",
+            "zh/spelling",
+            "Write “得”, not “的”, before a complement.",
+            "引出补语用“得”，而不是“的”。",
+        ),
+        ("这是我们的的新版本。", "zh/redundant", "“的” is written twice.", "“的”重复了。"),
+        (
+            "这个问題还没有解决。",
+            "zh/spelling",
+            "“題” is Traditional, in Simplified text: write “题”.",
+            "简体文字中混入了繁体的“題”，应为“题”。",
+        ),
+    ],
+)
+def test_a_message_says_why_in_both_locales(engine, text, code, english, chinese):
+    (edit,) = engine.correct(text)
+    assert (edit.code, edit.message, edit.chinese_message) == (code, english, chinese)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("请输入帐号。", "请输入账号。"),
+        ("請輸入帳號。", "請輸入帳號。"),
+        ("這個问題還沒有解決。", "這個問題還沒有解決。"),
+        ("这个字的繁体写作「題」，笔画比较多。", "这个字的繁体写作「題」，笔画比较多。"),
+    ],
+)
+def test_each_script_keeps_its_own_forms(fixed, text, right):
+    assert fixed(text) == right
+
+
+def test_a_word_outside_the_lexicon_is_a_term_if_the_document_repeats_it(fixed):
+    text = "请先备份数剧，再继续操作。"
+    assert fixed(text) == text.replace("剧", "据")
+    document = f"{text}\n\n数剧是我们的产品。\n\n欢迎使用数剧。"
+    assert fixed(document) == document
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("阀值", "阈值"), ("的的值", "的值")])
+def test_a_known_mistake_is_no_term_however_often_it_is_made(fixed, wrong, right):
+    document = "请设置告警{0}。\n\n这里可以修改温度{0}。\n\n程序会读取内存{0}。"
+    assert fixed(document.format(wrong)) == document.format(right)
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "fix", "kept"),
+    [
+        ("需要剪纸", 3, "制", False),
+        ("用剪枝减少状态", 2, "纸", False),
+        ("两者各有千秋", 4, "所", False),
+        ("需要限止", 3, "制", True),
+    ],
+)
+def test_no_fix_makes_a_non_word_or_breaks_a_term_or_an_idiom(engine, text, at, fix, kept):
+    proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
+    assert proposer.keeps_words(text, Proposal(Span(at, at + 1), fix, "C", 1.0, 0.0)) == kept
+
+
+def test_a_clean_sentence_costs_one_pass(engine, monkeypatch):
+    encoder, passes = engine.tagger.encoder, []
+    graph = encoder._graph
+    monkeypatch.setattr(encoder, "_graph", lambda inputs: passes.append(1) or graph(inputs))
+    assert engine.correct("如果文件不存在，程序会创建一个新的文件。") == []
+    assert len(passes) == 1
+
+
+def test_any_text_gives_edits_that_are_apart_and_touch_only_chinese(engine):
+    rng, edits = random.Random(0), 0
+    pieces = [*"我的的了是们們說在个，。「」 x3\0\ud800𠮷{}", STAND_IN, "阀值", "时侯", "登陆系统"]
+    for _ in range(25):
+        text, end = random_text(rng, 8, pieces), 0
+        for edit in (x for x in engine.correct(text) if x.dialect != "traditional"):
+            assert end <= edit.start <= edit.end <= len(text)
+            assert is_han(text[edit.start : edit.end] or "空") and edit.replacements
+            assert all(is_han(fix or "空") for fix in edit.replacements)
+            end, edits = edit.end, edits + 1
+    assert edits
