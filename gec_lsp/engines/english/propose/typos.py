@@ -1,15 +1,18 @@
 """Words that no dictionary has. The noisy channel proposes, and the model chooses in context."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from gec_lsp.engines.english.edits.classifier import classify_unknown
+from gec_lsp.engines.english.edits.words import Word
 from gec_lsp.engines.english.lexicon.channel import Guess, guess, is_unknown, option_score
+from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.score.evidence import Opinion, logistic, rule_evidence
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import plain_marks
 
+TYPO = "typo"  # The name of this rule in its evidence.
 # Below these log-odds of a typo, nothing that the model says would make a finding of it.
 _HOPELESS = -4.0
 # The model chooses among so many candidates, of those whose score is this close to the best one's.
@@ -20,25 +23,31 @@ _TRUST = 0.7
 _ALTERNATIVE = 0.05
 
 
-def propose(sentence: Sentence) -> Iterator[Proposal]:
-    words, dictionary = sentence.words, sentence.dictionary
+def guesses(words: Sequence[Word], dictionary: Dictionary) -> Iterator[tuple[int, Guess]]:
+    """The place of each word that may be a typo."""
     for index, word in enumerate(words):
-        text = plain_marks(word.text)
         # The "wo" of "won't" is no word itself.
-        if not is_unknown(text, dictionary) or plain_marks(sentence.text[word.end :][:3]) == "n't":
-            continue
-        if (found := guess(words, index, dictionary)) and found.odds > _HOPELESS:
-            least = max(found.options.values()) - _WITHIN
-            best = [x for x, score in found.options.items() if score > least][:_CANDIDATES]
-            yield Proposal(
-                range(index, index + 1),
-                word.span,
-                tuple(x[0].upper() + x[1:] if text[0].isupper() else x for x in best),
-                "R:SPELL",
-                partial(_judge, sentence, found),
-                is_open=True,
-                term="" if dictionary.is_misspelling(text) else text,
-            )
+        negated = [plain_marks(x.text) for x in words[index + 1 : index + 2]] == ["n't"]
+        if is_unknown(plain_marks(word.text), dictionary) and not negated:
+            found = guess(words, index, dictionary)
+            if found and found.odds > _HOPELESS:
+                yield index, found
+
+
+def propose(sentence: Sentence) -> Iterator[Proposal]:
+    for index, found in guesses(sentence.words, sentence.dictionary):
+        word = sentence.words[index]
+        text, least = plain_marks(word.text), max(found.options.values()) - _WITHIN
+        best = [x for x, score in found.options.items() if score > least][:_CANDIDATES]
+        yield Proposal(
+            range(index, index + 1),
+            word.span,
+            tuple(x[0].upper() + x[1:] if text[0].isupper() else x for x in best),
+            "R:SPELL",
+            partial(_judge, sentence, found),
+            is_open=True,
+            term="" if sentence.dictionary.is_misspelling(text) else text,
+        )
 
 
 def _judge(sentence: Sentence, found: Guess, proposal: Proposal, opinion: Opinion) -> Judgement:
@@ -52,6 +61,6 @@ def _judge(sentence: Sentence, found: Guess, proposal: Proposal, opinion: Opinio
     total = sum(weights.values()) or 1.0
     choice, *others = sorted(weights, key=weights.__getitem__, reverse=True)
     chance = min(max(logistic(found.odds) * weights[choice] / total, 1e-3), 1 - 1e-3)
-    evidence = rule_evidence("typo", math.log(chance / (1 - chance)), in_context[choice], opinion)
+    evidence = rule_evidence(TYPO, math.log(chance / (1 - chance)), in_context[choice], opinion)
     offered = [choice, *(x for x in others if weights[x] > _ALTERNATIVE * total)]
     return Judgement(offered, classify_unknown(word, choice), evidence)

@@ -19,7 +19,14 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     learner_sentences,
     tally,
 )
-from gec_lsp.lab.training.english.judging import Judged, in_clean, in_essays, in_fixes, in_planted
+from gec_lsp.lab.training.english.judging import (
+    Judged,
+    in_clean,
+    in_essays,
+    in_fixes,
+    in_planted,
+    in_terms,
+)
 from gec_lsp.lab.training.english.recipe import read_recipe
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
@@ -38,6 +45,8 @@ RIDGE = 2.0
 GATE_COST = 0.25
 # At most so many sentences of each kind of clean prose get a planted error.
 PLANTED = 400
+# Unknown words are looked for in so many times the sample.
+TERMS_FROM = 10
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
@@ -147,6 +156,9 @@ def judge_pack(
     errors["planted"] = len(hosts)
     mix = read_recipe(find_recipe(None if use_essays else "open", "en")).errors
     edits += [*in_planted(engine, hosts, mix, report), *in_clean(engine, clean, report)]
+    prose = clean_prose.clean_sentences(folders, "development", TERMS_FROM * sample)
+    unseen = [x for kind, texts in prose.items() for x in sorted({*texts} - {*clean[kind]})]
+    edits += in_terms(engine, unseen, report)
     return edits, errors, {kind: len(texts) for kind, texts in clean.items()}
 
 

@@ -12,6 +12,7 @@ from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.propose.typos import TYPO, guesses
 from gec_lsp.engines.english.score.evidence import Evidence
 from gec_lsp.lab.corpora.fixes import FORMAT, Fix
 from gec_lsp.lab.corpora.m2 import Annotated, detokenise
@@ -73,6 +74,16 @@ def in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> It
         for number, text in enumerate(counted(texts, f"Checking {kind} prose", report)):
             for _, evidence, suspicion in _proposed(engine, text, clean_prose.FORMAT):
                 yield Judged(evidence, 0, 1, kind, number, suspicion)
+
+
+def in_terms(engine: English, texts: Sequence[str], report: Report) -> Iterator[Judged]:
+    """The edits of unknown words in clean prose. A sample of sentences has too few of them."""
+
+    def has_guess(text: str) -> bool:
+        return any(guesses(split_words(with_stand_ins(text)), engine.dictionary))
+
+    found = in_clean(engine, {"terms": [*filter(has_guess, texts)]}, report)
+    return (edit for edit in found if TYPO in edit.evidence)
 
 
 def in_planted(
