@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.lexicon.phrasal import PHRASAL
-from gec_lsp.engines.english.score.evidence import Opinion, margin, rule_evidence
-from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 _VERBS = {"".join(parts): " ".join(parts) for parts in PHRASAL}
-# The rule's log-odds, to which the model adds its opinion.
-_ODDS = 2.0
+_judge = judge_with("phrasal", odds=2.5)
 
 
 def propose(sentence: Sentence) -> Iterator[Proposal]:
@@ -46,8 +45,3 @@ def _is_noun(source: Parsed, index: int) -> bool:
         and source.parse.relations[index - 1] in ("det", "nmod:poss", "amod")
         and (particle in ("up", "down") or source.parse.pos(index + 2) in ("AUX", "PUNCT"))
     )
-
-
-def _judge(proposal: Proposal, opinion: Opinion) -> Judgement:
-    found = rule_evidence("phrasal", _ODDS + margin(opinion), opinion.options[0], opinion)
-    return Judgement([*proposal.options], proposal.code, found)

@@ -1,13 +1,12 @@
 """A word, or two, that is written twice in a row."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.english.edits.alignment import Change
+from gec_lsp.engines.english.edits.alignment import Change, Parsed
 from gec_lsp.engines.english.edits.classifier import classify
-from gec_lsp.engines.english.score.evidence import Opinion, margin, rule_evidence
-from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # These may rightly stand twice: "said that that", "had had", "very very", "gave her her key".
 _TWICE = frozenset(
@@ -30,6 +29,7 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 and span.of(sentence.text) == f" {text}"
                 and text.replace(" ", "").isalpha()
                 and not (text in _TWICE or (len(text) == 1 and text != "a"))
+                and not _goes_on(source, second)
                 and _stands_alone(sentence, Span(words[first[0]].start, span.end))
             ):
                 code = classify(Change(second, range(0)), source, source)
@@ -37,16 +37,21 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 relations = [source.parse.relations[x] for x in (first[0], start)]
                 own = "compound:prt" in relations or "what" in source.lower(range(start))[-4:]
                 sure = not own and (size > 1 or source.pos(second) <= _CLOSED_CLASSES)
-                judge = partial(_judge, _SURE if sure else -_LIKELY if own else _LIKELY)
+                judge = judge_with("repeat", _SURE if sure else -_LIKELY if own else _LIKELY)
                 yield Proposal(second, span, ("",), code, judge, reason=f"‘{text}’ is repeated.")
+
+
+def _goes_on(source: Parsed, second: range) -> bool:
+    """As in "over and over and over"."""
+    words = source.lower(range(len(source.words)))
+    first, last = second[0], second[-1]
+    beyond = words[last + 1 : last + 2] == [words[first]] or (
+        words[: first - len(second)][-1:] == [words[last]]
+    )
+    return len(second) > 1 and beyond
 
 
 def _stands_alone(sentence: Sentence, both: Span) -> bool:
     """Not in "an add-on on the site", "to to-do lists" or "it it's"."""
     around = sentence.text[both.start - 1 : both.start] + sentence.text[both.end : both.end + 1]
     return set(around).isdisjoint("-/'’_")
-
-
-def _judge(odds: float, proposal: Proposal, opinion: Opinion) -> Judgement:
-    found = rule_evidence("repeat", odds + margin(opinion), opinion.options[0], opinion)
-    return Judgement([""], proposal.code, found)

@@ -1,6 +1,6 @@
 """The table of rules. A new one is a module with `propose`, and a row here."""
 
-from gec_lsp.engines.english.propose import articles, phrasal, repeats, typos
+from gec_lsp.engines.english.propose import articles, confusables, dates, phrasal, repeats, typos
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # Where two propose an edit of the same words, the earlier one wins.
@@ -8,6 +8,8 @@ RULES = (
     repeats.propose,
     articles.propose,
     phrasal.propose,
+    confusables.propose,
+    dates.propose,
     typos.propose,
 )
 

@@ -43,6 +43,8 @@ MARGIN = 1.645
 RIDGE = 2.0
 # The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.
 GATE_COST = 0.25
+# At high sensitivity it may cost so many times that, or faint findings would slow every check.
+HIGH_COST = 3
 # At most so many sentences of each kind of clean prose get a planted error.
 PLANTED = 400
 # Unknown words are looked for in so many times the sample.
@@ -93,7 +95,7 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
 
 
 def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int) -> float:
-    """The last gate before one costs more than `GATE_COST` at any sensitivity."""
+    """The last gate before one costs more than it may at any sensitivity."""
     chances = [confidence(edit.evidence, calibration.weights) for edit in edits]
 
     def score(gate: float, threshold: float) -> float:
@@ -105,7 +107,10 @@ def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int)
         right = sum(edit.right for edit in shown)
         return Score(right, sum(edit.wrong for edit in shown), errors - right).f()
 
-    least = {x: score(0, x) - GATE_COST for x in calibration.thresholds.values()}
+    least = {
+        x: score(0, x) - GATE_COST * (HIGH_COST if name == "high" else 1)
+        for name, x in calibration.thresholds.items()
+    }
     # Past one half, the head itself says that a word is wrong, however few edits would be lost.
     for step in range(100):
         if any(score((step + 1) / 200, threshold) < f for threshold, f in least.items()):

@@ -23,8 +23,9 @@ from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE, read_recipe
 
 # One writer's typo may repeat, but seldom in so many documents.
 DOCUMENTS = 3
-# A whole word, not a piece of a path or a compound. Shorter ones are too often slips for others.
-_WORD = re.compile(r"(?<![\w'’./@-])[a-z]{4,}(?![\w'’/@-]|\.\w)")
+# A word of three letters needs twice as many, since it is more often a slip for another.
+# A whole word, not a piece of a path or a compound.
+_WORD = re.compile(r"(?<![\w'’./@-])[a-z]{3,}(?![\w'’/@-]|\.\w)")
 
 
 def _documents(prose: Iterable[tuple[str, str]], word: re.Pattern[str]) -> dict[str, int]:
@@ -39,7 +40,11 @@ def _documents(prose: Iterable[tuple[str, str]], word: re.Pattern[str]) -> dict[
 def jargon(prose: Iterable[tuple[str, str]], misspellings: Container[str]) -> list[str]:
     """The words that edited prose uses and the dictionaries lack, such as "iterable"."""
     dictionary = Dictionary()
-    common = (word for word, count in _documents(prose, _WORD).items() if count >= DOCUMENTS)
+    common = (
+        word
+        for word, count in _documents(prose, _WORD).items()
+        if count >= DOCUMENTS * (1 + (len(word) == 3))
+    )
     return sorted(x for x in common if not dictionary.knows(x) and x not in misspellings)
 
 
