@@ -55,7 +55,7 @@ def _chinese_weight(sentence: str) -> float:
 LANGUAGES: dict[Language, Traits] = {
     "en": Traits(
         name="English",
-        default_pack="learner",
+        default_pack="open",
         engine="gec_lsp.engines.english.engine:English",
         weight=_latin_weight,  # Its engine has the words to tell it from French.
         sample="These sentence is short.",

@@ -180,17 +180,17 @@ def test_a_cache_that_cannot_be_written(tmp_path):
     ],
 )
 def test_a_damaged_pack(tmp_path, name, content, message):
-    pack = shutil.copytree(find_pack("learner"), tmp_path / "pack")
+    pack = shutil.copytree(find_pack("open"), tmp_path / "pack")
     (pack / name).write_text(content)
     assert message in only_error("--english-pack", pack, GEC_LSP_CACHE=tmp_path)
 
 
 def test_download_makes_a_language_ready_for_going_offline(tmp_path, empty_hub):
-    assert run("download", "--language", "en") == (0, "English (learner) is ready.\n", "")
+    assert run("download", "--language", "en") == (0, "English (open) is ready.\n", "")
     empty = {"GEC_LSP_CACHE": tmp_path, "HF_HUB_CACHE": tmp_path, "HF_ENDPOINT": empty_hub}
     status, output, errors = run("download", "--language", "en", **empty)
     assert (status, output) == (2, "")
-    assert errors.startswith("gec-lsp: English (learner): cannot fetch google/flan-t5-base")
+    assert errors.startswith("gec-lsp: English (open): cannot fetch google/flan-t5-base")
 
 
 def doctor(*arguments, **options):
@@ -206,7 +206,7 @@ def test_doctor_names_the_source_of_each_setting_and_what_is_wrong(tmp_path):
     assert status == 1
     assert f'dialect "british" (from {file})' in lines
     assert f'ignore ["M:", "U:"] (from {file}, then a flag)' in lines
-    assert {'sensitivity "normal"', f"pack {find_pack('learner')}", "state ready"} <= {*lines}
+    assert {'sensitivity "normal"', f"pack {find_pack('open')}", "state ready"} <= {*lines}
     assert "device cpu" in lines
     assert lines[-2:] == ["Problems", f"{file}: there is no setting 'sensitivty': try sensitivity"]
 

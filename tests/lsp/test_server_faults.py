@@ -30,7 +30,7 @@ def test_diagnostics_come_back_after_the_worker_is_killed_and_a_killer_is_report
     while len(codes := editor.codes(3)) < 4:
         pass
     assert codes == ["cpu", "cpu", SKIPPED, "cpu"]
-    assert [x["message"] for x in editor.sent(MESSAGE)] == ["gec-lsp: Loading learner"]
+    assert [x["message"] for x in editor.sent(MESSAGE)] == ["gec-lsp: Loading open"]
 
 
 @pytest.mark.parametrize("end", ["the editor dies", "its input closes", "the server is killed"])

@@ -16,7 +16,7 @@ def test_jargon_is_unknown_widespread_and_no_listed_misspelling():
 @pytest.mark.parametrize(
     ("is_term", "words"),
     [
-        (True, "Iterable mutexes assignee mockable unparseable prefetcher subshards"),
+        (True, "Iterable mutexes assignee mockable unmockable prefetcher subshards"),
         (False, "controler managable recieve reciever paramter iterabel"),
     ],
 )

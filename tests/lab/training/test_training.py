@@ -16,9 +16,10 @@ from gec_lsp.lab.corpora.prose import read_prose, split_of
 from gec_lsp.lab.corpora.treebank import attachment_scores, read_treebank
 from gec_lsp.lab.training.english.losses import backwards
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE, read_recipe
+from gec_lsp.lab.training.english.recipe import read_recipe
 from gec_lsp.lab.training.english.run import Run, train
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
+from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Calibration, find_pack, read_manifest
 from gec_lsp.packs.weights import read_weights
@@ -264,13 +265,14 @@ def test_a_bad_recipe_is_refused_before_any_training(
 
 
 def test_the_shipped_packs_say_what_they_learnt_from():
-    recipe = read_recipe(DEFAULT_RECIPE)
+    recipe = read_recipe(find_recipe("open", "en"))
     assert set(recipe.errors) == set(MAKERS)
     open_data, learner_data = (
         {credit.corpus for credit in read_manifest(find_pack(name)).training.data}
         for name in ("open", "learner")
     )
-    assert learner_data == open_data | {"wi"} != open_data
+    assert learner_data - open_data == {"wi"}
+    assert {x.corpus for stage in recipe.stages for x in stage.sources} <= open_data
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
