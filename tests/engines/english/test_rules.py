@@ -1,5 +1,8 @@
 """The rules that propose edits, and the guards on meaning and on stand-ins, with no model."""
 
+import random
+from itertools import pairwise
+
 import pytest
 
 from gec_lsp.core.text import Span, replace
@@ -127,3 +130,18 @@ def test_optional_commas_are_taste_and_get_no_more_than_the_packs_cap(written, t
     (evidence,) = evidence_of(written)
     assert (TASTE in evidence) == taste
     assert (confidence(evidence, {"bias": 5.0}, 0.4) == 0.4) == taste
+
+
+def test_no_sentence_or_correction_stops_the_rules_or_makes_edits_overlap():
+    rng = random.Random(3)
+    words = "the a an The to is up set setup more last week ago 8 API Z , effect".split()
+    words += "teh aswellas ofthe wierd Promtheus xq dont unmockable".split()
+    tags = "NN NNS VB VBP VBZ JJR DT".split()
+    relations = "det amod obj obl nsubj aux compound advmod conj".split()
+    for _ in range(400):
+        texts = rng.choices(words, k=rng.randint(1, 6))
+        row = [f"{x}/{rng.choice(tags)}/{rng.choice(relations)}/{texts[0]}" for x in texts]
+        at, other = rng.randrange(len(row)), rng.choice([*words, "as well as", "of the"])
+        row[at] = f"[{row[at]}>{other}]"
+        text, edits = checked(" ".join(row))
+        assert all(x.end <= y.start for x, y in pairwise(edits)), text

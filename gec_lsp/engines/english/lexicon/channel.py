@@ -89,8 +89,8 @@ def as_typo(word: str, option: str, dictionary: Dictionary) -> Features:
     found = {"count": math.log1p(count), "unused": not count}
     found["for a term"] = not all(map(dictionary.knows, option.split()))
     if " " in option:
-        first, second = option.split()
-        return found | {"split": 1, "split after": first in _SMALL, "split 1": len(second) == 1}
+        first, _, rest = option.partition(" ")
+        return found | {"split": 1, "split after": first in _SMALL, "split 1": len(rest) == 1}
     if is_misinflected(word, option):
         return found | {"regular ending": 1}
     edits = distance(word, option)
