@@ -1,23 +1,28 @@
-"""Harper and gec-lsp on the same test sentences, accepting each one's first suggestion.
+"""Harper, codespell and gec-lsp on the same test sentences, accepting each one's first suggestion.
 
-Run `npm install` in this folder first. Needs the `train` extra.
+Run `npm install` in this folder first. Needs the `train` extra, and `pip install codespell`.
 """
 
 import argparse
 import json
+import re
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import plots
 
+from gec_lsp import Finding
 from gec_lsp.cli.progress import progress
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import SENSITIVITIES
 from gec_lsp.core.text import Span
+from gec_lsp.lab.corpora.fixes import FORMAT, fixes_of
 from gec_lsp.lab.corpora.m2 import detokenise
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import Score, learner_sentences, score
+from gec_lsp.lab.evaluation.english.fixes import by_kind
 from gec_lsp.lab.evaluation.english.measures import THRESHOLDS, Evaluation
 
 SAMPLE = 2000
@@ -33,6 +38,19 @@ def harper(texts, format):
     return json.loads(done.stdout)
 
 
+def codespell(texts):
+    """In the form of Harper's lints."""
+    command = [sys.executable, "-m", "codespell_lib", "--stdin-single-line", "-"]
+    done = subprocess.run(command, input="\n".join(texts), capture_output=True, text=True)
+    found = [[] for _ in texts]
+    for line, wrong, right in re.findall(r"(?m)^(\d+): (\S+) ==> ([^,|\n]+)", done.stdout):
+        for word in re.finditer(rf"\b{re.escape(wrong)}\b", texts[int(line) - 1]):
+            lint = {"start": word.start(), "end": word.end(), "fix": right.strip()}
+            found[int(line) - 1].append(lint)
+    assert any(found), done.stderr
+    return found
+
+
 def first_fixes(lints):
     """Of lints that overlap, the first one is accepted."""
     changes = []
@@ -43,7 +61,19 @@ def first_fixes(lints):
     return changes
 
 
+def measure_fixes(folders):
+    """Harper and codespell on documentation's fixes."""
+    pairs = fixes_of(folders, "test")
+    texts = [x.source for x in pairs]
+    for name, found in {"Harper": harper(texts, FORMAT), "codespell": codespell(texts)}.items():
+        findings = [
+            [Finding(*span, "", "", (fix,), 1.0) for span, fix in first_fixes(x)] for x in found
+        ]
+        print(name, *by_kind(pairs, findings), sep="\n")
+
+
 def measure_harper(folders):
+    measure_fixes(folders)
     sentences = learner_sentences(folders, "test")
     lints = harper([detokenise(sentence.tokens)[0] for sentence in sentences], "plaintext")
     total = score(sentences, map(first_fixes, lints))["all"]
@@ -61,7 +91,7 @@ def measure_ours(folders, pack, harpers, pictures):
         progress() as report,
         closing(Evaluation(pack, folders, "test", SENSITIVITIES, report, Settings())) as run,
     ):
-        print(*run.errors(), *run.false_alarms(SAMPLE), sep="\n")
+        print(*run.fixes(), *run.errors(), *run.false_alarms(SAMPLE), sep="\n")
         if pictures:
             curve = [sum(run.counts("errors", x), Score()) for x in THRESHOLDS]
             ours = {x: sum(run.counts("errors", x), Score()) for x in SENSITIVITIES}
