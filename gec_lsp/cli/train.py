@@ -43,7 +43,7 @@ def recorded(command: str, *given: tuple[str, object]) -> str:
 @click.option(
     "--recipe",
     metavar="RECIPE",
-    help="A TOML file, or “paper”. By default, the recipe of the shipped packs.",
+    help="A TOML file, or a shipped recipe such as “open” or “paper”.",
 )
 @click.option("--minutes", type=click.FloatRange(min=0, min_open=True), help="The time budget.")
 @click.option("--seed", default=1, show_default=True)
