@@ -46,7 +46,7 @@ def test_a_writers_session(checker, vsix, tmp_path):
         "report.md": WRONG,
         "notes.md": "The tests was slow.\n\nThe files is large.\n\nThe pages was empty.\n",
         "table.csv": WRONG,
-        "gec-lsp.toml": 'severity = "warning"\n',
+        "gec-lsp.toml": 'severity = "warning"\nsensitivity = "high"\n',
     }
     project = write(tmp_path / "project", files)
     subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
@@ -77,8 +77,8 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(text).to_contain_text("tests were")
         expect(squiggles).to_have_count(2)
         vscode.grammar(page, "Fix Document")
-        expect(text).to_contain_text("files are")
-        expect(text).to_contain_text("pages were")
+        expect(text).to_contain_text(re.compile(r"files\sare|file\sis"))
+        expect(text).to_contain_text(re.compile(r"pages\swere|page\swas"))
 
         vscode.write_settings(tmp_path / "home", {"gec-lsp.worker_command": ["./missing"]})
         expect(vscode.status(page)).to_have_attribute("aria-label", re.compile("^error.*missing"))

@@ -145,3 +145,10 @@ def test_no_sentence_or_correction_stops_the_rules_or_makes_edits_overlap():
         row[at] = f"[{row[at]}>{other}]"
         text, edits = checked(" ".join(row))
         assert all(x.end <= y.start for x, y in pairwise(edits)), text
+
+
+def test_the_parse_speaks_for_a_disagreement_that_is_mended_at_its_noun():
+    for verb, at_odds in {"runs/VBZ": True, "ran/VBD": False}.items():
+        head = verb.partition("/")[0]
+        (evidence,) = evidence_of(f"The [jobs/NNS>job/NN]/nsubj/{head} {verb} .")
+        assert ("at odds" in evidence) == at_odds

@@ -44,7 +44,9 @@ def _is_taste(edit: Candidate) -> bool:
 
 
 def _mends_agreement(edit: Candidate) -> bool:
-    """By the parse, which is a second opinion."""
+    """By the parse, which is a second opinion. The model may mend the verb or its subject."""
+    if edit.code == "R:NOUN:NUM":
+        return agreement.verb_at_odds(edit.source, edit.change.source[0]) is not None
     found = edit.code == "R:VERB:SVA" and agreement.subject_of(edit.source, edit.change.source[0])
     verbs = edit.wrong[0].lower(), edit.right[0].lower()
     return bool(found and found[2] and agreement.mends_agreement(*verbs, found[2]))
