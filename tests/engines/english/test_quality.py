@@ -110,7 +110,7 @@ We leave a formal analysis to future work.
 See the changelog for details.
 """
 # A little under what the pack does, since processors round differently.
-LEAST_MENDED, MOST_ALARMS = 42, 2
+LEAST_MENDED, MOST_ALARMS = 40, 2
 
 
 def test_most_mistakes_of_documentation_are_mended(checker):

@@ -152,3 +152,15 @@ def test_the_parse_speaks_for_a_disagreement_that_is_mended_at_its_noun():
         head = verb.partition("/")[0]
         (evidence,) = evidence_of(f"The [jobs/NNS>job/NN]/nsubj/{head} {verb} .")
         assert ("at odds" in evidence) == at_odds
+
+
+@pytest.mark.parametrize(
+    ("written", "offered"),
+    [
+        ("[Sorts/VBZ>Sort/VB] the keys .", False),
+        ("[Does/VBZ>Do/VBP] the keys sort ?", True),
+        ("It can [sorts/VBZ>sort/VB] the keys .", True),
+    ],
+)
+def test_a_description_may_open_with_its_verb(written, offered):
+    assert bool(checked(written)[1]) == offered

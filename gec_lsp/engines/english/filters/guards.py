@@ -2,6 +2,7 @@
 
 from gec_lsp.engines.english.filters import (
     articles,
+    descriptions,
     extent,
     meaning,
     names,
@@ -15,6 +16,7 @@ GUARDS = (
     extent.allows,
     stand_ins.allows,
     variation.allows,
+    descriptions.allows,
     meaning.allows,
     names.allows,
     unknown_words.allows,

@@ -36,7 +36,8 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
         right = _MEANT.get((_part(source, index), word.text))
         objects = {source.words[x].text for x in source.dependents(index, "obj", "nsubj:pass")}
         is_meant = word.text.startswith("effect") and objects & _BROUGHT_ABOUT
-        if right and not is_meant and sentence.text[word.start - 1 : word.start] != "-":
+        # Not a word in quotation marks, which is only being named, or half of a compound.
+        if right and not is_meant and not sentence.text[word.start - 1 : word.start].strip():
             reason = f"‘{word.text}’ is easily confused with ‘{right}’, which fits here."
             yield Proposal(
                 range(index, index + 1), word.span, (right,), "R:SPELL", _judge, reason=reason
