@@ -1,8 +1,9 @@
-"""Latency and throughput, beside transformers' `generate` in fp32 and Harper."""
+"""Latency and throughput, beside release 0.1.0, Harper and transformers' `generate` in fp32."""
 
 import json
 import statistics
 import subprocess
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -17,17 +18,31 @@ from gec_lsp.packs.manifest import find_pack, read_manifest
 
 BASELINE_BATCH = 16
 HARPER = Path(__file__).with_name("harper.mjs")
+RELEASE = "0742581"
+
+
+def served(texts, singles, folder, source=None):
+    Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
+    with Editor(folder, source=source) as editor:
+        editor.warm_up()
+        return [editor.write(f"{text}\n") for text in singles], editor.check(texts)
 
 
 def ours(texts, singles, folder):
-    Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
-    with Editor(folder) as editor:
-        editor.warm_up()
-        times = [editor.write(f"{text}\n") for text in singles]
-        first = editor.check(texts)
+    times, first = served(texts, singles, folder)
     with Editor(folder) as editor:
         editor.warm_up()  # From the cache, so no worker starts.
         return times, first, editor.check(texts)
+
+
+def release(texts, singles):
+    """Its package comes from this clone's history, and has a cache of its own."""
+    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as folder:
+        archive = ["git", "-C", HARPER.parents[1], "archive", RELEASE, "gec_lsp"]
+        subprocess.run(
+            ["tar", "-x", "-C", source], input=subprocess.check_output(archive), check=True
+        )
+        return served(texts, singles, folder, source)
 
 
 def baseline(texts, singles, threads):
@@ -57,11 +72,13 @@ def measure(arguments, folder):
     texts = documentation(arguments.sentences)
     singles = [wrong for wrong, _ in with_one_error(arguments.edits)]
     times, first, second = ours(texts, singles, folder)
-    others = {"generate": baseline(texts, singles, threads)}
+    others = {f"commit {RELEASE}": release(texts, singles)}
     if HARPER.with_name("node_modules").is_dir():
         others["Harper"] = harper(texts, singles)
     else:
         print("Harper is left out: run `npm install --prefix benchmarks`")
+    if not arguments.no_generate:
+        others["generate"] = baseline(texts, singles, threads)
 
     print(f"From an edit to its diagnostics, over {len(singles)} edits, with {threads} threads")
     print(f"  gec-lsp, less the debounce: {milliseconds(times)}")

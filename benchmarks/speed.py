@@ -22,6 +22,7 @@ if __name__ == "__main__":
     parser.add_argument("--size", type=int, default=10_000, help="The smaller size, for scaling.")
     parser.add_argument("--every-language", action="store_true", help="Scale all of Pygments'.")
     parser.add_argument("--english-only", action="store_true", help="Do not load Chinese.")
+    parser.add_argument("--no-generate", action="store_true", help="Leave that baseline out.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name, part in PARTS.items():

@@ -24,7 +24,8 @@ class Traits:
     spaced: bool = True  # Whether spaces part its words.
     on_gpu: bool = False  # Whether its engine takes a `torch_device`.
     searches: bool = False  # Whether its engine takes a `search`.
-    shares_threads: bool = False  # Whether two threads may use its engine at once.
+    shares_threads: bool = False  # Whether several threads may use its engine at once.
+    packs_sentences: bool = False  # Whether a few sentences together cost it less on a CPU.
 
     @property
     def folder(self) -> str:
@@ -63,6 +64,7 @@ LANGUAGES: dict[Language, Traits] = {
         on_gpu=True,
         searches=True,
         shares_threads=True,
+        packs_sentences=True,
     ),
     "zh": Traits(
         name="Chinese",
@@ -72,6 +74,7 @@ LANGUAGES: dict[Language, Traits] = {
         sample="这是一个短短的的句子。",
         code_prefix="zh/",
         spaced=False,
+        shares_threads=True,
     ),
 }
 

@@ -1,14 +1,18 @@
 """Running an ONNX graph on the CPU."""
 
 import os
+import threading
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from gec_lsp.core.cores import usable_cores
 from gec_lsp.core.errors import CheckError
+from gec_lsp.packs.slots import FILLED
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read at import.
 import onnxruntime
@@ -16,7 +20,28 @@ import onnxruntime
 Array = NDArray[Any]
 
 
+class _Table:
+    """Half-precision rows in the weights file. Mapped, most of its pages would become resident."""
+
+    def __init__(self, path: Path, description: str) -> None:
+        self._indices, offset, width = description.split()
+        self._offset, self._width = int(offset), int(width)
+        self._file, self._lock = path.open("rb", buffering=0), threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def __call__(self, tensors: Mapping[str, Array]) -> Array:
+        indices = tensors[self._indices]
+        rows = np.zeros((indices.size, self._width), np.float16)
+        with self._lock:
+            for index, row in zip(indices.ravel().tolist(), rows, strict=True):
+                self._file.seek(self._offset + index * row.nbytes)
+                self._file.readinto(row.data)
+        return rows.reshape(*indices.shape, self._width)
+
+
 class Graph:
+    """An input that its metadata describes is a table's rows, for the indices in another tensor."""
+
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -34,9 +59,13 @@ class Graph:
                 f"cannot load the built model: delete {path.parent}, and it will be built again"
                 f" ({cause})"
             ) from error
-        self._inputs = [x.name for x in self._session.get_inputs()]
+        described = self._session.get_modelmeta().custom_metadata_map
+        self._tables = {x: _Table(path.with_name(FILLED), y) for x, y in described.items()}
+        self._inputs = [x.name for x in self._session.get_inputs() if x.name not in described]
         self._outputs = [x.name for x in self._session.get_outputs()]
 
     def __call__(self, tensors: Mapping[str, Array]) -> dict[str, Array]:
-        results = self._session.run(None, {name: tensors[name] for name in self._inputs})
+        inputs = {name: tensors[name] for name in self._inputs}
+        inputs |= {name: table(tensors) for name, table in self._tables.items()}
+        results = self._session.run(None, inputs)
         return dict(zip(self._outputs, results, strict=True))

@@ -44,3 +44,14 @@ class Architecture:
     # What the parser can say, as found in its treebanks. A tag is "UPOS XPOS".
     tags: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
+
+    # The base's blocks that the decoder's layers are made of, if not its first ones.
+    decoder_blocks: tuple[int, ...] = ()
+    # If above 0, the output layer scores only so many tokens, and those that it is shown.
+    likely_tokens: int = 0
+    # If above 0, the decoder is told its place in the source, through a layer of this width.
+    guide_width: int = 0
+
+    @property
+    def blocks(self) -> tuple[int, ...]:
+        return self.decoder_blocks or tuple(range(self.decoder_layers))

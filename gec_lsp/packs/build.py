@@ -14,7 +14,7 @@ from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.builds import Buildable, build_folder, lock
 from gec_lsp.packs.integrity import is_intact, note_repair, seal, watch
 from gec_lsp.packs.manifest import WEIGHTS, verify
-from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, read_slots
+from gec_lsp.packs.slots import FILLED, WEIGHT_LEVELS, picked_rows, read_slots
 from gec_lsp.packs.weights import Floats, quantise, read_weights
 
 
@@ -87,6 +87,9 @@ def _fill(pack: Path, base: Path, filled: Path, name: str, report: Report) -> No
             if slot.adapter:
                 up, gain, down = (own[f"{slot.adapter}.{x}"] for x in ("up", "gain", "down"))
                 tensor += (up * gain) @ down
+            if slot.pick:
+                np.save(picked_rows(filled.parent, slot.pick), rows := own[slot.pick].astype(int))
+                tensor = tensor[rows]
             file.seek(slot.offset)
             if slot.kind == "int8":
                 integers, scale = quantise(tensor, WEIGHT_LEVELS)

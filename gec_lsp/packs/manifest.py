@@ -12,8 +12,9 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.packs.architecture import Architecture
 
-# A pack has the lowest format that describes it. The second adds a Chinese pack's judge.
-FORMAT, JUDGED_FORMAT = 1, 2
+# A pack has the lowest format that describes it. The second adds a Chinese pack's judge. In the
+# third, an English pack reads several sentences at once, and may have a cheaper decoder.
+FORMAT, JUDGED_FORMAT, PACKED_FORMAT = 1, 2, 3
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 
@@ -134,7 +135,7 @@ def read_manifest(pack: Path) -> Manifest:
 def read_as(pack: Path, kind: type[T]) -> T:
     try:
         table = json.loads((pack / MANIFEST).read_bytes())
-        if table["format"] > JUDGED_FORMAT:
+        if table["format"] > PACKED_FORMAT:
             raise CheckError(f"the pack {pack} is of a newer format: upgrade gec-lsp")
         return cattrs.structure(table, kind)
     except (ValueError, KeyError, TypeError, cattrs.BaseValidationError) as error:

@@ -21,7 +21,8 @@ class Slot:
     """The tensors `keys`, of the base or the pack, joined along their first axis, at `offset`.
 
     An int8 slot gets the matrix plus its `adapter`, transposed, and then a float32 scale for each
-    output. If `rows` is given, only the first so many are used.
+    output. If `rows` is given, only the first so many are used. If `pick` is, it names the tensor
+    of the pack that lists the rows to use, and the build keeps that list.
     """
 
     offset: int
@@ -29,6 +30,11 @@ class Slot:
     keys: tuple[str, ...]
     adapter: str | None = None
     rows: int | None = None
+    pick: str | None = None
+
+
+def picked_rows(built: Path, name: str) -> Path:
+    return built / f"{name}.npy"
 
 
 def write_slots(pack: Path, slots: Sequence[Slot]) -> None:

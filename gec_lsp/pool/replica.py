@@ -18,10 +18,10 @@ from gec_lsp.core.search import GREEDY
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.pool.options import Options
 from gec_lsp.worker.client import PATIENCE, skipped
-from gec_lsp.worker.engines import Correct, keep_spacy_out, load_engine, shares_threads
+from gec_lsp.worker.engines import Correct, load_engine, shares_threads
 from gec_lsp.worker.fingerprint import digest, identity
 from gec_lsp.worker.gpu import why_no_gpu
-from gec_lsp.worker.host import AT_ONCE, GPU_BATCH
+from gec_lsp.worker.host import GPU_BATCH
 from gec_lsp.worker.pool_protocol import MOST_SENTENCES, Answer, Model, Question
 from gec_lsp.worker.protocol import CPU_BATCH
 
@@ -29,6 +29,8 @@ from gec_lsp.worker.protocol import CPU_BATCH
 MOST_REQUESTS = {"edit": 64, "bulk": 24}
 # A client keeps so many requests with each replica, which hides the time that they travel.
 IN_FLIGHT = 4
+# How many batches a replica on a CPU checks at once. More cores are better given to more replicas.
+AT_ONCE = 2
 _SECONDS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30]
 
 Edits = tuple[Edit, ...]
@@ -69,7 +71,6 @@ class Replica:
         self._latency = metrics.Histogram("gec_latency_seconds", "Of a request.", _SECONDS, tags)
 
     def load(self, pack: Path, device: str) -> Correct:
-        keep_spacy_out()
         return load_engine(pack, device, announcer(print))
 
     async def __call__(self, question: Question) -> Answer | None:

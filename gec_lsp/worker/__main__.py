@@ -7,7 +7,6 @@ from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.worker.engines import keep_spacy_out
 from gec_lsp.worker.host import Host
 from gec_lsp.worker.protocol import Reply, Request, receive, send, take_stdout
 
@@ -28,7 +27,6 @@ def _listen(stream: BinaryIO, lines: SimpleQueue[bytes]) -> None:
 def main() -> None:
     replies = take_stdout()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    keep_spacy_out()
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(_take_stdin(), lines), daemon=True).start()
     host, idle = Host(lambda reply: send(replies, reply)), None

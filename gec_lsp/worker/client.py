@@ -68,7 +68,7 @@ class Worker:
     def correct(self, pack: Path, sentences: list[str], report: Report) -> list[tuple[Edit, ...]]:
         found: list[tuple[Edit, ...]] = []
         while len(found) < len(sentences):
-            # A CPU works on two sentences at once, so only one sent alone can take the blame.
+            # A CPU works on several sentences at once, so only one sent alone can take the blame.
             end = len(found) + 1 if self._failures and self.device != "cuda" else len(sentences)
             child = self._running()
             try:

@@ -1,6 +1,5 @@
 """Which engine runs a pack."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
@@ -19,21 +18,8 @@ class BuildChangedError(Exception):
     """The weights were written to while in use. The next process will verify them."""
 
 
-class _WithoutSpacy:
-    """lemminflect imports spaCy wherever it is installed, and spaCy imports torch."""
-
-    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
-        if fullname == "spacy":
-            raise ModuleNotFoundError(fullname)
-
-
-def keep_spacy_out() -> None:
-    """For a process that does nothing but run an engine."""
-    sys.meta_path.insert(0, _WithoutSpacy())
-
-
 def shares_threads(language: Language, search: Search) -> bool:
-    """Whether two threads may use the engine at once. A CRF keeps state, and so may Stanza."""
+    """Whether several threads may use the engine at once. Stanza may keep state."""
     return LANGUAGES[language].shares_threads and search.parser == "pack"
 
 

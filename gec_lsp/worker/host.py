@@ -1,13 +1,15 @@
 """Answering requests: holding a pack's engine, and feeding it pieces that suit its device."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from gec_lsp.core.cores import usable_cores
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.languages import LANGUAGES, Language
-from gec_lsp.core.search import Search
+from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.worker.client import skipped
@@ -17,8 +19,11 @@ from gec_lsp.worker.gpu import GpuError, why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, Reply, Request
 
 GPU_BATCH = 256
-# How many sentences a CPU checks at once. One sentence's products are too small to fill two cores.
-AT_ONCE = 2
+# A CPU checks a piece on each core, since one sentence's products are too small to fill two. The
+# Python around the graphs runs on one core at a time, so more threads than this would only wait.
+MOST_THREADS = 8
+# The sentences of a piece share their products, so the weights are read once for them all.
+LARGEST_PIECE = 4
 _FULL = "CUDA out of memory."
 
 
@@ -27,7 +32,8 @@ class Host:
         self._reply = reply
         self._engines: dict[object, Correct] = {}  # At most one.
         self._on_gpu, self._batch = False, CPU_BATCH
-        self._threads = ThreadPoolExecutor(AT_ONCE)
+        self._cores = min(usable_cores(), MOST_THREADS)
+        self._threads = ThreadPoolExecutor(self._cores)
 
     def answer(self, request: Request) -> None:
         if request.version == IDENTITY_VERSION:
@@ -38,12 +44,12 @@ class Host:
             correct = self._engine(request)
             if self._on_gpu:
                 self._in_batches(correct, request.sentences, LANGUAGES[request.language].sample)
-            else:
-                each = (
-                    self._threads.map if shares_threads(request.language, request.search) else map
-                )
-                for edits in each(correct, ([text] for text in request.sentences)):
+            elif shares_threads(request.language, request.search):
+                for edits in self._threads.map(correct, self._pieces(request)):
                     self._answer_with(edits)
+            else:
+                for text in request.sentences:
+                    self._answer_with(correct([text]))
         except GpuError as error:
             self._reply(Reply(gpu_error=str(error)))
         except CheckError as error:
@@ -53,6 +59,14 @@ class Host:
                 raise
             log_fault(error)  # It has read the sentences.
             raise SystemExit(1) from None
+
+    def _pieces(self, request: Request) -> Iterator[list[str]]:
+        """They shrink, so that the threads finish together."""
+        waiting, largest = request.sentences, LARGEST_PIECE if _is_quick(request) else 1
+        while waiting:
+            size = min(largest, math.ceil(len(waiting) / (1.5 * self._cores)))
+            yield waiting[:size]
+            waiting = waiting[size:]
 
     def _engine(self, request: Request) -> Correct:
         key = request.checksum, request.device, request.search, request.search_checksums
@@ -67,7 +81,8 @@ class Host:
                 self._on_gpu = not obstacle or request.device == "cuda"
                 if obstacle and self._on_gpu:
                     raise GpuError(obstacle)
-            device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", CPU_BATCH)
+            on_cpu = CPU_BATCH * (self._cores if _is_quick(request) else math.ceil(self._cores / 2))
+            device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", on_cpu)
             self._reply(Reply(loading=device))
             self._engines[key] = self._load(pack, device, request.search)
             self._reply(Reply(batch=self._batch, identity=identity(device)))
@@ -124,6 +139,10 @@ def _try_sample(correct: Correct, sample: str) -> None:
 
 def _blamed_on_gpu(error: Exception) -> GpuError:
     return GpuError(str(error).strip().partition("\n")[0] or type(error).__name__)
+
+
+def _is_quick(request: Request) -> bool:
+    return LANGUAGES[request.language].packs_sentences and request.search == GREEDY
 
 
 def _wants_gpu(request: Request) -> bool:

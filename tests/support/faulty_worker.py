@@ -1,7 +1,7 @@
 """The real worker process, around an engine that fails as each sentence tells it to.
 
 Its argument is a folder, where it notes each start. A file named `gpu` there gives it a GPU, and
-the file's text is what goes wrong with that.
+the file's text is what goes wrong with that. It has two cores, unless a file named `cores` says.
 """
 
 import os
@@ -17,14 +17,15 @@ from gec_lsp.worker.__main__ import main
 
 folder = Path(sys.argv[1])
 gpu = (folder / "gpu").read_text() if (folder / "gpu").exists() else None
-meeting = threading.Barrier(2, timeout=10)
+cores = int((folder / "cores").read_text()) if (folder / "cores").exists() else 2
+meeting = threading.Barrier(cores, timeout=10)
 
 
 def correct(text, device):
     fault, _, once = text.partition(" ")
     if fault == "slow":
         time.sleep(0.2)
-    if fault == "meet":  # It waits for another such sentence.
+    if fault == "meet":  # It waits for such a sentence on each other core.
         meeting.wait()
     if fault == "memory":
         raise RuntimeError(f"{text} is out of memory")
@@ -38,6 +39,8 @@ def correct(text, device):
 
 def load_engine(pack, device, report, search):
     def correct_all(texts):
+        if texts[0] == "count":
+            return [[Edit(0, 1, (), str(len(texts)), "", 1.0)] for _ in texts]
         if device == "cuda" and gpu == "crashes":
             os._exit(9)
         if device == "cuda" and gpu == "breaks":
@@ -60,7 +63,7 @@ def load_engine(pack, device, report, search):
 
 with (folder / "starts").open("a") as starts:
     print(os.getpid(), file=starts)
-host.load_engine = load_engine
+host.load_engine, host.usable_cores = load_engine, lambda: cores
 if gpu is not None:
     host.why_no_gpu = lambda: None
 main()

@@ -27,7 +27,9 @@ def random_model(tiny, **switches):
     torch.manual_seed(1)
     model = SGGEC(Architecture(**sizes, **LABELS, **switches), folder / BASE_WEIGHTS).eval()
     for name, parameter in model.named_parameters():
-        if name.endswith((".up", "widen.weight", "parser.distance")) or "copy.gate" in name:
+        if name.startswith("guide.") and "norm" not in name:
+            torch.nn.init.normal_(parameter, std=0.05 if name.endswith(("cross", "copy")) else 0.2)
+        elif name.endswith((".up", "widen.weight", "parser.distance")) or "copy.gate" in name:
             torch.nn.init.normal_(parameter, std=2.0 if "widen" in name else 0.3)
     return model
 

@@ -100,8 +100,17 @@ def test_a_sentence_that_keeps_killing_it_is_skipped_and_reported(start):
     assert devices(start(), "a", "crash", "b") == ["cpu", SKIPPED, "cpu"]
 
 
-def test_a_cpu_checks_two_sentences_at_once(start):
-    assert devices(start(), "meet 1", "meet 2") == ["cpu"] * 2
+@pytest.mark.parametrize("cores", [1, 2, 5])
+def test_a_cpu_checks_a_sentence_on_each_core_at_once(start, tmp_path, cores):
+    (tmp_path / "cores").write_text(str(cores))
+    worker = start()
+    assert devices(worker, *["meet"] * cores) == ["cpu"] * cores
+    assert worker.batch == cores * CPU_BATCH
+
+
+def test_english_goes_to_its_engine_in_pieces_that_shrink_and_chinese_one_by_one(start):
+    assert "".join(devices(start(), *["count"] * 12)) == "444433322111"
+    assert devices(start(), *["count"] * 6, pack=find_pack("open", "zh")) == ["1"] * 6
 
 
 def test_a_sentence_is_not_blamed_for_a_crash_beside_it(start):
@@ -177,7 +186,7 @@ def test_a_gpu_asks_for_large_batches_unless_the_cpu_is_chosen(start):
     worker = start(gpu="works")
     assert (devices(worker, "a"), worker.batch) == (["cuda"], 256)
     worker = start("cpu")
-    assert (devices(worker, "a"), worker.batch) == (["cpu"], CPU_BATCH)
+    assert (devices(worker, "a"), worker.batch) == (["cpu"], 2 * CPU_BATCH)
 
 
 def test_out_of_memory_halves_the_batch(start, caplog):
@@ -203,7 +212,7 @@ def test_a_gpu_that_is_missing_or_fails_gives_way_to_the_cpu_with_one_message(
     assert devices(worker, "a", "b", "crash once") == ["cpu"] * 3
     [message] = caplog.messages
     assert message.startswith("Checking on the CPU") and message.endswith(cause)
-    assert worker.batch == CPU_BATCH
+    assert worker.batch == 2 * CPU_BATCH
 
 
 def test_a_sentences_fault_is_not_blamed_on_the_gpu_nor_quoted(start, tmp_path, caplog, capfd):

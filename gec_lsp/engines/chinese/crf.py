@@ -1,5 +1,6 @@
 """The conditional random field (equation 1), and the mistakes that its marginals point to."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Crf:
 
     def __init__(self, path: Path, faintest: float = FAINTEST) -> None:
         self._faintest = faintest
-        self._tagger = pycrfsuite.Tagger()
+        self._tagger, self._lock = pycrfsuite.Tagger(), threading.Lock()  # It keeps state.
         # On Windows it opens only ASCII paths. It keeps no copy of the bytes, so we hold them.
         self._model = path.read_bytes()
         self._tagger.open_inmemory(self._model)
@@ -26,12 +27,13 @@ class Crf:
 
     def marginals(self, sequence: Sequence[Features]) -> list[Marginals]:
         """For each item, the chance of every tag but O that it may have."""
-        self._tagger.set(sequence)
-        marginal = self._tagger.marginal
-        return [
-            {x: chance for x in self._tags if (chance := marginal(x, at)) >= self._faintest}
-            for at in range(len(sequence))
-        ]
+        with self._lock:
+            self._tagger.set(sequence)
+            marginal = self._tagger.marginal
+            return [
+                {x: chance for x in self._tags if (chance := marginal(x, at)) >= self._faintest}
+                for at in range(len(sequence))
+            ]
 
 
 def spans(marginals: Sequence[Marginals]) -> Iterator[Suspect]:

@@ -30,6 +30,8 @@ from gec_lsp.packs.manifest import find_pack, read_manifest
 
 # The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
 GATE = "gate"
+# And that below which a word, unless it is beside one above, is copied without asking the decoder.
+LOCAL = "local"
 
 
 class _Checked(NamedTuple):
@@ -41,6 +43,14 @@ class _Checked(NamedTuple):
     def suspicion(self) -> float:
         """The chance that its most suspect word is wrong, or 1 if a rule has found something."""
         return 1.0 if self.by_rules else logistic(max(self.sentence.suspicions))
+
+    def suspects(self, reading: Reading, least: float) -> set[int]:
+        """The places of the tokens at which an edit may start."""
+        words = {i for i, x in enumerate(self.sentence.suspicions) if logistic(x) >= least}
+        words.update(i for x in self.by_rules for i in x.words)
+        pieces = [*reading.pieces, (len(reading.tokens) - 1, len(reading.tokens))]
+        near = (piece for i in words for piece in pieces[max(0, i - 1) : i + 2])
+        return {place for piece in near for place in range(*piece)}
 
 
 class English:
@@ -71,8 +81,9 @@ class English:
 
     def correct_all(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every edit, however unsure, in order. The caller applies sensitivity and dialect."""
-        checked = self._check(texts, self._calibration.thresholds.get(GATE, 0.0))
-        shown_from = self._calibration.thresholds["high"]
+        thresholds = self._calibration.thresholds
+        checked = self._check(texts, thresholds.get(GATE, 0.0), thresholds.get(LOCAL, 0.0))
+        shown_from = thresholds["high"]
         return [
             with_dialects(x.sentence, self._edits(x), shown_from)
             if (x := checked.get(text))
@@ -82,7 +93,7 @@ class English:
 
     def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
         """For calibration: the sentence's suspicion, and its edits without the gate or dialects."""
-        for checked in self._check([text], 0.0).values():
+        for checked in self._check([text], 0.0, 0.0).values():
             found = (x.judgement.evidence for x in checked.found)
             return checked.suspicion, list(zip(self._edits(checked), found, strict=True))
         return 0.0, []
@@ -102,7 +113,7 @@ class English:
         """None if each pack is to parse for itself."""
         return self._parser([x.words for x in readings]) if self._parser else None
 
-    def _check(self, texts: Sequence[str], gate: float) -> dict[str, _Checked]:
+    def _check(self, texts: Sequence[str], gate: float, local: float) -> dict[str, _Checked]:
         """Those of the texts that are English, as one batch."""
         english = {x: words for x in texts if is_english(words := split_words(x), self.dictionary)}
         if not english:
@@ -124,7 +135,12 @@ class English:
             outputs = self._search(ensemble, suspects, readings, trees)
         else:
             decodings = {
-                row: greedy(x.decoder, readings[row].tokens) for row, x in suspects.items()
+                row: greedy(
+                    x.decoder,
+                    readings[row].tokens,
+                    checked[row].suspects(readings[row], local) if local else None,
+                )
+                for row, x in suspects.items()
             }
             outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
         targets = self._corrections(outputs, readings)

@@ -16,7 +16,7 @@ from gec_lsp.lab.corpora.prose import read_prose, split_of
 from gec_lsp.lab.corpora.treebank import attachment_scores, read_treebank
 from gec_lsp.lab.training.english.losses import backwards
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.english.recipe import read_recipe
+from gec_lsp.lab.training.english.recipe import Reshape, read_recipe
 from gec_lsp.lab.training.english.run import Run, train
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
@@ -192,6 +192,33 @@ def test_a_run_continues_from_a_pack_and_keeps_to_its_budget(recipe_file, data, 
     before, after = weights(early), weights(late)
     same = {name for name in before if np.allclose(before[name], after[name], atol=1e-6)}
     assert {name for name in before if name.startswith("parser.")} <= same != set(before)
+
+
+def test_a_pack_is_reshaped_and_keeps_what_it_has_learnt(recipe_file, data, tmp_path):
+    recipe = read_recipe(recipe_file)
+    recipe = dataclasses.replace(recipe, stages=recipe.stages[:1])
+    train(Run(recipe, [data], tmp_path / "a", "", print))
+    early, still = tmp_path / "a" / "early", dataclasses.replace(recipe.stages[0], rate=(0.0, 0.0))
+
+    def reshape(name, **wanted):
+        changed = dataclasses.replace(recipe, stages=(still,), reshape=Reshape(**wanted))
+        train(Run(changed, [data], tmp_path / name, "", print, pack=early))
+        return tmp_path / name / "early"
+
+    pack = reshape("b", decoder_blocks=(1,), likely_tokens=20, guide_width=8, rank=6)
+    before, after, name = weights(early), weights(pack), "decoder.layers.{}.cross.q.up"
+    assert np.allclose(after[name.format(0)][:, :4], before[name.format(1)], atol=1e-3)
+    assert not after[name.format(0)][:, 4:].any() and name.format(1) not in after
+    tokenizer = built_pack(pack, read_manifest(pack), lambda *_: None) / "tokenizer.json"
+    assert {*Subwords(tokenizer).read(SENTENCE).tokens} <= {*after["likely"].tolist()}
+    with Checker(english_pack=str(pack)) as checker:
+        assert "skipped" not in [x.code for x in checker.check("We eat quickly.")]
+    for wanted, message in [
+        ({"decoder_blocks": (2,)}, "no block 2"),
+        ({"rank": 2}, "cannot shrink"),
+    ]:
+        with pytest.raises(CheckError, match=message):
+            reshape("c", **wanted)
 
 
 def test_the_detection_head_learns_in_every_stage_and_alone_in_its_own(recipe_file, data, tmp_path):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lemminflect import getAllLemmas
 from rapidfuzz.distance import Prefix
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
+from gec_lsp.engines.english.lexicon.inflection import base_forms
 
 _CLASSES = {
     "ADJ": "ADJ", "ADP": "PREP", "ADV": "ADV", "AUX": "VERB", "CCONJ": "CONJ", "DET": "DET",
@@ -33,7 +33,7 @@ def is_move(these: Sequence[str], those: Sequence[str]) -> bool:
 @lru_cache(maxsize=4096)
 def lemmas(word: str) -> frozenset[str]:
     """The word's possible base forms, as any part of speech, and the word itself."""
-    return frozenset([word, *(lemma for found in getAllLemmas(word).values() for lemma in found)])
+    return frozenset([word, *(lemma for found in base_forms(word).values() for lemma in found)])
 
 
 def _class(side: Parsed, index: int) -> str:

@@ -3,10 +3,9 @@
 import re
 from typing import Literal
 
-from lemminflect import getAllLemmas
-
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.classifier import lemmas
+from gec_lsp.engines.english.lexicon.inflection import base_forms
 
 Number = Literal["I", "singular", "plural"]
 
@@ -124,7 +123,7 @@ def number_of(side: Parsed, noun: int) -> Number | None:
         return _SUBJECTS.get(word) if number else None
     if side.parse.pos(noun) == "PROPN":
         return None if word.endswith("s") else number
-    known = getAllLemmas(word, "NOUN").get("NOUN")
+    known = base_forms(word).get("NOUN")
     inflected = set(known) != {word} if known else bool(re.search("[^isu]s$", word))
     return number if inflected == (number == "plural") else None
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from lemminflect import getAllInflections, getAllLemmas
-
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.explain.agreement import predicate_of, word_at
+from gec_lsp.engines.english.lexicon.inflection import base_forms, past_tense
 from gec_lsp.engines.english.score.rules import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
@@ -36,6 +35,6 @@ def _is_dated(source: Parsed, predicate: int) -> bool:
 
 
 def _past(verb: str) -> str | None:
-    lemma = getAllLemmas(verb, "VERB").get("VERB", [verb])[0]
-    past = _BE.get(verb) or getAllInflections(lemma, "VERB").get("VBD", [verb])[0]
+    lemma = base_forms(verb).get("VERB", [verb])[0]
+    past = _BE.get(verb) or past_tense(lemma)
     return past if past != verb and verb.isalpha() else None

@@ -5,7 +5,7 @@ sentences with one pass.
 """
 
 import math
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -84,19 +84,32 @@ class Decoder:
             self._chances[before, output[length]] = own_chance
 
 
-def greedy(decoder: Decoder, source: Sequence[int]) -> Decoding[list[int] | None]:
+def greedy(
+    decoder: Decoder, source: Sequence[int], suspects: Collection[int] | None = None
+) -> Decoding[list[int] | None]:
     """Input-guided decoding (Sun et al. 2021): greedy decoding, with the source as its draft.
 
-    None if the model runs on, far past the length of the source.
+    Given the places of `suspects` in the source, an edit may start only at those, and the rest is
+    copied unasked. None if the model runs on, far past the length of the source.
     """
+    suspects = range(len(source)) if suspects is None else suspects
+    end = max(suspects, default=0) + 1 + _CONTEXT
     output: list[int] = []
-    cursor, draft = 0, source
+    cursor, copied, draft = 0, _CONTEXT, source[:end]
     while len(output) < longest_output(source):
-        token = yield from decoder.best(output, draft)
+        # Just after an edit the cursor is a guess, which the next tokens must bear out.
+        if cursor in suspects or copied < _CONTEXT:
+            token = yield from decoder.best(output, draft)
+        else:
+            token = source[cursor]
         output.append(token)
         if token == END:
             return output
+        copied = copied + 1 if token == source[cursor] else 0
         cursor, draft = rejoin(source, cursor, token)
+        if copied > len(output):  # Nothing has changed yet, so the whole draft is likely to hold.
+            draft = source[cursor:]
+        draft = draft[: max(end - cursor, _CONTEXT)]
     return None
 
 

@@ -1,8 +1,8 @@
-"""Running a built pack's three graphs on onnxruntime."""
+"""Running a built pack's graphs on onnxruntime."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from rapidfuzz.distance import Prefix
 
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.branches import Branches, cache_names
+from gec_lsp.engines.english.sggec.cursor import cursors
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
+from gec_lsp.engines.english.sggec.output import Chances, DecoderGraph
 from gec_lsp.engines.english.sggec.parsing import relation_numbers
 from gec_lsp.engines.english.sggec.positions import arc_distances, buckets
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
@@ -19,10 +21,13 @@ from gec_lsp.engines.english.sggec.tree import best_tree
 from gec_lsp.engines.graph import Array, Graph
 from gec_lsp.packs.architecture import Architecture
 
-# Gives the distribution after each of the tokens, from that position on.
-Decode = Callable[[Sequence[int], int], Array]
+# Gives the distribution after each of the tokens, from that position on. It takes the tokens that
+# are asked about last.
+Decode = Callable[[Sequence[int], int, Sequence[int]], Chances]
 # How many outputs share a pass. Each of their positions takes 128 kB.
 _BRANCHES = 8
+# How many sentences share the lower layers' products. More gain little.
+_PACKED = 4
 
 
 class Analysis(NamedTuple):
@@ -33,28 +38,38 @@ class Analysis(NamedTuple):
     tensors: dict[str, Array]
 
 
+def _inputs(reading: Reading) -> dict[str, Array]:
+    return {
+        "source": np.array([reading.tokens], np.int64),
+        "pooling": reading.pooling()[None],
+        "buckets": buckets(0, len(reading.tokens), causal=False),
+        "distances": arc_distances(len(reading.words)),
+    }
+
+
 class Runtime:
-    """It takes a batch's sentences one by one, so a result never depends on its batch mates."""
+    """Sentences share only products that are exact, so no result depends on its batch mates."""
 
     def __init__(self, built: Path, sizes: Architecture) -> None:
         self._sizes = sizes
-        self._lower, self._upper, self._decoder = (
-            Graph(built / f"{name}.onnx") for name in ("lower", "upper", "decoder")
-        )
+        self._lower, self._upper = Graph(built / "lower.onnx"), Graph(built / "upper.onnx")
+        # In a pack of format 1, the lower graph does this one's work too, for a single sentence.
+        self._words = Graph(path) if (path := built / "words.onnx").exists() else None
+        self._decoder = DecoderGraph(built, sizes)
 
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
-        analyses = [self.analyse(x, parses[i] if parses else None) for i, x in enumerate(readings)]
+        analyses = list(map(self._analysis, self._read(readings), parses or repeat(None)))
         decoder = cache(lambda row: self.encode(analyses[row]))
         branches = cache(
             lambda row: Branches(self._decoder, self._memory(analyses[row]), self._sizes)
         )
 
         def predict(row: int, step: Step) -> list[Prediction]:
-            chances = decoder(row)([PAD, *step.output[:-1]], step.start)
-            best, own = chances.argmax(-1).tolist(), step.output[step.start :]
+            own = step.output[step.start :]
+            chances, tokens, columns = decoder(row)([PAD, *step.output[:-1]], step.start, own)
             return [
-                Prediction(token, float(x[token]), float(x[other]))
-                for x, token, other in zip(chances, best, own, strict=True)
+                Prediction(int(tokens[best]), float(x[best]), float(x[columns[other]]))
+                for x, best, other in zip(chances, chances.argmax(-1), own, strict=True)
             ]
 
         def distributions(asked: Sequence[tuple[int, Step]]) -> Iterator[Array]:
@@ -71,19 +86,29 @@ class Runtime:
         )
 
     def analyse(self, reading: Reading, parse: Parse | None = None) -> Analysis:
-        tensors: dict[str, Array] = {
-            "source": np.array([reading.tokens], np.int64),
-            "pooling": reading.pooling()[None],
-            "buckets": buckets(0, len(reading.tokens), causal=False),
-            "distances": arc_distances(len(reading.words)),
-        }
-        found = self._lower(tensors)
+        return self._analysis(next(self._read([reading])), parse)
+
+    def _read(self, readings: Sequence[Reading]) -> Iterator[dict[str, Array]]:
+        """For each, what the lower layers, the parser and the detection head take and give."""
+        if not self._words:
+            yield from (x | self._lower(x) for x in map(_inputs, readings))
+            return
+        for first in range(0, len(readings), _PACKED):
+            pack = readings[first : first + _PACKED]
+            lengths = np.array([len(reading.tokens) for reading in pack], np.int64)
+            source = np.array([[x for reading in pack for x in reading.tokens]], np.int64)
+            places = buckets(0, int(lengths.max()), causal=False)
+            states = self._lower({"source": source, "lengths": lengths, "buckets": places})["lower"]
+            for reading, lower in zip(pack, np.split(states, lengths.cumsum(), 1), strict=False):
+                tensors = _inputs(reading) | {"lower": lower}
+                yield tensors | self._words(tensors)
+
+    def _analysis(self, found: dict[str, Array], parse: Parse | None) -> Analysis:
         parse = parse or self._parse(found)
         suspicion = (
             found["detection"][0].tolist() if self._sizes.detection else [0.0] * len(parse.heads)
         )
-        tensors |= {
-            "lower": found["lower"],
+        tensors = found | {
             "heads": np.array([parse.heads], np.int64),
             "relations": np.array([relation_numbers(parse, self._sizes.relations)], np.int64),
         }
@@ -104,24 +129,25 @@ class Runtime:
     def encode(self, analysis: Analysis) -> Decode:
         sizes, memory = self._sizes, self._memory(analysis)
         empty = np.zeros((1, sizes.heads, 0, sizes.head_width), np.float32)
-        names = cache_names(sizes)
+        names, source = cache_names(sizes), memory["source"][0].tolist()
         pasts = dict.fromkeys(names, empty)
         cached: list[int] = []  # The tokens whose keys and values are in `pasts`.
 
-        def decode(tokens: Sequence[int], start: int) -> Array:
+        def decode(tokens: Sequence[int], start: int, asked: Sequence[int]) -> Chances:
             kept, end = min(start, Prefix.similarity(cached, tokens)), len(tokens)
-            found = self._decoder(
+            found, chances = self._decoder(
                 {
                     **memory,
                     **{f"past.{name}": past[:, :, :kept] for name, past in pasts.items()},
                     "previous": np.array([tokens[kept:]], np.int64),
                     "buckets": buckets(kept, end, causal=True),
                     "future": np.arange(end) > np.arange(kept, end)[:, None],
-                }
+                },
+                asked,
+                cursors(source, tokens[1:])[kept:],
             )
             cached[:] = tokens
             pasts.update({name: found[f"present.{name}"] for name in names})
-            probabilities: Array = found["probabilities"][0, start - kept :]
-            return probabilities
+            return chances._replace(rows=chances.rows[start - kept :])
 
         return decode

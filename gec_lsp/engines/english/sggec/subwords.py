@@ -74,6 +74,10 @@ class Subwords:
         ]
         return Reading(text, shown, [*encoding.ids, END], pieces)
 
+    def tokens(self, text: str) -> list[int]:
+        """Quicker than `read`, for a text that is plain already."""
+        return [*self._tokenizer.encode(text, add_special_tokens=False).ids, END]
+
     def write(self, tokens: Sequence[int]) -> str:
         text: str = self._tokenizer.decode(list(tokens))
         return text

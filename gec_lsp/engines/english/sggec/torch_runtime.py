@@ -13,7 +13,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from gec_lsp.engines.adapters import Projection
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC, Decoded
 from gec_lsp.engines.english.sggec.parsing import relation_numbers
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
 from gec_lsp.engines.english.sggec.tree import best_tree
@@ -146,11 +146,12 @@ class TorchRuntime:
             max=previous.shape[1] - 1
         )
         with self._reduced():
-            states = model.decoder(model.embedding.weight[previous], memory, source != PAD)
-        states = states.take_along_dim(asked[..., None], 1)
+            whole = model.states(source, memory, previous)
+        parts = [x.float().take_along_dim(asked[..., None], 1) for x in whole]
         size = max(1, _POSITIONS // own.shape[1])
         for rows in (slice(first, first + size) for first in range(0, len(steps), size)):
-            yield model.distribution(source[rows], memory[rows], states[rows]), own[rows]
+            decoded = Decoded(*(x[rows] for x in parts))
+            yield model.distribution(source[rows], memory[rows], decoded, own[rows]), own[rows]
 
     @contextmanager
     def _reduced(self) -> Iterator[None]:

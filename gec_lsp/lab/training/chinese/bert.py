@@ -64,7 +64,11 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, visible: Tensor) -> Tensor:
         parts = self.qkv(states).unflatten(-1, (3, self.heads, -1))
         query, key, value = parts.permute(2, 0, 3, 1, 4)
-        mixed = functional.scaled_dot_product_attention(query, key, value, visible)
+        if torch.is_autocast_enabled("cpu"):  # Its fused kernel is slow in bf16.
+            scores = query @ key.mT * query.shape[-1] ** -0.5
+            mixed = scores.masked_fill(~visible, -1e9).softmax(-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, visible)
         update = self.out(mixed.transpose(1, 2).flatten(2))
         states = self.attention_norm(states + self.dropout(update))
         update = self.shrink(functional.gelu(self.expand(states)))

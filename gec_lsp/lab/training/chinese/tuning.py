@@ -12,7 +12,12 @@ from torch.utils.data import DataLoader
 
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.lessons import UNTAUGHT, Batch, Lessons
-from gec_lsp.lab.training.shared.precision import fastest_precision, prepare_thread, use_precision
+from gec_lsp.lab.training.shared.precision import (
+    arithmetic,
+    fastest_precision,
+    prepare_thread,
+    use_precision,
+)
 
 WARM_UP_STEPS = 50
 # On a CPU, so many batches make a step, each on a thread of its own: small products scale badly.
@@ -71,7 +76,7 @@ def tune(
     threads = ThreadPoolExecutor(at_once, initializer=prepare_thread, initargs=(cores,))
 
     def gradients(batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
-        with torch.autocast(device.type, torch.bfloat16, enabled=gpu):
+        with torch.autocast(device.type, torch.bfloat16, enabled=gpu), arithmetic(model):
             found = losses(model, Batch(*(x.to(device, non_blocking=True) for x in batch)))
         mean = found.sum() / (parts * lessons.tuning.batch_tokens)
         return found.detach(), torch.autograd.grad(mean, trained)

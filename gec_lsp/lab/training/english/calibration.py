@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_lsp.core.progress import Report
-from gec_lsp.engines.english.engine import GATE, English
+from gec_lsp.engines.english.engine import GATE, LOCAL, English
 from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.evaluation.english import clean_prose
@@ -45,6 +45,8 @@ RIDGE = 2.0
 GATE_COST = 0.25
 # At high sensitivity it may cost so many times that, or faint findings would slow every check.
 HIGH_COST = 3
+# Of the gate: the suspicion from which the decoder is asked about a word.
+LOCAL_SHARE = 0.5
 # At most so many sentences of each kind of clean prose get a planted error.
 PLANTED = 400
 # Unknown words are looked for in so many times the sample.
@@ -139,8 +141,10 @@ def calibration_for(
         highest_gate([x for x in edits if x.corpus == corpus], Calibration(weights, thresholds), n)
         for corpus, n in errors.items()
     )
-    taste = {} if for_essays else {TASTE: round(thresholds["normal"] - 0.01, 2)}
-    return Calibration(weights, thresholds | {GATE: gate} | taste), chosen
+    thresholds[GATE] = gate
+    if not for_essays:
+        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: LOCAL_SHARE * gate}
+    return Calibration(weights, thresholds), chosen
 
 
 def judge_pack(

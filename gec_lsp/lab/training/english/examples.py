@@ -10,7 +10,7 @@ from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.pairs import read_misspellings
 from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
-from gec_lsp.lab.training.english.sources import rows
+from gec_lsp.lab.training.english.sources import habits_for, rows
 from gec_lsp.lab.training.english.spool import Spool
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
 from gec_lsp.lab.training.english.team import ALONE, Team
@@ -47,6 +47,7 @@ def rounds(
     """
     spelling = [x.files for x in recipe.corpora.values() if x.kind == "misspellings"]
     misspellings = read_misspellings(path for files in spelling for path in find(folders, files))
+    habits = habits_for(recipe, stage, folders)
     name = f"{seed} {stage.name}" + f" rank {team.rank}" * bool(team.rank)
     pools = [
         Spool(team.share(rows(recipe, source, folders)), random.Random(f"{name} {index}"), scratch)
@@ -84,8 +85,8 @@ def rounds(
         trees.parse([*(x for x, _ in to_corrupt), *changed * (not stage.detection_only)], threads)
         for clean, source in to_corrupt:
             count = rng.randint(1, 1 + len(clean.words) // WORDS_PER_ERROR)
-            mix = source.errors or recipe.errors
-            text = corrupt(clean.text, clean.words, trees[clean], count, mix, misspellings, rng)
+            mix, tree = source.errors or recipe.errors, trees[clean]
+            text = corrupt(clean.text, clean.words, tree, count, mix, misspellings, rng, habits)
             examples.append(Example(subwords.read(text), clean))
         examples = [example for example in examples if example.source.words]
         if trees.parser and not stage.detection_only:

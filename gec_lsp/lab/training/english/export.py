@@ -6,11 +6,11 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
-from gec_lsp.lab.training.english.graphs import decoder_graph, lower_graph, upper_graph
+from gec_lsp.lab.training.english.graphs import GRAPHS
 from gec_lsp.lab.training.shared.onnx_builder import Graph, Layout
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER
 from gec_lsp.packs.manifest import (
-    FORMAT,
+    PACKED_FORMAT,
     WEIGHTS,
     Base,
     Calibration,
@@ -21,8 +21,6 @@ from gec_lsp.packs.manifest import (
 )
 from gec_lsp.packs.slots import SLOTS, write_slots
 from gec_lsp.packs.weights import write_weights
-
-_GRAPHS = {"lower.onnx": lower_graph, "upper.onnx": upper_graph, "decoder.onnx": decoder_graph}
 
 
 def export_base(model: SGGEC, tokenizer: Path, pack: Path) -> Base:
@@ -45,13 +43,13 @@ def export_pack(model: SGGEC, pack: Path, base: Base, training: Training) -> Non
     own = {name: x for name, x in model.state_dict().items() if name not in of_base}
     write_weights(pack / WEIGHTS, {name: x.numpy(force=True) for name, x in own.items()})
     layout = Layout(model)
-    for name, build in _GRAPHS.items():
+    for name, build in GRAPHS.items():
         graph = Graph(layout)
         build(graph, model)
         (pack / name).write_bytes(graph.model().SerializeToString())
     write_slots(pack, list(layout.slots.values()))
-    checksums = {name: checksum(pack / name) for name in (WEIGHTS, SLOTS, *_GRAPHS)}
+    checksums = {name: checksum(pack / name) for name in (WEIGHTS, SLOTS, *GRAPHS)}
     manifest = Manifest(
-        FORMAT, pack.name, "en", base, model.sizes, training, Calibration(), checksums
+        PACKED_FORMAT, pack.name, "en", base, model.sizes, training, Calibration(), checksums
     )
     write_manifest(pack, manifest)

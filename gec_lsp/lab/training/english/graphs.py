@@ -1,10 +1,12 @@
-"""The model as three ONNX graphs. Each function mirrors the `forward` of the module it takes."""
+"""The model as four ONNX graphs. Each function mirrors the `forward` of the module it takes."""
 
 import numpy as np
 from onnx import TensorProto
 
+from gec_lsp.engines.english.sggec.cursor import REACH
 from gec_lsp.engines.english.sggec.model import t5
 from gec_lsp.engines.english.sggec.model.detection import HEADS, Detection
+from gec_lsp.engines.english.sggec.model.guide import GAIN, Guide
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.model.syntax import SyntaxEncoder
@@ -16,10 +18,6 @@ def _norm(g: Graph, norm: t5.Norm, states: str) -> str:
     mean_square = g.op("ReduceMean", g.op("Mul", states, states), [-1])
     size = g.op("Sqrt", g.op("Add", mean_square, t5.NORM_EPSILON))
     return g.op("Mul", g.op("Div", states, size), g.weight(norm))
-
-
-def _embed(g: Graph, model: SGGEC, tokens: str) -> str:
-    return g.op("Cast", g.op("Gather", g.weight(model.embedding, "float16"), tokens), to=FLOAT)
 
 
 def _padding_bias(g: Graph, source: str) -> str:
@@ -49,14 +47,19 @@ def _feed_forward(g: Graph, layer: t5.FeedForward, states: str) -> str:
     return g.op("Add", states, g.project(layer.out, hidden))
 
 
-def _encoder(
-    g: Graph, model: SGGEC, layers: list[t5.EncoderLayer], source: str, states: str
+def _packed_attention(
+    g: Graph, layer: t5.SelfAttention, states: str, bias: str, lengths: str
 ) -> str:
-    bias = g.op("Add", _position_bias(g, model.encoder.positions), _padding_bias(g, source))
-    for layer in layers:
-        states = _self_attention(g, layer.attention, states, bias)
-        states = _feed_forward(g, layer.feed_forward, states)
-    return states
+    """Sentences share the products, but each attends alone: a mask would change its rounding."""
+
+    def attend(projected: str) -> str:
+        length = g.op("Shape", projected, start=1, end=2)
+        own = g.op("Slice", bias, [0, 0], g.op("Concat", length, length, axis=0), [1, 2])
+        query, key, value = (g.heads(x, layer.heads) for x in g.split(projected, 3))
+        return g.attend(query, key, value, own)
+
+    mixed = g.each(g.project(layer.qkv, _norm(g, layer.norm, states)), lengths, attend)
+    return g.op("Add", states, g.project(layer.out, mixed))
 
 
 def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) -> None:
@@ -100,10 +103,12 @@ def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) 
 
 
 def _detection(g: Graph, head: Detection, words: str, present: str, distances: str) -> str:
-    own = g.linear(head.narrow, words)
+    own = g.quantised(head.narrow, words)
     absent = g.op("Unsqueeze", g.op("Sub", 1.0, g.transposed(present)), [1])
     for layer in head.stack:
-        query, key, value = g.split(g.linear(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3)
+        query, key, value = g.split(
+            g.quantised(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3
+        )
         query, key, value = (
             g.heads(x, HEADS) for x in (g.op("Mul", query, layer.scale), key, value)
         )
@@ -112,8 +117,8 @@ def _detection(g: Graph, head: Detection, words: str, present: str, distances: s
         )
         bias = g.op("Add", near, g.op("Mul", absent, t5.MASKED))
         own = g.op("Add", own, g.linear(layer.out, g.attend(query, key, value, bias)))
-        hidden = g.op("Gelu", g.linear(layer.inward, g.layer_norm(layer.norm, own)))
-        own = g.op("Add", own, g.linear(layer.outward, hidden))
+        hidden = g.op("Gelu", g.quantised(layer.inward, g.layer_norm(layer.norm, own)))
+        own = g.op("Add", own, g.quantised(layer.outward, hidden))
     own = g.op("Mul", g.layer_norm(head.norm, own) if head.norm else g.op("Gelu", own), present)
     padded = g.op("Pad", own, [0, 1, 0, 0, 1, 0])
     before, after = g.op("Slice", padded, [0], [-2], [1]), g.op("Slice", padded, [2], [2**31], [1])
@@ -154,14 +159,24 @@ def _syntax(g: Graph, encoder: SyntaxEncoder, states: str) -> str:
 
 
 def lower_graph(g: Graph, model: SGGEC) -> None:
-    """The frozen encoder layers, the parser and the detection head."""
-    source, pooling = g.input("source", INT64, 2), g.input("pooling", FLOAT, 3)
-    states = _encoder(g, model, model.encoder.lower, source, _embed(g, model, source))
+    """The frozen encoder layers, on sentences of so many `lengths` that lie in one row."""
+    states, lengths = g.rows(model.embedding, "source", 2), g.input("lengths", INT64, 1)
+    if model.encoder.lower:
+        bias = _position_bias(g, model.encoder.positions)
+    for layer in model.encoder.lower:
+        states = _packed_attention(g, layer.attention, states, bias, lengths)
+        states = _feed_forward(g, layer.feed_forward, states)
     g.output("lower", states)
+
+
+def words_graph(g: Graph, model: SGGEC) -> None:
+    """The parser and the detection head."""
+    pooling = g.input("pooling", FLOAT, 3)
     if own := model.parser.embedding:
-        features = g.op("Mul", g.op("Gather", g.weight(own.table), source), own.GAIN)
+        vectors = g.op("Gather", g.weight(own.table), g.input("source", INT64, 2))
+        features = g.op("Mul", vectors, own.GAIN)
     else:
-        normed = _norm(g, model.encoder.upper[0].attention.norm, states)
+        normed = _norm(g, model.encoder.upper[0].attention.norm, g.input("lower", FLOAT, 3))
         features = g.op("LayerNormalization", normed, np.ones(model.sizes.width, np.float32))
     words, present = (
         g.op("MatMul", pooling, features),
@@ -175,8 +190,12 @@ def lower_graph(g: Graph, model: SGGEC) -> None:
 
 def upper_graph(g: Graph, model: SGGEC) -> None:
     """The rest of both encoders, whose output it gives as the keys and values for decoding."""
-    source, lower = g.input("source", INT64, 2), g.input("lower", FLOAT, 3)
-    memory = _norm(g, model.encoder.norm, _encoder(g, model, model.encoder.upper, source, lower))
+    source, states = g.input("source", INT64, 2), g.input("lower", FLOAT, 3)
+    bias = g.op("Add", _position_bias(g, model.encoder.positions), _padding_bias(g, source))
+    for upper in model.encoder.upper:
+        states = _self_attention(g, upper.attention, states, bias)
+        states = _feed_forward(g, upper.feed_forward, states)
+    memory = _norm(g, model.encoder.norm, states)
     if model.syntax:
         guided = g.op("Mul", _syntax(g, model.syntax, memory), 1 - model.sizes.beta)
         memory = g.op("Add", g.op("Mul", memory, model.sizes.beta), guided)
@@ -186,34 +205,75 @@ def upper_graph(g: Graph, model: SGGEC) -> None:
         g.output(f"cross.{index}.value", g.heads(value, layer.cross.heads))
     if model.copy:
         g.output("copy.key", g.linear(model.copy.key, memory))
+    if model.guide:
+        g.output("guide.memory", g.layer_norm(model.guide.norm, memory))
+
+
+def _guided(g: Graph, guide: Guide, states: str, offsets: str) -> tuple[str, str]:
+    at_cursor = g.op("Cast", g.op("Equal", offsets, REACH), to=FLOAT)
+    here = g.op("MatMul", at_cursor, g.input("guide.memory", FLOAT, 3))
+    own = g.op("LayerNormalization", states, np.ones(guide.outward.out_features, np.float32))
+    hidden = g.op("Gelu", g.linear(guide.inward, g.op("Concat", own, here, axis=-1)))
+    update = g.op("Mul", g.linear(guide.outward, hidden), guide.outward.in_features**-0.5)
+    return g.op("Add", states, update), g.linear(guide.gate, hidden)
+
+
+def _scores(g: Graph, model: SGGEC, states: str) -> str:
+    """A short output layer has a column for each likely token, and then for each of `others`."""
+    if not model.sizes.likely_tokens:
+        return g.project(model.output, states)
+    likely = g.project(model.output, states, ("likely", model.sizes.likely_tokens))
+    others = g.op("MatMul", states, g.op("Transpose", g.rows(model.output, "others", 1)))
+    return g.op("Concat", likely, others, axis=-1)
 
 
 def decoder_graph(g: Graph, model: SGGEC) -> None:
     """Any number of new tokens, after a cache of any length."""
-    source, previous = g.input("source", INT64, 2), g.input("previous", INT64, 2)
+    source = g.input("source", INT64, 2)
     future = g.op("Where", g.input("future", TensorProto.BOOL, 2), t5.MASKED, 0.0)
     bias = g.op("Add", _position_bias(g, model.decoder.positions), future)
-    padding, states = _padding_bias(g, source), _embed(g, model, previous)
+    padding, states = _padding_bias(g, source), g.rows(model.embedding, "previous", 2)
+    biases = [padding] * len(model.decoder.stack)
+    if guide := model.guide:
+        offsets = g.input("offsets", INT64, 3)
+        table = g.op("Gather", g.op("Mul", g.weight(guide.cross), GAIN), offsets)
+        biases = g.split(g.op("Transpose", table, perm=[0, 3, 1, 2]), len(biases), 1)
+        biases = [g.op("Add", padding, x) for x in biases]
     for index, layer in enumerate(model.decoder.stack):
         states = _self_attention(g, layer.attention, states, bias, cache=str(index))
         query = g.project(layer.cross.q, _norm(g, layer.cross.norm, states))
         key, value = (g.input(f"cross.{index}.{x}", FLOAT, 4) for x in ("key", "value"))
-        mixed = g.attend(g.heads(query, layer.cross.heads), key, value, padding)
+        mixed = g.attend(g.heads(query, layer.cross.heads), key, value, biases[index])
         states = g.op("Add", states, g.project(layer.cross.out, mixed))
         states = _feed_forward(g, layer.feed_forward, states)
     states = _norm(g, model.decoder.norm, states)
-    probabilities = g.op("Softmax", g.project(model.output, states))
+    if guide:
+        states, lean = _guided(g, guide, states, offsets)
+    probabilities = g.op("Softmax", _scores(g, model, states))
     if model.copy:
         keys = g.transposed(g.input("copy.key", FLOAT, 3))
         scores = g.op("MatMul", g.linear(model.copy.query, states), keys)
+        gate = g.linear(model.copy.gate, states)
+        if guide:
+            near = g.op("Gather", g.op("Mul", g.weight(guide.copy), GAIN), offsets)
+            scores, gate = g.op("Add", scores, near), g.op("Add", gate, lean)
         attention = g.op("Softmax", g.op("Add", scores, g.op("Squeeze", padding, [1])))
-        eta = g.op("Sigmoid", g.linear(model.copy.gate, states))
+        eta = g.op("Sigmoid", gate)
+        columns = g.input("columns", INT64, 2)  # Those of the source's tokens.
         probabilities = g.op(
             "ScatterElements",
             g.op("Mul", probabilities, eta),
-            g.op("Expand", g.op("Unsqueeze", source, [1]), g.op("Shape", attention)),
+            g.op("Expand", g.op("Unsqueeze", columns, [1]), g.op("Shape", attention)),
             g.op("Mul", attention, g.op("Sub", 1.0, eta)),
             axis=-1,
             reduction="add",
         )
     g.output("probabilities", probabilities)
+
+
+GRAPHS = {
+    "lower.onnx": lower_graph,
+    "words.onnx": words_graph,
+    "upper.onnx": upper_graph,
+    "decoder.onnx": decoder_graph,
+}

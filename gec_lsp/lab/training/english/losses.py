@@ -75,21 +75,22 @@ def joint_loss(
 
     memory = model.encode(source.tokens, lower, source.pooling, *arcs(sources))
     previous = functional.pad(target.tokens, (1, -1), value=PAD)
-    states, probabilities = model.decode(source.tokens, memory, previous)
-    present = target.tokens != PAD
-    chosen = probabilities.gather(-1, target.tokens[..., None]).squeeze(-1)
+    decoded = model.states(source.tokens, memory, previous)
+    probabilities, scored = model.chances(source.tokens, memory, decoded, target.tokens)
+    present, places = target.tokens != PAD, torch.searchsorted(scored, target.tokens)
+    chosen = probabilities.gather(-1, places[..., None]).squeeze(-1)
     surprisal = -chosen.clamp_min(1e-12).log() * present
     edited = pad((changed(x.target.tokens, x.source.tokens) for x in written), 0).to(device)
     loss = (surprisal * (1 + (weights.edited - 1) * edited)).sum()  # Equation 13.
 
     if model.tree_correction:
         # S(Ŷ, Y): pairs of words whose every subword the model would itself have written.
-        missed = (probabilities.argmax(-1) != target.tokens).float()
+        missed = (probabilities.max(-1).values > chosen).float()
         nodes = target.words_present & ((target.pooling @ missed[..., None]).squeeze(-1) == 0)
         pairs = nodes[:, :, None] & nodes[:, None]
         scale = present.sum(1) / pairs.sum((1, 2)).clamp_min(1)  # M / |S|
         labels = pair_labels(*arcs(targets), len(model.sizes.relations))
-        predictions = model.tree_correction(target.pooling @ states)
+        predictions = model.tree_correction(target.pooling @ decoded.states)
         for weight, scores, gold in zip(weights.tree, predictions, labels, strict=True):
             each = functional.cross_entropy(scores.flatten(0, 2), gold.flatten(), reduction="none")
             task = ((each.view_as(pairs) * pairs).sum((1, 2)) * scale).sum()  # Equations 14 to 16.

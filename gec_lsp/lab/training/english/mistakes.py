@@ -7,6 +7,7 @@ from lemminflect import getAllLemmas
 
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.lab.training.english import confusions, slips
+from gec_lsp.lab.training.english.habits import habitual
 from gec_lsp.lab.training.english.sites import Error, Maker, Site, drop, swap
 
 
@@ -165,6 +166,7 @@ MAKERS: dict[str, Maker] = {
     **slips.MAKERS,
     "a/an": swap({"a": ["an"], "an": ["a"]}, "DET"),
     "distant agreement": _distant_agreement,
+    "habitual": habitual,
     "homophone": _homophone,
     "M:DET": drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
     "M:PREP": drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),

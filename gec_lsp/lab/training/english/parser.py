@@ -13,6 +13,7 @@ from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.subwords import Subwords
 from gec_lsp.lab.corpora.treebank import Tree, attachment_scores
 from gec_lsp.lab.training.english.tensors import IGNORED, Sentences, by_length, pad, parse_features
+from gec_lsp.lab.training.shared.precision import arithmetic
 
 BATCH_WORDS = 500
 RATE = 1.5e-3
@@ -27,7 +28,8 @@ class _Batch(NamedTuple):
 def _features(model: SGGEC, sentences: Sentences) -> Callable[[], Tensor]:
     if own := model.parser.embedding:
         return lambda: sentences.pooling @ own(sentences.tokens)
-    return model.read(*sentences)[1].half().float
+    with arithmetic(model):
+        return model.read(*sentences)[1].half().float
 
 
 @torch.no_grad()

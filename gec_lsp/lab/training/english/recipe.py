@@ -80,6 +80,16 @@ class Losses:
 
 
 @dataclass(frozen=True)
+class Reshape:
+    """What changes in the pack that a run continues from. The keys are the architecture's."""
+
+    decoder_blocks: tuple[int, ...] = ()
+    likely_tokens: int = 0
+    guide_width: int = 0
+    rank: int = 0
+
+
+@dataclass(frozen=True)
 class Recipe:
     base: Base
     corpora: dict[str, Corpus]
@@ -92,6 +102,7 @@ class Recipe:
     optimiser: Optimiser = field(default_factory=Optimiser)
     round_sentences: int | None = None  # For each process. By default, `examples.ROUND`.
     checkpoint_minutes: float = 0.0  # The least time between checkpoints.
+    reshape: Reshape = field(default_factory=Reshape)
 
     def credits(self, corpora: Iterable[str]) -> tuple[Credit, ...]:
         """The credits of these corpora, and of the misspellings that are put into prose."""

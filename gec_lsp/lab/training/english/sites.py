@@ -2,12 +2,15 @@
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lemminflect import getAllInflections, getAllLemmas
 
 from gec_lsp.engines.english.edits.words import Parse, Word
+
+# For one or two right words in small letters: what people wrote in their place, and its chance.
+Habits = Mapping[tuple[str, ...], Sequence[tuple[tuple[str, ...], float]]]
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Site:
     index: int
     misspellings: Mapping[str, Sequence[str]]
     rng: random.Random
+    habits: Habits = field(default_factory=dict)
 
     def text(self, offset: int = 0) -> str:
         index = self.index + offset

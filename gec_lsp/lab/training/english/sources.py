@@ -11,7 +11,9 @@ from gec_lsp.lab.corpora.files import read_lines
 from gec_lsp.lab.corpora.fixes import read_fixes
 from gec_lsp.lab.corpora.pairs import Pair, read_pairs
 from gec_lsp.lab.corpora.prose import read_with_documents, with_stand_ins
-from gec_lsp.lab.training.english.recipe import Corpus, Recipe, Source
+from gec_lsp.lab.training.english.habits import learn_habits
+from gec_lsp.lab.training.english.recipe import Corpus, Recipe, Source, Stage
+from gec_lsp.lab.training.english.sites import Habits
 
 _dictionary = cache(Dictionary)
 
@@ -37,6 +39,13 @@ def _is_for_rules(pair: Pair) -> bool:
         for this, that in zip(these, those, strict=True)
         if this != that
     )
+
+
+def habits_for(recipe: Recipe, stage: Stage, folders: Sequence[Path]) -> Habits:
+    """Those of the real corrections that the stage trains on."""
+    names = {x.corpus for x in stage.sources if not x.targets_only}
+    real = (x for name, x in recipe.corpora.items() if name in names and x.kind == "fixes")
+    return learn_habits((pair for x in real for pair in _pairs(x, folders)), _dictionary())
 
 
 def rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> Iterator[Pair]:

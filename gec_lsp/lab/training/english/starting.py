@@ -22,6 +22,7 @@ from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.export import export_base, export_pack
 from gec_lsp.lab.training.english.parser import train_parser
 from gec_lsp.lab.training.english.recipe import Recipe, Stage
+from gec_lsp.lab.training.english.reshaping import carry_over, likeliest, reshaped
 from gec_lsp.lab.training.english.scratch import learn_subwords, randomise
 from gec_lsp.lab.training.english.sources import rows
 from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
@@ -35,6 +36,8 @@ _LENT = (
     *("vocabulary", "width", "frozen_layers", "parser_width", "tags", "relations"),
     *("detection", "detection_layers", "detection_width", "task_width"),
 )
+# How many sentences of each corpus are counted, to find the likely tokens.
+_COUNTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -98,14 +101,26 @@ def _open(run: Run, pack: Path) -> tuple[Manifest, dict[str, Tensor]]:
     return manifest, {k: torch.tensor(x) for k, x in read_weights(pack / WEIGHTS).items()}
 
 
+def _choose_tokens(run: Run, model: SGGEC, base: Path) -> None:
+    """For a short output layer, from a sample of each corpus."""
+    sources = {source.corpus: source for stage in run.stages for source in stage.sources}
+    rng, texts = random.Random(0), list[str]()
+    for source in sources.values():
+        targets = [x.target for x in rows(run.recipe, source, run.data)]
+        texts += rng.sample(targets, min(len(targets), _COUNTED))
+    model.likely.copy_(likeliest(texts, Subwords(base / TOKENIZER), model.sizes))
+
+
 def _from_pack(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
     manifest, weights = _open(run, pack)
     switches: dict[str, Any] = dict.fromkeys(run.without, False)
     if run.recipe.architecture.right_to_left:
-        switches["right_to_left"] = True
-    sizes = dataclasses.replace(manifest.architecture, **switches)
+        switches |= {"right_to_left": True, "guide_width": 0}  # A cursor moves forwards.
+    sizes = reshaped(dataclasses.replace(manifest.architecture, **switches), run.recipe.reshape)
     model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
-    model.load_state_dict({name: weights[name] for name in model.state_dict()})
+    carry_over(weights, manifest.architecture, model)
+    if sizes.likely_tokens != manifest.architecture.likely_tokens:
+        _choose_tokens(run, model, base)
     if sizes.from_scratch:
         model.unfreeze()
     history = manifest.training
@@ -155,5 +170,9 @@ def start(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
     if run.pack:
         return _from_pack(run, run.pack, base)
     if run.parser_pack:
-        return _with_parser_of(run, run.parser_pack, base)
-    return _from_base(run, base, device)
+        model, position = _with_parser_of(run, run.parser_pack, base)
+    else:
+        model, position = _from_base(run, base, device)
+    if model.sizes.likely_tokens:
+        _choose_tokens(run, model, base)
+    return model, position

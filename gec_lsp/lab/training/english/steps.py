@@ -15,6 +15,7 @@ from gec_lsp.lab.training.english.losses import detection_loss, joint_loss
 from gec_lsp.lab.training.english.recipe import Optimiser, Recipe, Stage
 from gec_lsp.lab.training.english.team import Team
 from gec_lsp.lab.training.english.trees import Trees
+from gec_lsp.lab.training.shared.precision import arithmetic
 
 # With adapters on a CPU, a step's batch is this many parts, each on its own thread. At these sizes
 # that is faster than sharing each product between threads, and it suffers less when other work
@@ -33,7 +34,7 @@ def parts_of_a_step(model: SGGEC, team: Team) -> int:
 
 def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
     t5 = (model.encoder, model.decoder, model.embedding, model.output)
-    new = (model.syntax, model.copy, model.tree_correction, model.detection)
+    new = (model.syntax, model.copy, model.tree_correction, model.detection, model.guide)
     groups = [
         {"params": [x for part in parts if part for x in part.parameters()], "scale": scale}
         for parts, scale in ((t5, 1.0), (new, adam.new_parts))
@@ -50,7 +51,8 @@ class _Objective(nn.Module):
 
     def forward(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
         if self.model.device.type != "cuda":
-            return self._loss(batch, stage)
+            with arithmetic(self.model):
+                return self._loss(batch, stage)
         reduced = default_precision("cuda") == torch.bfloat16
         with torch.autocast("cuda", torch.bfloat16, reduced), sdpa_kernel(_ATTENTION):
             return self._loss(batch, stage)

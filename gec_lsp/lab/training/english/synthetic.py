@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.edits.words import Parse, Word
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.english.sites import Site
+from gec_lsp.lab.training.english.sites import Habits, Site
 
 # How many error types to draw, for each error wanted, before giving up on a sentence.
 _TRIES = 6
@@ -21,9 +21,10 @@ def corrupt(
     mix: Mapping[str, float],
     misspellings: Mapping[str, Sequence[str]],
     rng: random.Random,
+    habits: Habits | None = None,
 ) -> str:
     """The sentence with up to `count` errors, none next to another, of types drawn from `mix`."""
-    free = {i: Site(words, parse, i, misspellings, rng) for i in range(len(words))}
+    free = {i: Site(words, parse, i, misspellings, rng, habits or {}) for i in range(len(words))}
     changes: list[tuple[Span, str]] = []
     for code in rng.choices(list(mix), list(mix.values()), k=_TRIES * count):
         options = [

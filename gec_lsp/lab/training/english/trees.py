@@ -11,6 +11,7 @@ from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.parsing import Parser
 from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.lab.training.english.tensors import Sentences, by_length, parse_features
+from gec_lsp.lab.training.shared.precision import arithmetic
 
 # How many parses outlast a round. Each takes about a kilobyte.
 KEPT = 500_000
@@ -51,7 +52,9 @@ class Trees:
         @torch.no_grad()
         def run(batch: list[Reading]) -> None:
             sentences = Sentences.of(batch).to(self._model.device)
-            self.add(batch, self._model.read(*sentences)[1], sentences.words_present)
+            with arithmetic(self._model):
+                words = self._model.read(*sentences)[1]
+            self.add(batch, words, sentences.words_present)
 
         new = {key: x for x in readings if (key := self._key(x)) not in self._known}
         if self.parser:

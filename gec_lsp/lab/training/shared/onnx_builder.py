@@ -1,6 +1,7 @@
 """Writing ONNX graphs node by node, with empty slots where the weights go."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, Literal
 
 import numpy as np
@@ -34,9 +35,10 @@ class Layout:
         size: int,
         rows: int | None,
         adapter: str | None = None,
+        pick: str | None = None,
     ) -> int:
         if (name := (kind, *keys)) not in self.slots:
-            self.slots[name] = Slot(self._size, kind, keys, adapter, rows)
+            self.slots[name] = Slot(self._size, kind, keys, adapter, rows, pick)
             self._size += -(-size // _PAGE) * _PAGE
         return self.slots[name].offset
 
@@ -46,6 +48,8 @@ class Graph:
         self._layout = layout
         self._graph = helper.make_graph([], "gec-lsp", [], [])
         self._constants: dict[tuple[object, ...], str] = {}
+        self._tables: dict[str, str] = {}
+        self._nodes, self._numbers = self._graph.node, count()
 
     def input(self, name: str, kind: int, rank: int) -> str:
         self._graph.input.append(helper.make_tensor_value_info(name, kind, [None] * rank))
@@ -59,10 +63,20 @@ class Graph:
         return self.ops(kind, 1, *inputs, **attributes)[0]
 
     def ops(self, kind: str, count: int, *inputs: Value, **attributes: Any) -> list[str]:
-        outputs = [f"{len(self._graph.node)}.{index}" for index in range(count)]
-        names = [self._name(value) for value in inputs]
-        self._graph.node.append(helper.make_node(kind, names, outputs, **attributes))
+        number, names = next(self._numbers), [self._name(value) for value in inputs]
+        outputs = [f"{number}.{index}" for index in range(count)]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
         return outputs
+
+    def each(self, value: str, lengths: str, function: Callable[[str], str]) -> str:
+        """Applies the function to each stretch of the second axis, and joins what it gives."""
+        piece, outer = f"piece.{next(self._numbers)}", self._nodes
+        body = helper.make_graph([], piece, [helper.make_tensor_value_info(piece, FLOAT, None)], [])
+        self._nodes = body.node
+        body.output.append(helper.make_tensor_value_info(function(piece), FLOAT, None))
+        self._nodes = outer
+        pieces = self.op("SplitToSequence", value, lengths, axis=1)
+        return self.op("ConcatFromSequence", self.op("SequenceMap", pieces, body=body), axis=1)
 
     def split(self, value: str, count: int, axis: int = -1) -> list[str]:
         return self.ops("Split", count, value, axis=axis, num_outputs=count)
@@ -96,12 +110,35 @@ class Graph:
         offset = self._layout.place(keys, kind, tensor.numel() * np.dtype(kind).itemsize, rows)
         return self._external(keys[0], kind, tensor.shape, offset)
 
-    def project(self, projection: Projection, states: str) -> str:
-        """An int8 product. Each token has its own scale, so its batch mates cannot change it."""
-        outputs, inputs = projection.weight.shape
+    def rows(self, table: Pretrained, indices: str, rank: int) -> str:
+        """The table's rows for an input of that name and rank. The runtime reads them for it."""
+        rows, width = table.weight.shape
+        offset = self._layout.place(table.keys, "float16", 2 * rows * width, rows)
+        name = self.input(f"{indices}.rows", TensorProto.FLOAT16, rank + 1)
+        self._tables[name] = f"{indices} {offset} {width}"
+        return self.op("Cast", name, to=FLOAT)
+
+    def project(
+        self, projection: Projection, states: str, pick: tuple[str, int] | None = None
+    ) -> str:
+        """`pick` names the pack's list of the outputs to keep, and says how long that is."""
+        rows, inputs = projection.weight.shape
         adapter = self._layout.names[projection] if projection.rank else None
-        name, size = "+".join(projection.keys), inputs * outputs
-        offset = self._layout.place(projection.keys, "int8", size + 4 * outputs, outputs, adapter)
+        listed, outputs = pick or (None, rows)
+        size = (inputs + 4) * outputs
+        offset = self._layout.place(projection.keys, "int8", size, rows, adapter, listed)
+        return self._int8("+".join(projection.keys), offset, inputs, outputs, states)
+
+    def quantised(self, layer: nn.Linear, states: str) -> str:
+        """As `linear`, in int8."""
+        name, (outputs, inputs) = self._layout.names[layer.weight], layer.weight.shape
+        offset = self._layout.place((name,), "int8", (inputs + 4) * outputs, None)
+        product = self._int8(name, offset, inputs, outputs, states)
+        return self.op("Add", product, self.weight(layer.bias))
+
+    def _int8(self, name: str, offset: int, inputs: int, outputs: int, states: str) -> str:
+        """Each token has its own scale, so its batch mates cannot change its product."""
+        size = inputs * outputs
         matrix = self._external(f"{name}/int8", "int8", [inputs, outputs], offset)
         matrix_scale = self._external(f"{name}/scale", "float32", [outputs], offset + size)
         peak = self.op("ReduceMax", self.op("Abs", states), [-1])
@@ -140,6 +177,7 @@ class Graph:
         return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
 
     def model(self) -> onnx.ModelProto:
-        return helper.make_model(
-            self._graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9
-        )
+        opsets = [helper.make_opsetid("", 20)]
+        model = helper.make_model(self._graph, opset_imports=opsets, ir_version=9)
+        helper.set_model_props(model, self._tables)
+        return model

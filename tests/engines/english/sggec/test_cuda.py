@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 import torch
 
+from gec_lsp.core.cores import usable_cores
 from gec_lsp.engines.english.engine import GATE, English
 from gec_lsp.packs.manifest import (
     MANIFEST,
@@ -15,9 +16,11 @@ from gec_lsp.packs.manifest import (
     write_manifest,
 )
 from gec_lsp.worker.client import Worker
-from gec_lsp.worker.host import GPU_BATCH, Host
+from gec_lsp.worker.host import GPU_BATCH, MOST_THREADS, Host
 from gec_lsp.worker.protocol import CPU_BATCH, Request
 from tests.support.runtimes import TEXTS, TinyPack, assert_agree, silent
+
+ON_CPU = CPU_BATCH * min(usable_cores(), MOST_THREADS)
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -37,7 +40,7 @@ def test_bf16_on_cuda_agrees_with_onnxruntime(pack):
 
 @pytest.mark.parametrize(
     ("device", "visible", "batch", "warnings"),
-    [("auto", True, GPU_BATCH, 0), ("auto", False, CPU_BATCH, 0), ("cuda", False, CPU_BATCH, 1)],
+    [("auto", True, GPU_BATCH, 0), ("auto", False, ON_CPU, 0), ("cuda", False, ON_CPU, 1)],
 )
 def test_the_worker_uses_a_gpu_that_it_can_see(
     pack, monkeypatch, caplog, device, visible, batch, warnings

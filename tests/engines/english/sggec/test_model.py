@@ -19,7 +19,7 @@ from gec_lsp.engines.english.sggec.tree import best_tree
 from gec_lsp.lab.training.english.export import export_pack
 from gec_lsp.lab.training.english.losses import pair_labels
 from gec_lsp.lab.training.english.tensors import Sentences
-from gec_lsp.lab.training.shared.precision import use_precision
+from gec_lsp.lab.training.shared.precision import arithmetic, use_precision
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Training, find_pack, read_manifest
@@ -49,9 +49,8 @@ def distributions(model, readings, previous, heads, relations):
 def on_both(model, runtime, reading, previous):
     analysis = runtime.analyse(reading)
     tree = (torch.tensor(analysis.tensors[name]) for name in ("heads", "relations"))
-    return distributions(model, [reading], [previous], *tree)[0], runtime.encode(analysis)(
-        previous, 0
-    )
+    found = runtime.encode(analysis)(previous, 0, []).over(model.sizes.vocabulary)
+    return distributions(model, [reading], [previous], *tree)[0], found
 
 
 def distance(these, those):
@@ -59,9 +58,9 @@ def distance(these, those):
     return np.abs(these - those).sum(-1) / 2
 
 
-@pytest.fixture(scope="module")
-def shipped():
-    return load(find_pack("learner"))
+@pytest.fixture(scope="module", params=["learner", "open"])
+def shipped(request):
+    return load(find_pack(request.param))
 
 
 def test_with_its_new_parts_untrained_the_model_is_the_pretrained_t5():
@@ -129,7 +128,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
     words = [f" {x}" for x in "the cat cats is are a of , . to it's - teh Tom 12 \ufffc".split()]
     noise = Subwords(tiny[0] / TOKENIZER).read("the cat, is a 'of'. 3").tokens[:-1]
 
-    def careless(decoder, source):
+    def careless(decoder, source, suspects):
         output = list(source)
         for _ in range(3):
             at, start = rng.randrange(len(output)), rng.randrange(len(noise))
@@ -165,7 +164,11 @@ def test_the_shipped_graphs_agree_with_torch(shipped):
 def test_the_cache_can_be_extended_and_cut_back(shipped):
     _, runtime, subwords = shipped
     reading = subwords.read("She have lived here since ten years.")
-    step, previous = runtime.encode(runtime.analyse(reading)), [PAD, *reading.tokens[:-1]]
+    decode, previous = runtime.encode(runtime.analyse(reading)), [PAD, *reading.tokens[:-1]]
+
+    def step(tokens, start):
+        return decode(tokens, start, []).rows
+
     whole = step(previous, 0)
     step([*previous[:2], 50, 60, 70], 3)
     pieces = np.concatenate([step(previous[:4], 3), step(previous, 4)])
@@ -188,14 +191,15 @@ def test_batch_mates_do_not_change_a_sentence(tiny):
     assert distance(alone[0], together[0]).max() < 1e-4
 
 
-@pytest.mark.parametrize("precision", ["fp32", "bf16", "int8"])
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "int8", "mixed"])
 def test_each_precision_gives_nearly_the_exact_gradient(tiny, precision):
     model, reading = random_model(tiny), Subwords(tiny[0] / TOKENIZER).read("A cat sat")
     source, flat = Sentences.of([reading]), torch.zeros(1, 3, dtype=int)
 
     def gradient():
-        memory = model.encode(source.tokens, model.read(*source)[0], source.pooling, flat, flat)
-        loss = model.decode(source.tokens, memory, source.tokens)[1][..., 7].log().sum()
+        with arithmetic(model):
+            memory = model.encode(source.tokens, model.read(*source)[0], source.pooling, flat, flat)
+            loss = model.decode(source.tokens, memory, source.tokens)[1][..., 7].log().sum()
         return torch.cat(
             [x.flatten() for x in torch.autograd.grad(loss, [*model.encoder.parameters()])]
         )
@@ -262,6 +266,34 @@ def test_input_guided_decoding_equals_greedy_decoding_and_sentences_share_passes
     model = Scripted(*targets)
     assert model.run(*(greedy(Decoder(), [*source, END]) for source in sources)) == targets
     assert model.passes <= max(map(len, targets))
+
+
+def test_where_every_edit_starts_at_a_suspect_the_rest_may_be_copied_unasked():
+    rng = random.Random(2)
+    for _ in range(300):
+        source = [*rng.sample(range(10, 90), rng.randint(1, 30)), END]
+        suspects = set(rng.sample(range(len(source)), rng.randint(0, min(3, len(source)))))
+        changes = [[], [3], [3, 4]]
+        target = [
+            x
+            for at, token in enumerate(source)
+            for x in (
+                rng.choice([[4, token], [token], *changes * (token != END)])
+                if at in suspects
+                else [token]
+            )
+        ]
+        assert Scripted(target).run(greedy(Decoder(), source, suspects)) == [target]
+
+
+def test_the_decoder_reads_little_past_the_last_suspect_and_edits_nothing_else():
+    source, asked = [*range(10, 40), END], []
+    model = Scripted([*source[:20], 3, *source[21:]])
+    advance = model.advance
+    model.advance = lambda steps: asked.append(steps[0]) or advance(steps)
+    assert model.run(greedy(Decoder(), source, {4, 5})) == [source]
+    assert [len(step.output) for step in asked] == [9]
+    assert (model.run(greedy(Decoder(), source, set())), len(asked)) == ([source], 1)
 
 
 def test_a_correct_sentence_takes_one_pass_and_a_runaway_is_stopped():

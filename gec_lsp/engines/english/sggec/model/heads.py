@@ -20,10 +20,13 @@ class Copy(nn.Module):
         nn.init.zeros_(self.gate.weight)
         nn.init.constant_(self.gate.bias, 6.0)  # η = 0.998: generate, as the base model does.
 
-    def forward(self, states: Tensor, memory: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        scores = (self.query(states) @ self.key(memory).mT).float()
+    def forward(
+        self, states: Tensor, memory: Tensor, present: Tensor, bias: Tensor, lean: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """A guide adds `bias` to the attention's scores, and `lean` to the gate's."""
+        scores = (self.query(states) @ self.key(memory).mT).float() + bias
         attention = scores.masked_fill(~present[:, None], MASKED).softmax(-1)
-        return attention, self.gate(states).float().sigmoid()
+        return attention, (self.gate(states).float() + lean).sigmoid()
 
 
 class PairHead(nn.Module):

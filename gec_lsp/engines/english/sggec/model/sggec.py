@@ -1,6 +1,7 @@
 """The whole model, and how its parts feed each other."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors import safe_open
@@ -9,15 +10,22 @@ from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
 from gec_lsp.engines.english.sggec.model.detection import Detection
+from gec_lsp.engines.english.sggec.model.guide import Guide
 from gec_lsp.engines.english.sggec.model.heads import Copy, TreeCorrection
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.syntax import SyntaxEncoder
-from gec_lsp.engines.english.sggec.model.t5 import (
-    SentenceDecoder,
-    SentenceEncoder,
-)
+from gec_lsp.engines.english.sggec.model.t5 import MASKED, SentenceDecoder, SentenceEncoder
 from gec_lsp.engines.english.sggec.subwords import PAD
 from gec_lsp.packs.architecture import Architecture
+
+
+class Decoded(NamedTuple):
+    """For each sentence and each position of its output."""
+
+    states: Tensor
+    # What a guide adds to the copy attention and to its gate.
+    bias: Tensor
+    lean: Tensor
 
 
 class SGGEC(nn.Module):
@@ -26,6 +34,8 @@ class SGGEC(nn.Module):
     With no `base_weights`, the caller must fill the base's tensors.
     """
 
+    likely: Tensor  # The tokens that a short output layer always scores.
+
     def __init__(self, sizes: Architecture, base_weights: Path | None) -> None:
         super().__init__()
         self.sizes = sizes
@@ -33,11 +43,14 @@ class SGGEC(nn.Module):
         self.encoder = SentenceEncoder(sizes)
         self.decoder = SentenceDecoder(sizes)
         self.output = Projection(["lm_head"], sizes.width, sizes.vocabulary, rank=0)
+        if sizes.likely_tokens:
+            self.register_buffer("likely", torch.arange(sizes.likely_tokens))
         self.parser = Parser(sizes)
         self.syntax = SyntaxEncoder(sizes) if sizes.syntax_encoder else None
         self.copy = Copy(sizes) if sizes.copy else None
         self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
         self.detection = Detection(sizes).eval() if sizes.detection else None
+        self.guide = Guide(sizes) if sizes.guide_width else None
         if base_weights:
             with safe_open(base_weights, "pt") as base:
                 for module in self.base().values():
@@ -73,16 +86,53 @@ class SGGEC(nn.Module):
         guided: Tensor = self.syntax(states, pooling, heads, relations)
         return self.sizes.beta * states + (1 - self.sizes.beta) * guided  # Equation 8.
 
+    def states(self, source: Tensor, memory: Tensor, previous: Tensor) -> Decoded:
+        """The decoder's, from which the token after each of `previous` is predicted."""
+        embedded, present = self._embed(previous), source != PAD
+        if self.guide is None:
+            nothing = embedded.new_zeros(*previous.shape, 1)
+            return Decoded(self.decoder(embedded, memory, present), nothing, nothing)
+        located = self.guide.locate(source, previous)
+        biases = self.guide.cross_biases(located, self.sizes.decoder_layers)
+        states, lean = self.guide(self.decoder(embedded, memory, present, biases), memory, located)
+        return Decoded(states, self.guide.copy_bias(located), lean)
+
     def decode(self, source: Tensor, memory: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
         """The decoder's states, and the distribution of the token after each of `previous`."""
-        states = self.decoder(self._embed(previous), memory, source != PAD)
-        return states, self.distribution(source, memory, states)
+        decoded = self.states(source, memory, previous)
+        return decoded.states, self.distribution(source, memory, decoded)
 
-    def distribution(self, source: Tensor, memory: Tensor, states: Tensor) -> Tensor:
-        generated: Tensor = self.output(states).float().softmax(-1)
+    def distribution(
+        self, source: Tensor, memory: Tensor, decoded: Decoded, asked: Tensor | None = None
+    ) -> Tensor:
+        """Over the whole vocabulary."""
+        chances, tokens = self.chances(source, memory, decoded, source if asked is None else asked)
+        if not self.sizes.likely_tokens:
+            return chances
+        whole = chances.new_zeros(*chances.shape[:-1], self.sizes.vocabulary)
+        return whole.index_copy(-1, tokens, chances)
+
+    def chances(
+        self, source: Tensor, memory: Tensor, decoded: Decoded, asked: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """A distribution for each state, and the tokens that it is over, in rising order.
+
+        A short output layer scores the likely tokens, and a row's own in `source` and `asked`.
+        """
+        states, bias, lean = decoded
+        if self.sizes.likely_tokens:
+            shown = torch.cat([source, asked], 1)
+            tokens = torch.unique(torch.cat([self.likely, shown.flatten()]))
+            closed = torch.full((len(source), len(tokens)), MASKED, device=source.device)
+            closed[:, torch.searchsorted(tokens, self.likely)] = 0
+            closed.scatter_(1, torch.searchsorted(tokens, shown), 0)
+            scores = functional.linear(states, self.output.weight[tokens]) + closed[:, None]
+        else:
+            tokens = torch.arange(self.sizes.vocabulary, device=source.device)
+            scores = self.output(states)
+        generated = scores.float().softmax(-1)
         if self.copy is None:
-            return generated
-        attention, eta = self.copy(states, memory, source != PAD)
-        tokens = source[:, None].expand_as(attention)
-        mixed: Tensor = (eta * generated).scatter_add(-1, tokens, (1 - eta) * attention)  # Eq. 9.
-        return mixed
+            return generated, tokens
+        attention, eta = self.copy(states, memory, source != PAD, bias, lean)
+        places = torch.searchsorted(tokens, source.contiguous())[:, None].expand_as(attention)
+        return (eta * generated).scatter_add(-1, places, (1 - eta) * attention), tokens  # Eq. 9.

@@ -1,5 +1,7 @@
 """The sentence encoder (section 3.2) and decoder (section 3.5): T5, with low-rank adapters."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -24,7 +26,10 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int) 
     query, key, value = (
         torch.unflatten(x, -1, (heads, -1)).transpose(1, 2) for x in (query, key, value)
     )
-    mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
+    if torch.is_autocast_enabled("cpu"):  # Its fused kernel is slow in bf16.
+        mixed = (query @ key.mT + bias).softmax(-1) @ value
+    else:
+        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
     return mixed.transpose(1, 2).flatten(2)
 
 
@@ -135,14 +140,18 @@ class SentenceEncoder(nn.Module):
 class SentenceDecoder(nn.Module):
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
-        self.stack = [DecoderLayer(index, sizes) for index in range(sizes.decoder_layers)]
+        self.stack = [DecoderLayer(index, sizes) for index in sizes.blocks]
         self.layers = nn.ModuleList(self.stack)
         self.positions = PositionBias("decoder", sizes.heads)
         self.norm = Norm("decoder.final_layer_norm", sizes.width)
 
-    def forward(self, states: Tensor, memory: Tensor, present: Tensor) -> Tensor:
-        bias, memory_bias = self.positions(states.shape[1], causal=True), padding_bias(present)
-        for layer in self.stack:
+    def forward(
+        self, states: Tensor, memory: Tensor, present: Tensor, guides: Sequence[Tensor] = ()
+    ) -> Tensor:
+        """`guides` has a bias for each layer's attention to the source, if it has any."""
+        bias, padding = self.positions(states.shape[1], causal=True), padding_bias(present)
+        for index, layer in enumerate(self.stack):
+            memory_bias = padding + guides[index] if guides else padding
             states = layer.cross(layer.attention(states, bias), memory, memory_bias)
             states = layer.feed_forward(states)
         normed: Tensor = self.norm(states)

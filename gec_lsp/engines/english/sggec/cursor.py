@@ -1,0 +1,33 @@
+"""Where in the source an output has got to. It depends on the tokens written so far alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The decoder tells apart the source's tokens up to this far from the cursor.
+REACH = 6
+# The costs of an alignment. A word is often several tokens, so passing one over is cheap.
+_WRITE, _PASS = 5, 2
+
+
+def cursors(source: Sequence[int], output: Sequence[int]) -> list[int]:
+    """The place of the source's next token: at the start, and after each token of the output."""
+    limit = min(len(source), len(output))
+    same = next((at for at in range(limit) if source[at] != output[at]), limit)
+    found, tokens = list(range(same + 1)), np.array(source)
+    passed = _PASS * np.arange(len(source) + 1)
+    # What it costs to align the output so far with each prefix of the source.
+    costs = np.maximum(passed - _PASS * same, _WRITE * (same - np.arange(len(source) + 1)))
+    for token in output[same:]:
+        before, costs = costs, costs + _WRITE
+        costs[1:] = np.where(tokens == token, before[:-1], costs[1:])
+        costs = np.minimum.accumulate(costs - passed) + passed
+        found.append(int(costs.argmin()))
+    return [min(place, len(source) - 1) for place in found]
+
+
+def offsets(places: NDArray[np.int64], length: int) -> NDArray[np.int64]:
+    """For each cursor and each token of the source, the index of their clipped distance."""
+    distances = np.clip(np.arange(length) - places[..., None], -REACH, REACH)
+    return np.asarray(distances + REACH, np.int64)
