@@ -25,7 +25,7 @@ def tree(written):
 
     The root, and any word whose place does not matter, needs only `text/tag` or `text`.
     """
-    rows = [[*word.split("/"), "", "", ""][:4] for word in written.split()]
+    rows = [[*re.split("(?<=.)/", word), "", "", ""][:4] for word in written.split()]
     texts = [row[0] for row in rows]
     tags, heads = [], []
     for index, (_, form, relation, head) in enumerate(rows):

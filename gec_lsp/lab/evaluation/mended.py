@@ -27,11 +27,14 @@ def mistakes(fix: Fix) -> list[Span]:
     """Each run of changed tokens in the source, with the token on either side."""
     these, those = (_TOKEN.findall(_straight(x)) for x in (fix.source, fix.target))
     starts = [0, *accumulate(map(len, these))]
-    return [
-        Span(starts[max(0, x.src_start - 1)], starts[min(len(these), x.src_end + 1)])
-        for x in Levenshtein.opcodes(these, those)
-        if x.tag != "equal"
-    ]
+    found = []
+    for x in Levenshtein.opcodes(these, those):
+        first, stop = max(0, x.src_start - 1), min(len(these), x.src_end + 1)
+        if x.tag == "insert":  # A new word may as well go before the space as after it.
+            first -= first > 0 and these[first] == those[x.dest_end - 1] == " "
+        if x.tag != "equal":
+            found.append(Span(starts[first], starts[stop]))
+    return found
 
 
 def touching(fix: Fix, findings: Iterable[Finding]) -> list[Finding]:

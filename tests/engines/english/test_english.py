@@ -51,7 +51,7 @@ def test_each_dialects_spelling_is_a_mistake_in_the_other_but_not_for_calibratio
 
 
 def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypatch):
-    def copy(decoder, source):
+    def copy(decoder, source, suspects):
         yield from ()
         return source
 
@@ -87,7 +87,7 @@ def test_a_subject_is_at_odds_with_a_verb_of_the_other_number(english, text, nou
 
 def test_a_disagreement_is_as_suspect_when_its_noun_is_mended(english, monkeypatch):
     def suspicion(correction):
-        def write(decoder, source):
+        def write(decoder, source, suspects):
             yield from ()
             return english._subwords.read(correction).tokens
 

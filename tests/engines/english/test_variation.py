@@ -115,3 +115,33 @@ def test_real_mistakes_of_those_kinds_are_still_found(written):
 )
 def test_a_fix_never_takes_a_sentences_only_negation(written, offered):
     assert bool(checked(written)[1]) == offered
+
+
+@pytest.mark.parametrize(
+    ("written", "offered"),
+    [
+        ("Then [we/PRP/nmod:poss/testers>] testers/NNS sleep .", False),
+        ("Then [we/PRP>] we/PRP sleep .", True),
+        ("It needs [an>a]/DT SQL/NN server .", False),
+        ("It is [a>an]/DT herb/NN .", False),
+        ("It is [a>an]/DT onion/NN .", True),
+        ("Close it in a [finally>final]/RB block/NN .", False),
+        ("It is the [finally>final]/RB step/NN .", True),
+        ("Ask [she>her]/PRP / he .", False),
+        ('" Pods/NNS/nsubj/means " [means/VBZ>mean/VBP] groups .', False),
+        ("Pods/NNS/nsubj/means [means/VBZ>mean/VBP] groups .", True),
+    ],
+)
+def test_a_word_that_is_named_apposed_or_said_both_ways_is_left(written, offered):
+    assert bool(checked(written)[1]) == offered
+
+
+def test_a_rules_fix_outlasts_the_models_choice_of_another_word():
+    [edit] = checked("They [belief>think]/VBP it .")[1]
+    assert edit.replacements == ("believe",)
+
+
+def test_there_is_no_subject_in_a_question_either():
+    written = "[Was>Were]/VBD there/EX/expl/Was errors/NNS/nsubj/Was ?"
+    [edit] = checked(written.replace("/Was", "/[Was>Were]"))[1]
+    assert "‘errors’" in edit.message

@@ -59,8 +59,8 @@ def subject_of(side: Parsed, verb: int) -> tuple[str, range, Number | None] | No
     if not subjects and parse.relations[clause] == "conj":
         clause = parse.heads[clause]
         subjects = [x for x in side.dependents(clause, "nsubj") if x < verb]
-    before = [x for x in subjects if x < verb and word_at(side, x) != "there"]
-    after = [x for x in subjects if x > verb]
+    subjects = [x for x in subjects if word_at(side, x) != "there"]
+    before, after = [x for x in subjects if x < verb], [x for x in subjects if x > verb]
     if not (before or after):
         return None
     subject = before[-1] if before else after[0]

@@ -5,6 +5,7 @@ from gec_lsp.engines.english.filters import (
     descriptions,
     extent,
     meaning,
+    mentions,
     names,
     stand_ins,
     unknown_words,
@@ -19,6 +20,7 @@ GUARDS = (
     descriptions.allows,
     meaning.allows,
     names.allows,
+    mentions.allows,
     unknown_words.allows,
     articles.allows,
 )

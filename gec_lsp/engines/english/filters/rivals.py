@@ -6,11 +6,16 @@ from gec_lsp.core.text import replace
 from gec_lsp.engines.english.lexicon.channel import is_unknown
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
+_CHOICES = frozenset({"R:ADJ", "R:NOUN", "R:VERB"})
+
 
 def settle(
     sentence: Sentence, by_model: Sequence[Proposal], by_rules: Sequence[Proposal]
 ) -> list[Proposal]:
-    """In order. A rule takes over the model's edit where they agree, and else gives way to it."""
+    """In order. A rule takes over the model's edit where they agree, and else gives way to it.
+
+    It does not give way to a mere choice of another word, such as "recommend" for "advice".
+    """
 
     def result(proposal: Proposal) -> str:
         return replace(sentence.text, [(proposal.span, proposal.options[0])])
@@ -21,6 +26,8 @@ def settle(
             if result(other) == result(rule) or (rule.is_open and other.span == rule.span):
                 own = other.options if rule.is_open else ()
                 rule = rule._replace(options=(*dict.fromkeys(own + rule.options),), is_open=False)
+                kept.remove(other)
+            elif other.span == rule.span and other.code in _CHOICES:
                 kept.remove(other)
         if not any(_disturbs(other, rule) for other in kept):
             kept.append(rule)

@@ -47,7 +47,19 @@ def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Di
         return True
     return any(
         is_kind(change, source, target)
-        for is_kind in (_is_contraction, _is_about_they, _is_notional)
+        for is_kind in (_is_contraction, _is_about_they, _is_notional, _is_apposed)
+    )
+
+
+def _is_apposed(change: Change, source: Parsed, target: Parsed) -> bool:
+    """Whether it changes the pronoun of "we authors" or "for us users"."""
+    first, after = change.source.start, change.source.start + 1
+    return (
+        source.lower(change.source[:1]) in (["we"], ["us"])
+        and after < len(source.words)
+        and source.parse.heads[first] == after
+        and source.parse.pos(after) == "NOUN"
+        and number_of(source, after) == "plural"
     )
 
 

@@ -41,12 +41,10 @@ GOALS_WITHOUT_ESSAYS = {"low": (0.25, 0.6), "normal": (0.5, 2.0), "high": (1.0, 
 MARGIN = 1.645
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
-# The F0.5 that the gate may cost here: half of what we allow it on text that it was not set on.
-GATE_COST = 0.25
+# The F0.5 that the gate may cost here. On text that it was not set on, it costs a little more.
+GATE_COST = 0.35
 # At high sensitivity it may cost so many times that, or faint findings would slow every check.
 HIGH_COST = 3
-# Of the gate: the suspicion from which the decoder is asked about a word.
-LOCAL_SHARE = 0.5
 # At most so many sentences of each kind of clean prose get a planted error.
 PLANTED = 400
 # Unknown words are looked for in so many times the sample.
@@ -143,7 +141,7 @@ def calibration_for(
     )
     thresholds[GATE] = gate
     if not for_essays:
-        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: LOCAL_SHARE * gate}
+        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate}
     return Calibration(weights, thresholds), chosen
 
 

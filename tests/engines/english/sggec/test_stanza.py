@@ -85,7 +85,7 @@ def test_its_tags_classify_the_edits(models, tiny, tmp_path, monkeypatch):
     pack = TinyPack(tiny, tmp_path / "pack")  # Its own parser knows no preposition.
     engine = English(pack.folder, silent, search=Search(parser="stanza", stanza_models=str(models)))
 
-    def write(decoder, source):
+    def write(decoder, source, suspects):
         yield from ()
         return engine._subwords.read("Dogs sit on mats").tokens
 
