@@ -59,7 +59,7 @@ def after_the_idle_exit(folder, texts):
 
 
 def mapped_weights(editor):
-    """The embeddings stay in their file, whose pages become resident as new words need them."""
+    """A pack of format 1 maps its embeddings, whose pages become resident as words need them."""
     maps = (x for worker in editor.workers() for x in worker.memory_maps())
     return sum(x.rss for x in maps if x.path.endswith(FILLED)) / 1e6
 

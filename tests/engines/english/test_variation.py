@@ -145,3 +145,8 @@ def test_there_is_no_subject_in_a_question_either():
     written = "[Was>Were]/VBD there/EX/expl/Was errors/NNS/nsubj/Was ?"
     [edit] = checked(written.replace("/Was", "/[Was>Were]"))[1]
     assert "‘errors’" in edit.message
+
+
+def test_a_pronoun_and_its_verb_change_their_number_in_one_edit_or_not_at_all():
+    [edit] = checked("If [those/PRP were/VBD>that/PRP was/VBD] lost , stop .")[1]
+    assert edit.replacements == ("that was",)

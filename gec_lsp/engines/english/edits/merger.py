@@ -7,6 +7,8 @@ from gec_lsp.engines.english.edits.classifier import classify, is_move, is_punct
 
 # The most words that one edit may put in another order, or join, or split.
 LONGEST_MOVE = 6
+# A change of these kinds may be one of a subject's number, which its verb then follows.
+_SUBJECTS = ("NOUN:NUM", "PRON", "DET")
 
 
 def merge(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Change]:
@@ -68,7 +70,7 @@ def _depend(first: Change, second: Change, source: Parsed, target: Parsed) -> bo
         return len(texts(second)) != 2 or len({text[0] for text in texts(second)}) > 1
     if "ORTH" in kinds:
         return False
-    if kinds in (["DET", "NOUN:NUM"], ["NOUN:NUM", "VERB:SVA"]):
+    if kinds == ["DET", "NOUN:NUM"] or (kinds[0] in _SUBJECTS and kinds[1] == "VERB:SVA"):
         return True
     if all(kind.startswith(("VERB", "CONTR")) for kind in kinds):
         return True

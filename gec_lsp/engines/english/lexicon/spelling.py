@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import hunspell
 from rapidfuzz import process
@@ -97,10 +98,11 @@ class Dictionary:
         return None
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
-        forms = defaultdict(list)
-        for form in dict.fromkeys([*word_forms(FOLDER / "en_US"), *table("counts")]):
-            forms[len(form)].append(form)
+    def _by_length(self) -> dict[int, bytearray]:
+        """A form on each line. As strings of their own, they would take 10 MB."""
+        forms = defaultdict[int, bytearray](bytearray)
+        for form in chain(word_forms(FOLDER / "en_US"), table("counts")):
+            forms[len(form)] += f"{form}\n".encode()
         return forms
 
     def _candidates(self, word: str) -> list[str]:
@@ -110,7 +112,11 @@ class Dictionary:
             form
             for length in range(len(word) - reach, len(word) + reach + 1)
             for form, edits, _ in process.extract(
-                lower, self._by_length[length], scorer=OSA.distance, score_cutoff=reach, limit=None
+                lower,
+                self._by_length[length].decode().split(),
+                scorer=OSA.distance,
+                score_cutoff=reach,
+                limit=None,
             )
             if edits == 1 or Indel.normalized_similarity(lower, form) >= _ALIKE
         ]
