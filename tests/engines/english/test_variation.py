@@ -150,3 +150,8 @@ def test_there_is_no_subject_in_a_question_either():
 def test_a_pronoun_and_its_verb_change_their_number_in_one_edit_or_not_at_all():
     [edit] = checked("If [those/PRP were/VBD>that/PRP was/VBD] lost , stop .")[1]
     assert edit.replacements == ("that was",)
+
+
+@pytest.mark.parametrize(("last", "offered"), [("🚀", False), ("✔", False), ("Z", True)])
+def test_no_word_is_put_in_to_join_an_emoji_to_the_sentence(last, offered):
+    assert bool(checked(f"It works [now>now on/IN] {last} .")[1]) == offered

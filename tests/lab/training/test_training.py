@@ -292,7 +292,7 @@ def test_a_bad_recipe_is_refused_before_any_training(
 
 
 def test_the_shipped_packs_say_what_they_learnt_from():
-    recipe = read_recipe(find_recipe("open", "en"))
+    recipe = read_recipe(find_recipe("guided", "en"))
     assert set(recipe.errors) == set(MAKERS)
     open_data, learner_data = (
         {credit.corpus for credit in read_manifest(find_pack(name)).training.data}

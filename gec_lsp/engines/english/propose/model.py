@@ -1,9 +1,11 @@
 """The edits that turn a sentence into the model's correction."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 
-from gec_lsp.engines.english.edits.alignment import Parsed, align
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.engines.english.edits.alignment import Change, Parsed, align
 from gec_lsp.engines.english.edits.classifier import classify
 from gec_lsp.engines.english.edits.merger import merge
 from gec_lsp.engines.english.explain.governors import Governors
@@ -19,11 +21,21 @@ def propose(sentence: Sentence, target: Parsed) -> Iterator[tuple[Candidate, Pro
     changes = align(source, target)
     governors = Governors(source, target, changes, sentence.dictionary)
     for change in merge(changes, source, target):
+        if _is_for_a_picture(sentence, change):
+            continue
         code = classify(change, source, target)
         span, replacement = change.in_text(sentence.words, target)
         candidate = Candidate(change, code, source, target, sentence.hidden, sentence.dictionary)
         judge, governor = partial(_judge, candidate), governors.of(change, code)
         yield candidate, Proposal(change.source, span, (replacement,), code, judge, governor)
+
+
+def _is_for_a_picture(sentence: Sentence, change: Change) -> bool:
+    """The model sees an emoji as it sees code, as a noun, and would join that to the sentence."""
+    following = sentence.words[change.source.stop : change.source.stop + 1]
+    return not change.source and any(
+        x.text != STAND_IN and unicodedata.category(x.text[0]) == "So" for x in following
+    )
 
 
 def _judge(candidate: Candidate, proposal: Proposal, opinion: Opinion) -> Judgement:
