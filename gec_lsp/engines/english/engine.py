@@ -13,6 +13,7 @@ from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.dialects import with_dialects
+from gec_lsp.engines.english.propose.model import like_suspects
 from gec_lsp.engines.english.propose.rules import by_rules
 from gec_lsp.engines.english.score.evidence import Evidence, logistic
 from gec_lsp.engines.english.score.weighing import Weighed
@@ -72,7 +73,9 @@ class English:
         loaded = load_packs(writers, [*map(find_pack, search.rerank)], report, torch_device)
         self.model, *self._partners = loaded.left_to_right
         self._rerankers = loaded.right_to_left
-        self._calibration = read_manifest(pack).calibration
+        manifest = read_manifest(pack)
+        self._calibration = manifest.calibration
+        self._is_short = bool(manifest.architecture.likely_tokens)
         self._subwords = Subwords(loaded.tokenizer)
         self.dictionary = Dictionary()
 
@@ -129,6 +132,8 @@ class English:
         ]
         checked = [_Checked(x, by_rules(x)) for x in sentences]
         suspects = {row: x.sentence for row, x in enumerate(checked) if x.suspicion >= gate}
+        for row, sentence in suspects.items() if self._is_short else ():
+            batch.offers[row].extend(like_suspects(sentence))
         if suspects and (self._beam > 1 or self._partners):
             ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
             batch = batch._replace(advance=ensemble.advance)

@@ -10,9 +10,13 @@ from gec_lsp.engines.english.edits.classifier import classify
 from gec_lsp.engines.english.edits.merger import merge
 from gec_lsp.engines.english.explain.governors import Governors
 from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.lexicon.spelling import distance
 from gec_lsp.engines.english.score.evidence import Opinion, evidence
 from gec_lsp.engines.english.score.traits import traits
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+
+# The detection head's log-odds from which a word's neighbours in spelling are looked up.
+_SUSPECT = -2.0
 
 
 def propose(sentence: Sentence, target: Parsed) -> Iterator[tuple[Candidate, Proposal]]:
@@ -28,6 +32,15 @@ def propose(sentence: Sentence, target: Parsed) -> Iterator[tuple[Candidate, Pro
         candidate = Candidate(change, code, source, target, sentence.hidden, sentence.dictionary)
         judge, governor = partial(_judge, candidate), governors.of(change, code)
         yield candidate, Proposal(change.source, span, (replacement,), code, judge, governor)
+
+
+def like_suspects(sentence: Sentence) -> Iterator[int]:
+    """The tokens of words a slip away from a suspect one, which a short output layer may lack."""
+    for word, odds in zip(sentence.source.words, sentence.suspicions, strict=True):
+        if odds > _SUSPECT and word.text.isalpha() and len(word.text) > 3:
+            for other in sentence.dictionary.candidates(word.text):
+                if distance(word.text, other) == 1:
+                    yield from sentence.subwords.tokens(other)
 
 
 def _is_for_a_picture(sentence: Sentence, change: Change) -> bool:

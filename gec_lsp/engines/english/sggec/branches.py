@@ -35,7 +35,7 @@ class Branches:
         self._empty = np.zeros((len(self._names), sizes.heads, 0, sizes.head_width), np.float32)
         self._cache: dict[tuple[int, ...], Array] = {}  # A node's keys and values in every layer.
 
-    def __call__(self, steps: Sequence[Step]) -> Array:
+    def __call__(self, steps: Sequence[Step], offers: Sequence[int] = ()) -> Array:
         """The distribution at each position that the steps ask for, in their order."""
         if len(self._cache) > _CACHED:
             self._cache.clear()
@@ -62,7 +62,7 @@ class Branches:
                 "buckets": buckets(0, depths.max() + 1, causal=True)[depths[len(old) :]][:, depths],
                 "future": ~visible[len(old) :],
             },
-            [token for x in steps for token in x.output[x.start :]],
+            [*offers, *(token for x in steps for token in x.output[x.start :])],
             [at[node] for node in new],
         )
         fresh = np.concatenate([found[f"present.{x}"][:, :, len(old) :] for x in self._names])

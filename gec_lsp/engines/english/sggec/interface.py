@@ -37,6 +37,8 @@ class Batch(NamedTuple):
     # Takes any number of steps for each. It gives all their positions in order, a part at a time,
     # and where it cuts depends on the steps alone.
     distributions: Callable[[Sequence[tuple[int, Step]]], Iterator[Distributions]]
+    # To be filled before the first step: more tokens that a short output layer scores for each.
+    offers: Sequence[list[int]] = ()
 
 
 class Model(Protocol):

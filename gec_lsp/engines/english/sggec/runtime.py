@@ -59,6 +59,7 @@ class Runtime:
 
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
         analyses = list(map(self._analysis, self._read(readings), parses or repeat(None)))
+        offers: list[list[int]] = [[] for _ in readings]
         decoder = cache(lambda row: self.encode(analyses[row]))
         branches = cache(
             lambda row: Branches(self._decoder, self._memory(analyses[row]), self._sizes)
@@ -66,7 +67,9 @@ class Runtime:
 
         def predict(row: int, step: Step) -> list[Prediction]:
             own = step.output[step.start :]
-            chances, tokens, columns = decoder(row)([PAD, *step.output[:-1]], step.start, own)
+            chances, tokens, columns = decoder(row)(
+                [PAD, *step.output[:-1]], step.start, own + offers[row]
+            )
             return [
                 Prediction(int(tokens[best]), float(x[best]), float(x[columns[other]]))
                 for x, best, other in zip(chances, chances.argmax(-1), own, strict=True)
@@ -76,13 +79,14 @@ class Runtime:
             for row, group in groupby(asked, lambda x: x[0]):
                 steps = [step for _, step in group]
                 for first in range(0, len(steps), _BRANCHES):
-                    yield branches(row)(steps[first : first + _BRANCHES])
+                    yield branches(row)(steps[first : first + _BRANCHES], offers[row])
 
         return Batch(
             [analysis.parse for analysis in analyses],
             [analysis.suspicion for analysis in analyses],
             lambda steps: [predict(row, step) for row, step in steps.items()],
             distributions,
+            offers,
         )
 
     def analyse(self, reading: Reading, parse: Parse | None = None) -> Analysis:

@@ -72,6 +72,8 @@ class TorchRuntime:
             parses, heads, relations = self._parse(words, present, lengths)
         suspicions = model.detection(words, present) if model.detection else present * 0.0
 
+        offers: list[list[int]] = [[] for _ in readings]
+
         @cache
         def memory() -> Tensor:
             with self._reduced():
@@ -81,7 +83,8 @@ class TorchRuntime:
             rows = self._tensor([row for row, _ in asked])
             width = _aligned(max(len(readings[row].tokens) for row, _ in asked))
             steps = [step for _, step in asked]
-            return self._decode(source[rows, :width], memory()[rows, :width], steps)
+            offered = self._padded([[PAD, *offers[row]] for row, _ in asked])
+            return self._decode(source[rows, :width], memory()[rows, :width], steps, offered)
 
         @torch.inference_mode()
         def advance(steps: Mapping[int, Step]) -> list[list[Prediction]]:
@@ -102,7 +105,7 @@ class TorchRuntime:
                 yield torch.cat([x[: next(counts)] for x in chances])
 
         by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
-        return Batch(list(parses), by_word, advance, distributions)
+        return Batch(list(parses), by_word, advance, distributions, offers)
 
     def _parse(
         self, words: Tensor, present: Tensor, lengths: list[int]
@@ -131,7 +134,7 @@ class TorchRuntime:
         return self._tensor([[*tree, *range(len(tree), width)] for tree in trees])
 
     def _decode(
-        self, source: Tensor, memory: Tensor, steps: list[Step]
+        self, source: Tensor, memory: Tensor, steps: list[Step], offered: Tensor
     ) -> Iterator[tuple[Tensor, Tensor]]:
         """For a few steps at a time, the padded distributions and the outputs' own tokens.
 
@@ -151,7 +154,8 @@ class TorchRuntime:
         size = max(1, _POSITIONS // own.shape[1])
         for rows in (slice(first, first + size) for first in range(0, len(steps), size)):
             decoded = Decoded(*(x[rows] for x in parts))
-            yield model.distribution(source[rows], memory[rows], decoded, own[rows]), own[rows]
+            shown = torch.cat([own[rows], offered[rows]], 1)
+            yield model.distribution(source[rows], memory[rows], decoded, shown), own[rows]
 
     @contextmanager
     def _reduced(self) -> Iterator[None]:
