@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Prefix
 
 # The decoder tells apart the source's tokens up to this far from the cursor.
 REACH = 6
@@ -13,8 +14,7 @@ _WRITE, _PASS = 5, 2
 
 def cursors(source: Sequence[int], output: Sequence[int]) -> list[int]:
     """The place of the source's next token: at the start, and after each token of the output."""
-    limit = min(len(source), len(output))
-    same = next((at for at in range(limit) if source[at] != output[at]), limit)
+    same = Prefix.similarity(source, output)
     found, tokens = list(range(same + 1)), np.array(source)
     passed = _PASS * np.arange(len(source) + 1)
     # What it costs to align the output so far with each prefix of the source.

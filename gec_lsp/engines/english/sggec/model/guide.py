@@ -1,5 +1,6 @@
 """Telling the decoder its place in the source. T5 needs many layers to find that by itself."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -32,7 +33,7 @@ class Guide(nn.Module):
         """The offset of each token of the source, for each of `previous`."""
         rows = zip(source.tolist(), previous.tolist(), strict=True)
         places = [cursors([x for x in tokens if x != PAD], output[1:]) for tokens, output in rows]
-        found = offsets(torch.tensor(places).numpy(), source.shape[1])
+        found = offsets(np.array(places, np.int64), source.shape[1])
         return torch.from_numpy(found).to(source.device)
 
     def cross_biases(self, located: Tensor, layers: int) -> tuple[Tensor, ...]:
