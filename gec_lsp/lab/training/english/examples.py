@@ -10,6 +10,7 @@ from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.pairs import read_misspellings
 from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
+from gec_lsp.lab.training.english.screening import most_suspect
 from gec_lsp.lab.training.english.sources import habits_for, rows
 from gec_lsp.lab.training.english.spool import Spool
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
@@ -43,6 +44,7 @@ def rounds(
 ) -> Callable[[int], list[Example]]:
     """A round depends only on the seed and its number, so a resumed run sees the same ones.
 
+    What screening takes from it depends on the model too.
     Each process of the team has its own share of every corpus, which waits on disk in `scratch`.
     """
     spelling = [x.files for x in recipe.corpora.values() if x.kind == "misspellings"]
@@ -64,8 +66,12 @@ def rounds(
         to_cut: list[tuple[Reading, Source]] = []
         for source, pool in zip(stage.sources, pools, strict=True):
             count = max(1, round(scale * source.weight))
-            for row in range(number * count, (number + 1) * count):
-                example = Example(*map(subwords.read, pool[row % len(pool)]))
+            places = range(number * count * source.screened, (number + 1) * count * source.screened)
+            read = [Example(*map(subwords.read, pool[row % len(pool)])) for row in places]
+            if source.screened > 1:
+                hard = most_suspect(trees.model, [x.target for x in read], count, threads)
+                read = [read[place] for place in hard]
+            for example in read:
                 draw = rng.random()
                 if draw < source.corrupted:
                     to_corrupt.append((example.target, source))

@@ -1,4 +1,4 @@
-"""The objective: equations 13 to 17, and the detection head's loss."""
+"""The objective: equations 13 to 17, and the losses of the detection and review heads."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.english.sggec.model.detection import Detection
 from gec_lsp.engines.english.sggec.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.parsing import relation_numbers
@@ -97,7 +96,11 @@ def joint_loss(
             loss = loss + weight * task  # Equation 17.
 
     if model.detection:
-        loss = loss + _detection_loss(model.detection, batch, words, source.words_present)
+        scores = model.detection(words, source.words_present)
+        loss = loss + _word_loss(scores, batch, source.words_present)
+    if model.review:
+        scores = model.review(memory, source.pooling)
+        loss = loss + _word_loss(scores, batch, source.words_present)
     return loss, float(surprisal.detach().sum()), int(present.sum())
 
 
@@ -105,12 +108,10 @@ def wrong_words(example: Example) -> list[float]:
     return changed(*([word.text for word in side.words] for side in example))
 
 
-def _detection_loss(
-    head: Detection, batch: Sequence[Example], words: Tensor, present: Tensor
-) -> Tensor:
-    wrong = pad(map(wrong_words, batch), 0).to(words.device)
+def _word_loss(scores: Tensor, batch: Sequence[Example], present: Tensor) -> Tensor:
+    wrong = pad(map(wrong_words, batch), 0).to(scores.device)
     return functional.binary_cross_entropy_with_logits(
-        head(words, present), wrong, present.float(), reduction="sum"
+        scores, wrong, present.float(), reduction="sum"
     )
 
 
@@ -118,5 +119,6 @@ def detection_loss(model: SGGEC, batch: Sequence[Example]) -> tuple[Tensor, floa
     """As `joint_loss`, for the detection head alone, which needs only the frozen layers."""
     assert model.detection
     source = Sentences.of([x.source for x in batch]).to(model.device)
-    loss = _detection_loss(model.detection, batch, model.read(*source)[1], source.words_present)
+    scores = model.detection(model.read(*source)[1], source.words_present)
+    loss = _word_loss(scores, batch, source.words_present)
     return loss, float(loss.detach()), int(source.words_present.sum())

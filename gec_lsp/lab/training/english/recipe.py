@@ -41,6 +41,7 @@ class Source:
     errors: dict[str, float] | None = None  # In place of the recipe's.
     corrupted: float = 0.0  # Prose: the share that gets synthetic errors.
     fragments: float = 0.0  # Prose: the share that is cut down to a heading.
+    screened: int = 1  # Of each so many sentences, take one that the detection head suspects.
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Reshape:
     decoder_blocks: tuple[int, ...] = ()
     likely_tokens: int = 0
     guide_width: int = 0
+    review_width: int = 0
     rank: int = 0
 
 
@@ -130,6 +132,10 @@ def read_recipe(path: Path) -> Recipe:
         )
     if any(stage.detection_only for stage in recipe.stages) and not recipe.architecture.detection:
         raise CheckError(f"{path}: a stage is detection_only, but the model has no detection head")
+    if any(
+        x.screened < 1 or (x.screened > 1 and not recipe.architecture.detection) for x in sources
+    ):
+        raise CheckError(f"{path}: screened must be 1, or more if the model has a detection head")
     sizes, adam = recipe.architecture, recipe.optimiser
     if sizes.from_scratch and (sizes.rank or sizes.frozen_layers):
         raise CheckError(f"{path}: from_scratch needs a rank and frozen_layers of 0")

@@ -34,7 +34,8 @@ def parts_of_a_step(model: SGGEC, team: Team) -> int:
 
 def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
     t5 = (model.encoder, model.decoder, model.embedding, model.output)
-    new = (model.syntax, model.copy, model.tree_correction, model.detection, model.guide)
+    heads = (model.tree_correction, model.detection, model.guide, model.review)
+    new = (model.syntax, model.copy, *heads)
     groups = [
         {"params": [x for part in parts if part for x in part.parameters()], "scale": scale}
         for parts, scale in ((t5, 1.0), (new, adam.new_parts))

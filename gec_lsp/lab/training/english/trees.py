@@ -24,7 +24,7 @@ class Trees:
     """
 
     def __init__(self, model: SGGEC, parser: Parser | None = None) -> None:
-        self._model, self.parser = model, parser
+        self.model, self.parser = model, parser
         self._known: dict[str, Parse] = {}
 
     def __getitem__(self, reading: Reading) -> Parse:
@@ -44,22 +44,22 @@ class Trees:
 
     def add(self, readings: Sequence[Reading], words: torch.Tensor, present: torch.Tensor) -> None:
         if any(self._key(reading) not in self._known for reading in readings):
-            parses = parse_features(self._model, words, present)
+            parses = parse_features(self.model, words, present)
             for reading, parse in zip(readings, parses, strict=True):
                 self._known.setdefault(self._key(reading), parse)
 
     def parse(self, readings: Iterable[Reading], threads: Executor) -> None:
         @torch.no_grad()
         def run(batch: list[Reading]) -> None:
-            sentences = Sentences.of(batch).to(self._model.device)
-            with arithmetic(self._model):
-                words = self._model.read(*sentences)[1]
+            sentences = Sentences.of(batch).to(self.model.device)
+            with arithmetic(self.model):
+                words = self.model.read(*sentences)[1]
             self.add(batch, words, sentences.words_present)
 
         new = {key: x for x in readings if (key := self._key(x)) not in self._known}
         if self.parser:
             self._known |= zip(new, self.parser([x.words for x in new.values()]), strict=True)
             return
-        size = 8000 if self._model.device.type == "cuda" else 400
+        size = 8000 if self.model.device.type == "cuda" else 400
         batches = by_length(new.values(), lambda x: len(x.tokens), size, random.Random(0))
         list(threads.map(run, batches))
