@@ -1,6 +1,7 @@
 """A worker's process, with a thread on each pipe, so that a hung one cannot hang its parent."""
 
 import contextlib
+import os
 import subprocess
 import threading
 from collections.abc import Sequence
@@ -8,10 +9,14 @@ from queue import Empty, SimpleQueue
 
 from gec_lsp.worker.protocol import Reply, Request, receive, send
 
+# On Linux, huge pages for the heap. With small ones, a product waits on its weights' addresses.
+_TUNING = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+
 
 class Child(subprocess.Popen[bytes]):
     def __init__(self, command: Sequence[str]) -> None:
-        super().__init__(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        environment = _TUNING | dict(os.environ)
+        super().__init__(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         self.device: str | None = None  # As far as it has said.
         self.loaded = False
         self._requests: SimpleQueue[Request | None] = SimpleQueue()

@@ -59,7 +59,10 @@ def _answers(model, readings):
         for row in batch.advance(steps)
         for prediction in row
     ]
-    return batch.parses, np.concatenate(batch.suspicions), *np.array(predictions).T
+    reviews = map(batch.review, range(len(readings))) if batch.review else ()
+    best, best_chance, own_chance, _, second_chance = np.array(predictions).T
+    suspicions = np.concatenate([*batch.suspicions, *reviews])
+    return batch.parses, suspicions, best, best_chance, own_chance, second_chance
 
 
 def assert_agree(expected, found, readings, tolerance):

@@ -10,7 +10,7 @@ from gec_lsp.engines.english.edits.words import Parse, join_words, split_words
 from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.rules import by_rules
-from gec_lsp.engines.english.sentence import Sentence
+from gec_lsp.engines.english.sentence import Correction, Sentence
 from gec_lsp.engines.english.steps import weighed_edits
 from gec_lsp.packs.manifest import Calibration
 
@@ -67,7 +67,7 @@ def _weighed(written):
         text, split_words(text), source, suspicion, subwords, _dictionary(), Indifferent()
     )
     try:
-        next(weighed_edits(sentence, by_rules(sentence), target))
+        next(weighed_edits(sentence, by_rules(sentence), Correction(target)))
     except StopIteration as done:
         return sentence, done.value
 

@@ -10,16 +10,17 @@ from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.explain.edit import explain
+from gec_lsp.engines.english.gates import GATE, REVIEW, Suspect, Suspicion
 from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.dialects import with_dialects
 from gec_lsp.engines.english.propose.model import like_suspects
 from gec_lsp.engines.english.propose.rules import by_rules
-from gec_lsp.engines.english.score.evidence import Evidence, logistic
+from gec_lsp.engines.english.score.evidence import Evidence
 from gec_lsp.engines.english.score.weighing import Weighed
-from gec_lsp.engines.english.sentence import Proposal, Sentence
+from gec_lsp.engines.english.sentence import Correction, Sentence
 from gec_lsp.engines.english.sggec.beam import Beam, rerank
-from gec_lsp.engines.english.sggec.decoding import Decoding, greedy, serve, together
+from gec_lsp.engines.english.sggec.decoding import Decoding, daring, serve, together
 from gec_lsp.engines.english.sggec.ensemble import Ensemble
 from gec_lsp.engines.english.sggec.interface import Model
 from gec_lsp.engines.english.sggec.loading import load_packs
@@ -29,29 +30,10 @@ from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
 from gec_lsp.engines.english.steps import weighed_edits
 from gec_lsp.packs.manifest import find_pack, read_manifest
 
-# The entry of a pack's thresholds below which a sentence's suspicion skips the decoder.
-GATE = "gate"
-# And that below which a word, unless it is beside one above, is copied without asking the decoder.
-LOCAL = "local"
-
 
 class _Checked(NamedTuple):
-    sentence: Sentence
-    by_rules: list[Proposal]
-    found: Sequence[Weighed] = ()
-
-    @property
-    def suspicion(self) -> float:
-        """The chance that its most suspect word is wrong, or 1 if a rule has found something."""
-        return 1.0 if self.by_rules else logistic(max(self.sentence.suspicions))
-
-    def suspects(self, reading: Reading, least: float) -> set[int]:
-        """The places of the tokens at which an edit may start."""
-        words = {i for i, x in enumerate(self.sentence.suspicions) if logistic(x) >= least}
-        words.update(i for x in self.by_rules for i in x.words)
-        pieces = [*reading.pieces, (len(reading.tokens) - 1, len(reading.tokens))]
-        near = (piece for i in words for piece in pieces[max(0, i - 1) : i + 2])
-        return {place for piece in near for place in range(*piece)}
+    suspect: Suspect
+    found: Sequence[Weighed]
 
 
 class English:
@@ -85,38 +67,40 @@ class English:
     def correct_all(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every edit, however unsure, in order. The caller applies sensitivity and dialect."""
         thresholds = self._calibration.thresholds
-        checked = self._check(texts, thresholds.get(GATE, 0.0), thresholds.get(LOCAL, 0.0))
+        checked = self._check(texts, thresholds)
         shown_from = thresholds["high"]
         return [
-            with_dialects(x.sentence, self._edits(x), shown_from)
+            with_dialects(x.suspect.sentence, self._edits(x), shown_from)
             if (x := checked.get(text))
             else []
             for text in texts
         ]
 
-    def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
-        """For calibration: the sentence's suspicion, and its edits without the gate or dialects."""
-        for checked in self._check([text], 0.0, 0.0).values():
+    def explain(self, text: str) -> tuple[Suspicion, list[tuple[Edit, Evidence]]]:
+        """For calibration: the sentence's suspicion, and its edits without gates or dialects."""
+        for checked in self._check([text], {}).values():
             found = (x.judgement.evidence for x in checked.found)
-            return checked.suspicion, list(zip(self._edits(checked), found, strict=True))
-        return 0.0, []
+            return checked.suspect.suspicion, list(zip(self._edits(checked), found, strict=True))
+        return Suspicion(0.0, 0.0), []
 
     def _edits(self, checked: _Checked) -> list[Edit]:
-        return [explain(checked.sentence, x, self._calibration) for x in checked.found]
+        return [explain(checked.suspect.sentence, x, self._calibration) for x in checked.found]
 
     def parse(self, text: str) -> Parsed:
-        return self._parse([text])[0]
+        return self._read([text])[0].target
 
-    def _parse(self, texts: Sequence[str]) -> list[Parsed]:
-        readings = [self._subwords.read(text) for text in texts]
-        parses = (self._trees(readings) or self.model.read(readings).parses) if readings else []
-        return [Parsed(x.words, parse) for x, parse in zip(readings, parses, strict=True)]
+    def _read(self, texts: Sequence[str]) -> list[Correction]:
+        if not (readings := [self._subwords.read(text) for text in texts]):
+            return []
+        batch = self.model.read(readings, self._trees(readings))
+        parsed = map(Parsed, (x.words for x in readings), batch.parses)
+        return list(map(Correction, parsed, batch.suspicions))
 
     def _trees(self, readings: Sequence[Reading]) -> list[Parse] | None:
         """None if each pack is to parse for itself."""
         return self._parser([x.words for x in readings]) if self._parser else None
 
-    def _check(self, texts: Sequence[str], gate: float, local: float) -> dict[str, _Checked]:
+    def _check(self, texts: Sequence[str], gates: Mapping[str, float]) -> dict[str, _Checked]:
         """Those of the texts that are English, as one batch."""
         english = {x: words for x in texts if is_english(words := split_words(x), self.dictionary)}
         if not english:
@@ -130,21 +114,20 @@ class English:
                 english.items(), readings, batch.parses, batch.suspicions, strict=True
             )
         ]
-        checked = [_Checked(x, by_rules(x)) for x in sentences]
-        suspects = {row: x.sentence for row, x in enumerate(checked) if x.suspicion >= gate}
-        for row, sentence in suspects.items() if self._is_short else ():
-            batch.offers[row].extend(like_suspects(sentence))
+        checked = list(map(Suspect, sentences, readings, map(by_rules, sentences)))
+        suspects = {i: x for i, x in enumerate(checked) if x.suspicion.gate >= gates.get(GATE, 0)}
+        for row, x in suspects.items():
+            x.sentence.reviews.extend(batch.review(row) if batch.review else ())
+        suspects = {i: x for i, x in suspects.items() if x.suspicion.review >= gates.get(REVIEW, 0)}
+        for row, x in suspects.items() if self._is_short else ():
+            batch.offers[row].extend(like_suspects(x.sentence))
         if suspects and (self._beam > 1 or self._partners):
             ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
             batch = batch._replace(advance=ensemble.advance)
             outputs = self._search(ensemble, suspects, readings, trees)
         else:
             decodings = {
-                row: greedy(
-                    x.decoder,
-                    readings[row].tokens,
-                    checked[row].suspects(readings[row], local) if local else None,
-                )
+                row: daring(x.sentence.decoder, x.reading.tokens, x.places(gates), x.bold_places())
                 for row, x in suspects.items()
             }
             outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
@@ -152,14 +135,12 @@ class English:
         found = together(
             batch, {row: _weigh(checked[row], targets.get(row, [])) for row in suspects}
         )
-        return {
-            x.sentence.text: x._replace(found=found.get(row, ())) for row, x in enumerate(checked)
-        }
+        return {x.sentence.text: _Checked(x, found.get(row, ())) for row, x in enumerate(checked)}
 
     def _search(
         self,
         ensemble: Ensemble,
-        sentences: Mapping[int, Sentence],
+        suspects: Mapping[int, Suspect],
         readings: Sequence[Reading],
         trees: Sequence[Parse] | None,
     ) -> dict[int, list[list[int]]]:
@@ -167,8 +148,8 @@ class English:
         lists = serve(
             lambda steps: ensemble.choices(steps, self._beam),
             {
-                row: Beam(x.decoder, readings[row].tokens).search(self._beam, bool(self._rerankers))
-                for row, x in sentences.items()
+                row: Beam(x.decoder, reading.tokens).search(self._beam, bool(self._rerankers))
+                for row, (x, reading, _) in suspects.items()
             },
         )
         if self._rerankers and (rows := [row for row, x in lists.items() if len(x) > 1]):
@@ -179,20 +160,20 @@ class English:
 
     def _corrections(
         self, outputs: Mapping[int, list[list[int]]], readings: Sequence[Reading]
-    ) -> dict[int, list[Parsed]]:
+    ) -> dict[int, list[Correction]]:
         """What the model writes, best first, for the sentences that its best output changes."""
         texts = {}
         for row, ranked in outputs.items():
             changed = (self._subwords.write(x) for x in ranked if x != readings[row].tokens)
             if ranked[0] != readings[row].tokens:
                 texts[row] = [text for text in dict.fromkeys(changed) if text.strip()]
-        parsed = iter(self._parse([text for several in texts.values() for text in several]))
+        parsed = iter(self._read([text for several in texts.values() for text in several]))
         return {row: [next(parsed) for _ in several] for row, several in texts.items()}
 
 
-def _weigh(checked: _Checked, targets: Sequence[Parsed]) -> Decoding[list[Weighed]]:
+def _weigh(suspect: Suspect, targets: Sequence[Correction]) -> Decoding[list[Weighed]]:
     """The best target's edits. A runner-up that differs only in one's fix adds that fix to it."""
-    sentence, ruled = checked.sentence, checked.by_rules
+    sentence, _, ruled = suspect
     found = yield from weighed_edits(sentence, ruled, targets[0] if targets else None)
     for target in targets[1:] if found else ():
         rivals = yield from weighed_edits(sentence, ruled, target)

@@ -1,6 +1,6 @@
 """One sentence while it is being checked, and an edit that is proposed for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -24,12 +24,20 @@ class Sentence:
     subwords: Subwords
     dictionary: Dictionary
     decoder: Decoder = field(default_factory=Decoder)
+    reviews: list[float] = field(default_factory=list)  # The review head's, once it has run.
 
     @cached_property
     def hidden(self) -> set[int]:
         """The words that the model does not see as they are, such as stand-ins."""
         seen = self.source.words
         return {i for i, x in enumerate(self.words) if plain_marks(x.text) != seen[i].text}
+
+
+class Correction(NamedTuple):
+    """What the model writes for a sentence."""
+
+    target: Parsed
+    suspicions: Sequence[float] = ()  # The detection head's log-odds for each of its words.
 
 
 class Judgement(NamedTuple):

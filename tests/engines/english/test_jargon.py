@@ -24,6 +24,12 @@ def test_listed_jargon_and_regular_derivations_are_terms(is_term, words):
     assert [x for x in words.split() if Dictionary().is_term(x) != is_term] == []
 
 
+def test_a_words_slips_are_the_used_words_one_edit_away():
+    slips = Dictionary().slips("Form")
+    assert {"from", "for", "forum", "firm"} <= {*slips}
+    assert {"form", "format", "fomr"}.isdisjoint(slips)
+
+
 def test_the_channel_learns_which_slips_people_make():
     slip, term = {"swapped": 1.0}, {"term": 1.0}
     weights = fit([[slip, term]] * 20 + [[term, {"first letter": 1.0}]] * 20)

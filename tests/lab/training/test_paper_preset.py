@@ -149,7 +149,10 @@ def test_learnt_subwords_spell_any_sentence_word_by_word(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('extends = "none"', "extends must be default or guided or open or paper, not none"),
+        (
+            'extends = "none"',
+            "extends must be default or guided or learner or open or paper or reviewed, not none",
+        ),
         ('extends = "default"\narchitecture.from_scratch = true', "rank and frozen_layers of 0"),
         ('extends = "paper"\narchitecture.dropout = 1', "below 1"),
         ('extends = "paper"\nround_sentences = 0', "above 0"),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from itertools import chain
+from string import ascii_lowercase
 
 import hunspell
 from rapidfuzz import process
@@ -73,6 +74,14 @@ class Dictionary:
 
     def is_common(self, word: str) -> bool:
         return self.count(word) > 1
+
+    def slips(self, word: str) -> list[str]:
+        """The words of the training prose that are one edit from it, in small letters."""
+        lower, found = word.lower(), set[str]()
+        for head, tail in ((lower[:at], lower[at:]) for at in range(len(lower) + 1)):
+            found |= {head + tail[1:], head + tail[1::-1] + tail[2:]}
+            found |= {head + x + rest for x in ascii_lowercase for rest in (tail, tail[1:])}
+        return sorted(found & table("counts").keys() - {lower})
 
     def are_dialects(self, word: str, other: str) -> bool:
         """Whether the two are one word, as each side of the Atlantic spells it."""

@@ -24,6 +24,12 @@ _REJOIN = 5
 _DRAFT = 17
 # Candidates are compared up to this many tokens past their last difference.
 _CONTEXT = 3
+# The tokens are in order of frequency. Those below this are small words, marks and endings.
+_SMALL = 100
+# How much of a guessed draft is read. So few positions cost hardly more than one.
+_GUESS = 6
+# The least chance of a second choice that is tried.
+_WORTH_DARING = 0.05
 
 
 def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
@@ -57,6 +63,7 @@ class Decoder:
     def __init__(self) -> None:
         self._best: dict[tuple[int, ...], int] = {}
         self._chances: dict[tuple[tuple[int, ...], int], float] = {}
+        self.seconds: dict[tuple[int, ...], tuple[float, int]] = {}  # With its chance first.
 
     def best(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[int]:
         if tuple(prefix) not in self._best:
@@ -77,28 +84,36 @@ class Decoder:
     def _ask(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[None]:
         output = [*prefix, *draft]
         predictions = yield Step(output, len(prefix))
-        for length, (best, best_chance, own_chance) in enumerate(predictions, len(prefix)):
+        for length, x in enumerate(predictions, len(prefix)):
             before = tuple(output[:length])
-            self._best[before] = best
-            self._chances[before, best] = best_chance
-            self._chances[before, output[length]] = own_chance
+            self._best[before], self.seconds[before] = x.best, (x.second_chance, x.second)
+            if x.second_chance:
+                self._chances[before, x.second] = x.second_chance
+            self._chances[before, x.best] = x.best_chance
+            self._chances[before, output[length]] = x.own_chance
 
 
 def greedy(
-    decoder: Decoder, source: Sequence[int], suspects: Collection[int] | None = None
+    decoder: Decoder,
+    source: Sequence[int],
+    suspects: Collection[int] | None = None,
+    opening: Sequence[int] = (),
 ) -> Decoding[list[int] | None]:
     """Input-guided decoding (Sun et al. 2021): greedy decoding, with the source as its draft.
 
     Given the places of `suspects` in the source, an edit may start only at those, and the rest is
-    copied unasked. None if the model runs on, far past the length of the source.
+    copied unasked. The output begins with `opening`, whatever the model says. None if the model
+    runs on, far past the length of the source.
     """
     suspects = range(len(source)) if suspects is None else suspects
     end = max(suspects, default=0) + 1 + _CONTEXT
     output: list[int] = []
     cursor, copied, draft = 0, _CONTEXT, source[:end]
     while len(output) < longest_output(source):
+        if len(output) < len(opening):
+            token = opening[len(output)]
         # Just after an edit the cursor is a guess, which the next tokens must bear out.
-        if cursor in suspects or copied < _CONTEXT:
+        elif cursor in suspects or copied < _CONTEXT:
             token = yield from decoder.best(output, draft)
         else:
             token = source[cursor]
@@ -109,8 +124,27 @@ def greedy(
         cursor, draft = rejoin(source, cursor, token)
         if copied > len(output):  # Nothing has changed yet, so the whole draft is likely to hold.
             draft = source[cursor:]
-        draft = draft[: max(end - cursor, _CONTEXT)]
+        draft = (draft or _guess(source, cursor, token))[: max(end - cursor, _CONTEXT)]
     return None
+
+
+def _guess(source: Sequence[int], cursor: int, token: int) -> Sequence[int]:
+    """A small token before a larger one is likely put in, and any other to replace one."""
+    return source[cursor + (not token < _SMALL <= source[cursor]) :][:_GUESS]
+
+
+def daring(
+    decoder: Decoder, source: Sequence[int], suspects: Collection[int] | None, bold: Collection[int]
+) -> Decoding[list[int] | None]:
+    """As `greedy`. If that changes nothing, it takes the best second choice at a `bold` place."""
+    output = yield from greedy(decoder, source, suspects)
+    if output != list(source):
+        return output
+    seconds = [(*x, place) for place in bold if (x := decoder.seconds.get(tuple(source[:place])))]
+    chance, token, place = max(seconds, default=(0.0, 0, 0))
+    if chance < _WORTH_DARING:
+        return output
+    return (yield from greedy(decoder, source, suspects, [*source[:place], token]))
 
 
 def longest_output(source: Sequence[int]) -> int:

@@ -25,6 +25,8 @@ class Prediction(NamedTuple):
     best: int
     best_chance: float
     own_chance: float  # Of the token that the output has there.
+    second: int = 0
+    second_chance: float = 0.0
 
 
 class Batch(NamedTuple):
@@ -39,6 +41,8 @@ class Batch(NamedTuple):
     distributions: Callable[[Sequence[tuple[int, Step]]], Iterator[Distributions]]
     # To be filled before the first step: more tokens that a short output layer scores for each.
     offers: Sequence[list[int]] = ()
+    # If there is a review head: its log-odds for each word of a sentence. The upper layers run.
+    review: Callable[[int], list[float]] | None = None
 
 
 class Model(Protocol):

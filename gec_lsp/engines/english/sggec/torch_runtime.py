@@ -90,8 +90,9 @@ class TorchRuntime:
         def advance(steps: Mapping[int, Step]) -> list[list[Prediction]]:
             parts = []
             for chances, own in decode([*steps.items()]):
-                best_chance, best = chances.max(-1)
-                parts.append((best, best_chance, chances.gather(-1, own[..., None])[..., 0]))
+                (most, next_most), (best, second) = (x.unbind(-1) for x in chances.topk(2))
+                own_chance = chances.gather(-1, own[..., None])[..., 0]
+                parts.append((best, most, own_chance, second, next_most))
             columns = (torch.cat(column).tolist() for column in zip(*parts, strict=True))
             return [
                 list(map(Prediction, tokens[: len(step.output) - step.start], *chances))
@@ -104,8 +105,17 @@ class TorchRuntime:
             for chances, _ in decode(asked):
                 yield torch.cat([x[: next(counts)] for x in chances])
 
-        by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
-        return Batch(list(parses), by_word, advance, distributions, offers)
+        def by_word(scores: Tensor) -> list[list[float]]:
+            return [x[:n] for x, n in zip(scores.tolist(), lengths, strict=True)]
+
+        @cache
+        @torch.inference_mode()
+        def reviews() -> list[list[float]]:
+            assert model.review
+            return by_word(model.review(memory().float(), pooling))
+
+        review = (lambda row: reviews()[row]) if model.review else None
+        return Batch(list(parses), by_word(suspicions), advance, distributions, offers, review)
 
     def _parse(
         self, words: Tensor, present: Tensor, lengths: list[int]

@@ -10,8 +10,7 @@ def _dense(graph: Graph, dense: Dense, states: str) -> str:
 
 def _layer(graph: Graph, layer: Layer, states: str, head_width: int) -> str:
     parts = graph.split(_dense(graph, layer.qkv, states), 3)
-    query, key, value = (graph.heads(part, layer.heads) for part in parts)
-    mixed = graph.attend(graph.op("Mul", query, head_width**-0.5), key, value, 0.0)
+    mixed = graph.attend(parts, layer.heads, scale=head_width**-0.5)
     update = _dense(graph, layer.out, mixed)
     states = graph.layer_norm(layer.attention_norm, graph.op("Add", states, update))
     update = _dense(graph, layer.shrink, graph.op("Gelu", _dense(graph, layer.expand, states)))

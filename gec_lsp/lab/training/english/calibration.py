@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_lsp.core.progress import Report
-from gec_lsp.engines.english.engine import GATE, LOCAL, English
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.gates import GATE, LOCAL, REVIEW
 from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.evaluation.english import clean_prose
@@ -80,7 +81,7 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """What each threshold would give, with `errors` to find and so many `clean` sentences."""
     chances = [confidence(edit.evidence, weights) for edit in edits]
-    for threshold in (step / 100 for step in range(20, 101)):
+    for threshold in (step / 100 for step in range(5, 101)):
         shown = [edit for edit, chance in zip(edits, chances, strict=True) if chance >= threshold]
         right = sum(edit.right for edit in shown)
         wrong = sum(edit.wrong for edit in shown if edit.corpus not in clean)
@@ -94,7 +95,9 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
     return max(options, key=lambda x: (x.ceiling <= most_alarms, x.score.f(beta)))
 
 
-def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int) -> float:
+def highest_gate(
+    edits: Sequence[Judged], calibration: Calibration, errors: int, head: str = GATE
+) -> float:
     """The last gate before one costs more than it may at any sensitivity."""
     chances = [confidence(edit.evidence, calibration.weights) for edit in edits]
 
@@ -102,7 +105,7 @@ def highest_gate(edits: Sequence[Judged], calibration: Calibration, errors: int)
         shown = [
             edit
             for edit, chance in zip(edits, chances, strict=True)
-            if chance >= threshold and edit.suspicion >= gate
+            if chance >= threshold and getattr(edit.suspicion, head) >= gate
         ]
         right = sum(edit.right for edit in shown)
         return Score(right, sum(edit.wrong for edit in shown), errors - right).f()
@@ -135,13 +138,17 @@ def calibration_for(
         chosen[name] = choose(list(outcomes(shown, weights, errors[scored], clean)), *goal)
     thresholds = {name: outcome.threshold for name, outcome in chosen.items()}
     # Essays have several errors in a sentence, so they alone would hide what the gate misses.
-    gate = min(
-        highest_gate([x for x in edits if x.corpus == corpus], Calibration(weights, thresholds), n)
-        for corpus, n in errors.items()
+    ungated, is_reviewed = (
+        Calibration(weights, {**thresholds}),
+        any(x.suspicion.review < 1 for x in edits),
     )
-    thresholds[GATE] = gate
+    for head in (GATE, REVIEW) if is_reviewed else (GATE,):
+        thresholds[head] = min(
+            highest_gate([x for x in edits if x.corpus == corpus], ungated, count, head)
+            for corpus, count in errors.items()
+        )
     if not for_essays:
-        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate}
+        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: thresholds[head]}
     return Calibration(weights, thresholds), chosen
 
 
@@ -176,10 +183,14 @@ def calibrate_pack(
     judged = judge_pack(English(pack, report), folders, sample, report, use_essays=use_essays)
     calibration, chosen = calibration_for(*judged)
     write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
-    gate = calibration.thresholds[GATE]
+    gates = [
+        f"{x} {calibration.thresholds[x]:.3f}"
+        for x in (GATE, REVIEW)
+        if x in calibration.thresholds
+    ]
     return [
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "
         + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
         for name, (threshold, score, rates, _) in chosen.items()
-    ] + [f"gate: a sentence skips the decoder below a suspicion of {gate:.3f}"]
+    ] + [f"a sentence skips the decoder below these suspicions: {', '.join(gates)}"]

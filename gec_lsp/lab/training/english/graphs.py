@@ -1,4 +1,7 @@
-"""The model as four ONNX graphs. Each function mirrors the `forward` of the module it takes."""
+"""The model as five ONNX graphs. Each function mirrors the `forward` of the module it takes.
+
+They take no padding.
+"""
 
 import numpy as np
 from onnx import TensorProto
@@ -10,35 +13,28 @@ from gec_lsp.engines.english.sggec.model.guide import GAIN, Guide
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.model.syntax import SyntaxEncoder
-from gec_lsp.engines.english.sggec.subwords import PAD
 from gec_lsp.lab.training.shared.onnx_builder import FLOAT, INT64, Graph
 
 
 def _norm(g: Graph, norm: t5.Norm, states: str) -> str:
-    mean_square = g.op("ReduceMean", g.op("Mul", states, states), [-1])
-    size = g.op("Sqrt", g.op("Add", mean_square, t5.NORM_EPSILON))
-    return g.op("Mul", g.op("Div", states, size), g.weight(norm))
+    return g.op("SimplifiedLayerNormalization", states, g.weight(norm), epsilon=t5.NORM_EPSILON)
 
 
-def _padding_bias(g: Graph, source: str) -> str:
-    return g.op("Unsqueeze", g.op("Where", g.op("Equal", source, PAD), t5.MASKED, 0.0), [1, 2])
+def _by_head(g: Graph, table: str) -> str:
+    """From (query, key, head) to a bias."""
+    return g.op("Unsqueeze", g.op("Transpose", table, perm=[2, 0, 1]), [0])
 
 
 def _position_bias(g: Graph, positions: t5.PositionBias) -> str:
-    table = g.op("Gather", g.weight(positions), g.input("buckets", INT64, 2))
-    return g.op("Transpose", table, perm=[2, 0, 1])
+    return _by_head(g, g.op("Gather", g.weight(positions), g.input("buckets", INT64, 2)))
 
 
 def _self_attention(
     g: Graph, layer: t5.SelfAttention, states: str, bias: str, cache: str = ""
 ) -> str:
     projected = g.split(g.project(layer.qkv, _norm(g, layer.norm, states)), 3)
-    query, *memory = (g.heads(x, layer.heads) for x in projected)
-    if cache:
-        for index, name in enumerate((f"{cache}.key", f"{cache}.value")):
-            memory[index] = g.op("Concat", g.input(f"past.{name}", FLOAT, 4), memory[index], axis=2)
-            g.output(f"present.{name}", memory[index])
-    return g.op("Add", states, g.project(layer.out, g.attend(query, memory[0], memory[1], bias)))
+    mixed = g.attend(projected, layer.heads, bias, cache=cache)
+    return g.op("Add", states, g.project(layer.out, mixed))
 
 
 def _feed_forward(g: Graph, layer: t5.FeedForward, states: str) -> str:
@@ -54,9 +50,8 @@ def _packed_attention(
 
     def attend(projected: str) -> str:
         length = g.op("Shape", projected, start=1, end=2)
-        own = g.op("Slice", bias, [0, 0], g.op("Concat", length, length, axis=0), [1, 2])
-        query, key, value = (g.heads(x, layer.heads) for x in g.split(projected, 3))
-        return g.attend(query, key, value, own)
+        own = g.op("Slice", bias, [0, 0], g.op("Concat", length, length, axis=0), [2, 3])
+        return g.attend(g.split(projected, 3), layer.heads, own)
 
     mixed = g.each(g.project(layer.qkv, _norm(g, layer.norm, states)), lengths, attend)
     return g.op("Add", states, g.project(layer.out, mixed))
@@ -104,19 +99,12 @@ def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) 
 
 def _detection(g: Graph, head: Detection, words: str, present: str, distances: str) -> str:
     own = g.quantised(head.narrow, words)
-    absent = g.op("Unsqueeze", g.op("Sub", 1.0, g.transposed(present)), [1])
+    absent = g.op("Mul", g.op("Sub", 1.0, g.transposed(present)), t5.MASKED)
     for layer in head.stack:
-        query, key, value = g.split(
-            g.quantised(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3
-        )
-        query, key, value = (
-            g.heads(x, HEADS) for x in (g.op("Mul", query, layer.scale), key, value)
-        )
-        near = g.op(
-            "Transpose", g.op("Gather", g.weight(layer.distance), distances), perm=[2, 0, 1]
-        )
-        bias = g.op("Add", near, g.op("Mul", absent, t5.MASKED))
-        own = g.op("Add", own, g.linear(layer.out, g.attend(query, key, value, bias)))
+        qkv = g.split(g.quantised(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3)
+        near = _by_head(g, g.op("Gather", g.weight(layer.distance), distances))
+        mixed = g.attend(qkv, HEADS, g.op("Add", near, absent), layer.scale)
+        own = g.op("Add", own, g.linear(layer.out, mixed))
         hidden = g.op("Gelu", g.quantised(layer.inward, g.layer_norm(layer.norm, own)))
         own = g.op("Add", own, g.quantised(layer.outward, hidden))
     own = g.op("Mul", g.layer_norm(head.norm, own) if head.norm else g.op("Gelu", own), present)
@@ -151,15 +139,9 @@ def _syntax(g: Graph, encoder: SyntaxEncoder, states: str, pooling: str) -> str:
         arcs = g.op("Concat", g.op("MatMul", governors, nodes), labels, nodes, axis=-1)
         both = [g.op("Relu", g.linear(way, arcs)) for way in (layer.outgoing, layer.incoming)]
         relations = g.op("Concat", *both, axis=1)
-        query, key, value = (
-            g.heads(g.linear(linear, x), layer.heads)
-            for linear, x in (
-                (layer.query, nodes),
-                (layer.key, relations),
-                (layer.value, relations),
-            )
-        )
-        joined = g.linear(layer.out, g.attend(query, key, value, bias))
+        keyed = (g.linear(x, relations) for x in (layer.key, layer.value))
+        mixed = g.attend([g.linear(layer.query, nodes), *keyed], layer.heads, bias)
+        joined = g.linear(layer.out, mixed)
         nodes = g.layer_norm(layer.attention_norm, g.op("Add", nodes, joined))
         update = g.linear(layer.outward, g.op("Relu", g.linear(layer.inward, nodes)))
         nodes = g.layer_norm(layer.norm, g.op("Add", nodes, update))
@@ -198,9 +180,8 @@ def words_graph(g: Graph, model: SGGEC) -> None:
 
 
 def upper_graph(g: Graph, model: SGGEC) -> None:
-    """The rest of both encoders, whose output it gives as the keys and values for decoding."""
-    source, states = g.input("source", INT64, 2), g.input("lower", FLOAT, 3)
-    bias = g.op("Add", _position_bias(g, model.encoder.positions), _padding_bias(g, source))
+    """The rest of both encoders, and the review head."""
+    states, bias = g.input("lower", FLOAT, 3), _position_bias(g, model.encoder.positions)
     for upper in model.encoder.upper:
         states = _self_attention(g, upper.attention, states, bias)
         states = _feed_forward(g, upper.feed_forward, states)
@@ -211,6 +192,12 @@ def upper_graph(g: Graph, model: SGGEC) -> None:
         memory = g.op("Add", g.op("Mul", memory, model.sizes.beta), guided)
     if model.review:
         g.output("review", _review(g, model.review, memory, pooling))
+    g.output("memory", memory)
+
+
+def keys_graph(g: Graph, model: SGGEC) -> None:
+    """What the decoder reads of the encoders' output."""
+    memory = g.input("memory", FLOAT, 3)
     for index, layer in enumerate(model.decoder.stack):
         key, value = g.split(g.project(layer.cross.kv, memory), 2)
         g.output(f"cross.{index}.key", g.heads(key, layer.cross.heads))
@@ -241,21 +228,18 @@ def _scores(g: Graph, model: SGGEC, states: str) -> str:
 
 def decoder_graph(g: Graph, model: SGGEC) -> None:
     """Any number of new tokens, after a cache of any length."""
-    source = g.input("source", INT64, 2)
     future = g.op("Where", g.input("future", TensorProto.BOOL, 2), t5.MASKED, 0.0)
     bias = g.op("Add", _position_bias(g, model.decoder.positions), future)
-    padding, states = _padding_bias(g, source), g.rows(model.embedding, "previous", 2)
-    biases = [padding] * len(model.decoder.stack)
+    states, biases = g.rows(model.embedding, "previous", 2), [""] * len(model.decoder.stack)
     if guide := model.guide:
         offsets = g.input("offsets", INT64, 3)
         table = g.op("Gather", g.op("Mul", g.weight(guide.cross), GAIN), offsets)
         biases = g.split(g.op("Transpose", table, perm=[0, 3, 1, 2]), len(biases), 1)
-        biases = [g.op("Add", padding, x) for x in biases]
     for index, layer in enumerate(model.decoder.stack):
         states = _self_attention(g, layer.attention, states, bias, cache=str(index))
         query = g.project(layer.cross.q, _norm(g, layer.cross.norm, states))
         key, value = (g.input(f"cross.{index}.{x}", FLOAT, 4) for x in ("key", "value"))
-        mixed = g.attend(g.heads(query, layer.cross.heads), key, value, biases[index])
+        mixed = g.attend([query, key, value], layer.cross.heads, biases[index])
         states = g.op("Add", states, g.project(layer.cross.out, mixed))
         states = _feed_forward(g, layer.feed_forward, states)
     states = _norm(g, model.decoder.norm, states)
@@ -269,7 +253,7 @@ def decoder_graph(g: Graph, model: SGGEC) -> None:
         if guide:
             near = g.op("Gather", g.op("Mul", g.weight(guide.copy), GAIN), offsets)
             scores, gate = g.op("Add", scores, near), g.op("Add", gate, lean)
-        attention = g.op("Softmax", g.op("Add", scores, g.op("Squeeze", padding, [1])))
+        attention = g.op("Softmax", scores)
         eta = g.op("Sigmoid", gate)
         columns = g.input("columns", INT64, 2)  # Those of the source's tokens.
         probabilities = g.op(
@@ -287,5 +271,6 @@ GRAPHS = {
     "lower.onnx": lower_graph,
     "words.onnx": words_graph,
     "upper.onnx": upper_graph,
+    "keys.onnx": keys_graph,
     "decoder.onnx": decoder_graph,
 }

@@ -116,7 +116,7 @@ def _from_pack(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
     switches: dict[str, Any] = dict.fromkeys(run.without, False)
     if run.recipe.architecture.right_to_left:
         switches |= {"right_to_left": True, "guide_width": 0}  # A cursor moves forwards.
-    sizes = reshaped(dataclasses.replace(manifest.architecture, **switches), run.recipe.reshape)
+    sizes = dataclasses.replace(reshaped(manifest.architecture, run.recipe.reshape), **switches)
     model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
     carry_over(weights, manifest.architecture, model)
     if sizes.likely_tokens != manifest.architecture.likely_tokens:

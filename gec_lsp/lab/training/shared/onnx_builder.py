@@ -14,6 +14,8 @@ from gec_lsp.packs.slots import FILLED, Slot
 
 FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64
 _PAGE = 4096
+# onnxruntime's own operators. A small node costs more to start than to run, and each saves several.
+_FUSED = "com.microsoft"
 
 # The name of a tensor in the graph, or a constant.
 Value = str | float | int | list[int] | np.ndarray[Any, Any] | np.generic
@@ -141,13 +143,15 @@ class Graph:
         size = inputs * outputs
         matrix = self._external(f"{name}/int8", "int8", [inputs, outputs], offset)
         matrix_scale = self._external(f"{name}/scale", "float32", [outputs], offset + size)
-        peak = self.op("ReduceMax", self.op("Abs", states), [-1])
-        scale = self.op("Max", self.op("Mul", peak, 1 / 127), 1e-30)
-        integers = self.op("QuantizeLinear", self.op("Div", states, scale), 1.0, np.uint8(128))
-        product = self.op(
-            "Cast", self.op("MatMulInteger", integers, matrix, np.uint8(128)), to=FLOAT
+        peak, step, zero = (
+            self.op("ReduceMax", self.op("Abs", states), [-1]),
+            1 / 127,
+            np.uint8(128),
         )
-        return self.op("Mul", self.op("Mul", product, scale), matrix_scale)
+        # A row of zeros becomes arbitrary integers, whose product its peak turns back to zeros.
+        integers = self.op("QuantizeLinear", self.op("Div", states, peak), step, zero)
+        factors = integers, matrix, step, matrix_scale, zero
+        return self.op("Mul", self.op("MatMulIntegerToFloat", *factors, domain=_FUSED), peak)
 
     def linear(self, layer: nn.Linear, states: str) -> str:
         product = self.op("MatMul", states, self.op("Transpose", self.weight(layer.weight)))
@@ -171,13 +175,25 @@ class Graph:
             "Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3]
         )
 
-    def attend(self, query: str, key: str, value: str, bias: Value) -> str:
-        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
-        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias)), value)
-        return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
+    def attend(
+        self, qkv: Sequence[str], heads: int, bias: str = "", scale: float = 1.0, cache: str = ""
+    ) -> str:
+        """The keys and values may come by `heads`. `bias` is (1, head or 1, query, key).
+
+        With a `cache`, they follow those of the inputs `past.*`, and all go out as `present.*`.
+        """
+        names = [f"{cache}.{x}" for x in ("key", "value") if cache]
+        pasts = [self.input(f"past.{name}", FLOAT, 4) for name in names]
+        inputs, options = (*qkv, "", "", bias, *pasts), {"num_heads": heads, "scale": scale}
+        mixed, *presents = self.ops(
+            "MultiHeadAttention", 1 + len(names), *inputs, domain=_FUSED, **options
+        )
+        for name, present in zip(names, presents, strict=True):
+            self.output(f"present.{name}", present)
+        return mixed
 
     def model(self) -> onnx.ModelProto:
-        opsets = [helper.make_opsetid("", 20)]
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_FUSED, 1)]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=9)
         helper.set_model_props(model, self._tables)
         return model

@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from gec_lsp.core.cores import usable_cores
-from gec_lsp.engines.english.engine import GATE, English
+from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.gates import GATE
 from gec_lsp.packs.manifest import (
     MANIFEST,
     Calibration,

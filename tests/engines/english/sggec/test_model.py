@@ -9,7 +9,7 @@ import transformers
 
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.sggec.decoding import Decoder, compare, greedy, together
+from gec_lsp.engines.english.sggec.decoding import Decoder, compare, daring, greedy, together
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.positions import buckets
@@ -128,7 +128,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
     words = [f" {x}" for x in "the cat cats is are a of , . to it's - teh Tom 12 \ufffc".split()]
     noise = Subwords(tiny[0] / TOKENIZER).read("the cat, is a 'of'. 3").tokens[:-1]
 
-    def careless(decoder, source, suspects):
+    def careless(decoder, source, *places):
         output = list(source)
         for _ in range(3):
             at, start = rng.randrange(len(output)), rng.randrange(len(noise))
@@ -141,7 +141,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
     def protected(text):
         return re.sub(r"[A-Za-z ,.;:?!'’-]", "", text)
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.greedy", careless)
+    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", careless)
     total = 0
     for _ in range(400):
         text = " ".join(random_text(rng, 12, words * 6 + AWKWARD).split())
@@ -294,6 +294,47 @@ def test_the_decoder_reads_little_past_the_last_suspect_and_edits_nothing_else()
     assert model.run(greedy(Decoder(), source, {4, 5})) == [source]
     assert [len(step.output) for step in asked] == [9]
     assert (model.run(greedy(Decoder(), source, set())), len(asked)) == ([source], 1)
+
+
+@pytest.mark.parametrize(
+    "target",
+    [[200, 8, 300, 400, 500, 600, END], [200, 301, 400, 500, 600, END]],
+    ids=["a small word put in", "a word replaced"],
+)
+def test_a_sentence_with_one_edit_takes_two_passes(target):
+    model = Scripted(target)
+    assert model.run(greedy(Decoder(), [200, 300, 400, 500, 600, END], {1})) == [target]
+    assert model.passes == 2
+
+
+class Doubting(Scripted):
+    """It copies, but has 7 for its second choice, with these chances at each place."""
+
+    def __init__(self, source, chances):
+        super().__init__(source)
+        self.chances = chances
+
+    def predict(self, source, output, start):
+        for length in range(start, len(output)):
+            best = source[min(len(source) - 1, sum(x != 7 for x in output[:length]))]
+            own = 0.5 if output[length] == best else 0.01
+            yield Prediction(best, 0.5, own, 7, self.chances.get(length, 0.001))
+
+
+@pytest.mark.parametrize(
+    ("bold", "expected"),
+    [({1, 2, 3}, [20, 30, 7, 40, 50]), ({1}, [20, 7, 30, 40, 50]), ({3}, None), (set(), None)],
+)
+def test_a_copy_gives_way_to_the_likeliest_second_choice_at_a_bold_place(bold, expected):
+    source = [20, 30, 40, 50, END]
+    model = Doubting(source, {1: 0.2, 2: 0.4, 3: 0.01})
+    assert model.run(daring(Decoder(), source, None, bold)) == [[*(expected or source[:-1]), END]]
+
+
+def test_no_second_choice_displaces_an_edit_that_the_model_prefers():
+    source, target = [20, 30, 40, 50, END], [20, 30, 40, END]
+    model = Doubting(target, {1: 0.4})
+    assert model.run(daring(Decoder(), source, None, {1})) == [target]
 
 
 def test_a_correct_sentence_takes_one_pass_and_a_runaway_is_stopped():

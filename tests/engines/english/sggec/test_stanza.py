@@ -85,11 +85,11 @@ def test_its_tags_classify_the_edits(models, tiny, tmp_path, monkeypatch):
     pack = TinyPack(tiny, tmp_path / "pack")  # Its own parser knows no preposition.
     engine = English(pack.folder, silent, search=Search(parser="stanza", stanza_models=str(models)))
 
-    def write(decoder, source, suspects):
+    def write(decoder, source, *places):
         yield from ()
         return engine._subwords.read("Dogs sit on mats").tokens
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.greedy", write)
+    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
     assert [edit.code for edit in engine.correct("Dogs sit mats")] == ["M:PREP"]
     assert engine.parse("Dogs sit on mats").parse.relations[3] == "obl:place"
 
