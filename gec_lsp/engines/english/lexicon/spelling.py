@@ -81,7 +81,7 @@ class Dictionary:
         for head, tail in ((lower[:at], lower[at:]) for at in range(len(lower) + 1)):
             found |= {head + tail[1:], head + tail[1::-1] + tail[2:]}
             found |= {head + x + rest for x in ascii_lowercase for rest in (tail, tail[1:])}
-        return sorted(found & table("counts").keys() - {lower})
+        return sorted(x for x in found - {lower} if self.count(x))
 
     def are_dialects(self, word: str, other: str) -> bool:
         """Whether the two are one word, as each side of the Atlantic spells it."""
