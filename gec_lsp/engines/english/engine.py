@@ -1,5 +1,6 @@
 """Sentences in, their edits out."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -117,7 +118,8 @@ class English:
         checked = list(map(Suspect, sentences, readings, map(by_rules, sentences)))
         suspects = {i: x for i, x in enumerate(checked) if x.suspicion.gate >= gates.get(GATE, 0)}
         for row, x in suspects.items():
-            x.sentence.reviews.extend(batch.review(row) if batch.review else ())
+            amendments = batch.review(row) if batch.review else ()
+            x.sentence.reviews.extend(map(operator.add, x.sentence.suspicions, amendments))
         suspects = {i: x for i, x in suspects.items() if x.suspicion.review >= gates.get(REVIEW, 0)}
         for row, x in suspects.items() if self._is_short else ():
             batch.offers[row].extend(like_suspects(x.sentence))

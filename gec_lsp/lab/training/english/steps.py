@@ -60,7 +60,7 @@ class _Objective(nn.Module):
 
     def _loss(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
         loss, surprisal, tokens = (
-            detection_loss(self.model, batch)
+            detection_loss(self.model, batch, self._trees)
             if stage.detection_only
             else joint_loss(self.model, batch, self._trees, self._recipe.losses)
         )

@@ -59,7 +59,7 @@ class Detection(nn.Module):
 
 
 class Review(nn.Module):
-    """A second opinion, from the encoder's output. It too judges a word with its neighbours."""
+    """What the encoder's output adds to the detection head's log-odds for each word."""
 
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
