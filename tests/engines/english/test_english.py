@@ -82,6 +82,19 @@ def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch)
     assert residue("She has written the report.") < 0 < residue("She has writes the report.")
 
 
+def test_half_of_a_rewrite_is_weighed_as_it_would_stand_alone(english, monkeypatch):
+    def margins(correction):
+        def write(decoder, source, *places):
+            yield from ()
+            return english._subwords.read(correction).tokens
+
+        monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
+        return [evidence["margin"] for _, evidence in english.explain("He was in the time.")[1]]
+
+    halves = [*margins("He was on the time."), *margins("He was in time.")]
+    assert margins("He was on time.") == pytest.approx(halves, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("text", "noun", "verb"),
     [

@@ -136,6 +136,15 @@ def test_a_word_that_is_named_apposed_or_said_both_ways_is_left(written, offered
     assert bool(checked(written)[1]) == offered
 
 
+@pytest.mark.parametrize(
+    ("verbs", "joint", "offered"),
+    [("are>is", "and", False), ("is>are", "and", True), ("are>is", "or", True)],
+)
+def test_a_plural_verb_after_joined_subjects_is_left(verbs, joint, offered):
+    subject = f"Heat/NN/nsubj/bad {joint}/CC/cc/dust dust/NN/conj/Heat"
+    assert bool(checked(f"{subject} [{verbs}]/VBZ/cop/bad bad/JJ .")[1]) == offered
+
+
 def test_a_rules_fix_outlasts_the_models_choice_of_another_word():
     [edit] = checked("They [belief>think]/VBP it .")[1]
     assert edit.replacements == ("believe",)

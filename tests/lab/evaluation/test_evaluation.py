@@ -14,7 +14,7 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     retokenise,
     score,
 )
-from gec_lsp.lab.training.english.calibration import choose, fit, outcomes
+from gec_lsp.lab.training.english.calibration import HARM, choose, fit, outcomes
 from gec_lsp.lab.training.english.judging import Judged
 from tests.support.common import COMMAND
 
@@ -93,6 +93,16 @@ def test_calibration_recovers_the_true_chances():
         right = rng.random() < confidence(evidence, truth)
         edits.append(Judged(evidence, right, not right, "essays", number))
     assert fit(edits) == pytest.approx(truth, abs=0.2)
+
+
+def test_a_wrong_change_of_a_content_word_counts_as_several_false_alarms():
+    edits = [
+        Judged({code: 1.0}, right, not right, "fixes", 0)
+        for code in ("R:NOUN", "M:DET")
+        for right in [True, False] * 500
+    ]
+    chances = [confidence({code: 1.0}, fit(edits)) for code in ("R:NOUN", "M:DET")]
+    assert chances == pytest.approx([1 / (1 + HARM), 1 / 2], abs=0.01)
 
 
 def test_a_threshold_gives_up_score_to_keep_false_alarms_down():

@@ -375,6 +375,7 @@ def test_synthetic_errors(data, code, expected):
     [
         ("homophone", "It 's lost its way", {"Its lost its way", "It's lost it's way"}),
         ("homophone", "We could have gone", {"We could of gone"}),
+        ("mistyped", "Read data", {"Read date"}),
         (
             "distant agreement",
             "Lists/NNS/nsubj/long of names are/VBP/cop/long long/JJ",

@@ -5,7 +5,13 @@ from itertools import product
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
 from gec_lsp.engines.english.edits.classifier import classify, is_punctuation, lemmas
-from gec_lsp.engines.english.explain.agreement import number_of, predicate_of, subject_of, word_at
+from gec_lsp.engines.english.explain.agreement import (
+    mends_agreement,
+    number_of,
+    predicate_of,
+    subject_of,
+    word_at,
+)
 from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.lexicon.dialects import are_variants
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
@@ -64,13 +70,21 @@ def _is_apposed(change: Change, source: Parsed, target: Parsed) -> bool:
 
 
 def _is_notional(change: Change, source: Parsed, target: Parsed) -> bool:
-    """Whether it changes the number of a verb after "any of them", or "data", which take either."""
+    """Whether it changes the number of a verb after "any of them", or "data", which take either.
+
+    Joined subjects may name one thing, but a plural verb after them is never wrong.
+    """
     these, those = change
     if len(these) != 1 or len(those) != 1 or classify(change, source, target) != "R:VERB:SVA":
         return False
     found = subject_of(source, these[0])
-    if not found or len(found[1]) != 1:
+    if not found:
         return False
+    if len(found[1]) != 1:
+        joined = "and" in source.lower(found[1]) and found[1].stop <= these[0]
+        return joined and mends_agreement(
+            source.lower(these)[0], target.lower(those)[0], "singular"
+        )
     word, following = word_at(source, found[1][0]), source.lower(range(found[1].stop, these[0]))
     if word in ("any", "none", "either", "neither") and following[:1] == ["of"]:
         return _has_plural(source, range(found[1].stop, these[0]))

@@ -19,14 +19,16 @@ _SURE, _LIKELY = 3.0, 1.0
 
 def propose(sentence: Sentence) -> Iterator[Proposal]:
     source, words = sentence.source, sentence.words
+    lower = source.lower(range(len(words)))
     for size in (2, 1):
         for start in range(size, len(words) - size + 1):
+            if lower[start - size : start] != lower[start : start + size]:
+                continue
             first, second = range(start - size, start), range(start, start + size)
             text = " ".join(source.lower(second))
             span = Span(words[start - 1].end, words[second[-1]].end)
             if (
-                source.lower(first) == source.lower(second)
-                and span.of(sentence.text) == f" {text}"
+                span.of(sentence.text) == f" {text}"
                 and text.replace(" ", "").isalpha()
                 and not (text in _TWICE or (len(text) == 1 and text != "a"))
                 and not _goes_on(source, second)

@@ -16,11 +16,11 @@ class Weighed(NamedTuple):
 
 
 def weigh(sentence: Sentence, proposals: Sequence[Proposal]) -> Decoding[list[Weighed]]:
-    """Each option is tried in its place, with the other edits made."""
+    """Each option is tried in its place, with the other edits made that it may count on."""
     found = []
     # From the end backwards, so that each comparison finds its prefix still in the cache.
     for proposal in reversed(proposals):
-        others = [(x.span, x.options[0]) for x in proposals if x is not proposal and not x.is_open]
+        others = [(x.span, x.options[0]) for x in proposals if _counts_on(proposal, x)]
         texts = (
             replace(sentence.text, [*others, (proposal.span, option)])
             for option in (*proposal.options, proposal.span.of(sentence.text))
@@ -36,6 +36,13 @@ def weigh(sentence: Sentence, proposals: Sequence[Proposal]) -> Decoding[list[We
         )
         found.append(Weighed(proposal, proposal.judge(proposal, opinion)))
     return found[::-1]
+
+
+def _counts_on(proposal: Proposal, other: Proposal) -> bool:
+    """Not on one that it touches: the two may be halves of a rewrite, and be accepted singly."""
+    these, those = proposal.words, other.words
+    touches = these.start <= those.stop and those.start <= these.stop
+    return other is not proposal and not other.is_open and (other.code == "R:SPELL" or not touches)
 
 
 def _mended(sentence: Sentence, proposal: Proposal, proposals: Sequence[Proposal]) -> list[int]:

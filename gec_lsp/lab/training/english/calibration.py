@@ -42,6 +42,9 @@ GOALS_WITHOUT_ESSAYS = {"low": (0.25, 0.6), "normal": (0.5, 2.0), "high": (1.0, 
 MARGIN = 1.645
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
+# A wrong edit of these codes changes what the sentence says, and counts as so many false alarms.
+HARM = 4.0
+_CONTENT = frozenset(f"{x}:{y}" for x in "RU" for y in ("NOUN", "VERB", "ADJ", "ADV", "OTHER"))
 # The F0.5 that the gate may cost here. On text that it was not set on, it costs a little more.
 GATE_COST = 0.35
 # At high sensitivity it may cost so many times that, or faint findings would slow every check.
@@ -53,19 +56,21 @@ TERMS_FROM = 10
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
-    """Logistic regression, by Newton's method."""
+    """Logistic regression, by Newton's method. A harmful edit counts several times."""
     names = sorted({name for edit in edits for name in edit.evidence} - {PRIOR})
     priors = np.array([edit.evidence.get(PRIOR, 0.0) for edit in edits])
     rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
     features = np.array(rows).reshape(len(edits), len(names))
-    truth, weights = np.array([edit.right > edit.wrong for edit in edits]), np.zeros(len(names))
+    truth, weights = np.array([x.right > x.wrong for x in edits], bool), np.zeros(len(names))
+    harmful = np.array([not _CONTENT.isdisjoint(edit.evidence) for edit in edits], bool) & ~truth
+    counts = np.where(harmful, HARM, 1.0)
     for step in range(40):
         chance = 1 / (1 + np.exp(-priors - features @ weights))
-        curvature = (features.T * chance * (1 - chance)) @ features + RIDGE * np.eye(len(names))
-        move = np.linalg.solve(curvature, features.T @ (chance - truth) + RIDGE * weights)
-        weights -= move * min(
-            1.0, (step + 1) / 10
-        )  # From a confident prior, a full step overshoots.
+        counted = features.T * counts
+        curvature = (counted * chance * (1 - chance)) @ features + RIDGE * np.eye(len(names))
+        move = np.linalg.solve(curvature, counted @ (chance - truth) + RIDGE * weights)
+        # From a confident prior, a full step overshoots.
+        weights -= move * min(1.0, (step + 1) / 10)
     return {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)}
 
 

@@ -1,17 +1,22 @@
 """The slips of fluent writers, of the kinds that documentation's own commits correct."""
 
+import math
 import random
 from collections.abc import Iterator
 from functools import cache
 
 from lemminflect import getAllLemmas
 
+from gec_lsp.engines.english.edits.classifier import lemmas
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.lexicon.phrasal import PHRASAL
+from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.lab.training.english import confusions
 from gec_lsp.lab.training.english.sites import Error, Maker, Site, drop, swap
 
 _OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+# A word is familiar if so many documents of the training prose use it.
+_FAMILIAR = 20
 
 
 def _next_key(letter: str, rng: random.Random) -> str:
@@ -48,6 +53,33 @@ def _neighbours(word: str) -> list[str]:
 def _real_word(site: Site) -> Iterator[Error]:
     if site.pos in _OPEN_CLASSES and site.word.isalpha() and len(site.word) > 3:
         yield from map(Error, _neighbours(site.word)[:3])
+
+
+@cache
+def _dictionary() -> Dictionary:
+    return Dictionary()
+
+
+@cache
+def _within_a_key(word: str) -> dict[str, float]:
+    """The other words that one slip makes of it. Fingers favour those that they type often."""
+    dictionary = _dictionary()
+    return {
+        x: math.sqrt(dictionary.count(x))
+        for x in dictionary.slips(word)
+        if len(x) > 1
+        and (x[0] == word[0] or len(word) == 2)
+        and dictionary.count(x) >= _FAMILIAR
+        and dictionary.knows(x)
+        and not lemmas(x) & lemmas(word)
+    }
+
+
+def _mistyped(site: Site) -> Iterator[Error]:
+    """A familiar word of any class, as in "from" for "form" or "fist" for "first"."""
+    is_plain = site.word.isalpha() and site.text().islower() and len(site.word) > 1
+    if is_plain and (near := _within_a_key(site.word)):
+        yield Error(site.rng.choices([*near], [*near.values()])[0])
 
 
 def _stray_s(site: Site) -> Iterator[Error]:
@@ -131,6 +163,7 @@ MAKERS: dict[str, Maker] = {
     "leftover": _leftover,
     "lost ending": _lost_ending,
     "lost s": _lost_s,
+    "mistyped": _mistyped,
     "real word": _real_word,
     "repeated": _repeated,
     "small word": swap(confusions.SMALL_WORDS),
