@@ -51,8 +51,6 @@ class Architecture:
     likely_tokens: int = 0
     # If above 0, the decoder is told its place in the source, through a layer of this width.
     guide_width: int = 0
-    # If above 0, a second detection head, of this width, reads the encoder's output.
-    review_width: int = 0
 
     @property
     def blocks(self) -> tuple[int, ...]:

@@ -59,9 +59,8 @@ def _answers(model, readings):
         for row in batch.advance(steps)
         for prediction in row
     ]
-    reviews = map(batch.review, range(len(readings))) if batch.review else ()
     best, best_chance, own_chance, _, second_chance = np.array(predictions).T
-    suspicions = np.concatenate([*batch.suspicions, *reviews])
+    suspicions = np.concatenate(batch.suspicions)
     return batch.parses, suspicions, best, best_chance, own_chance, second_chance
 
 

@@ -1,6 +1,5 @@
 """Sentences in, their edits out."""
 
-import operator
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.explain.edit import explain
-from gec_lsp.engines.english.gates import GATE, REVIEW, Suspect, Suspicion
+from gec_lsp.engines.english.gates import GATE, Suspect
 from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.dialects import with_dialects
@@ -77,12 +76,12 @@ class English:
             for text in texts
         ]
 
-    def explain(self, text: str) -> tuple[Suspicion, list[tuple[Edit, Evidence]]]:
+    def explain(self, text: str) -> tuple[float, list[tuple[Edit, Evidence]]]:
         """For calibration: the sentence's suspicion, and its edits without gates or dialects."""
         for checked in self._check([text], {}).values():
             found = (x.judgement.evidence for x in checked.found)
             return checked.suspect.suspicion, list(zip(self._edits(checked), found, strict=True))
-        return Suspicion(0.0, 0.0), []
+        return 0.0, []
 
     def _edits(self, checked: _Checked) -> list[Edit]:
         return [explain(checked.suspect.sentence, x, self._calibration) for x in checked.found]
@@ -116,11 +115,7 @@ class English:
             )
         ]
         checked = list(map(Suspect, sentences, readings, map(by_rules, sentences)))
-        suspects = {i: x for i, x in enumerate(checked) if x.suspicion.gate >= gates.get(GATE, 0)}
-        for row, x in suspects.items():
-            amendments = batch.review(row) if batch.review else ()
-            x.sentence.reviews.extend(map(operator.add, x.sentence.suspicions, amendments))
-        suspects = {i: x for i, x in suspects.items() if x.suspicion.review >= gates.get(REVIEW, 0)}
+        suspects = {row: x for row, x in enumerate(checked) if x.suspicion >= gates.get(GATE, 0)}
         for row, x in suspects.items() if self._is_short else ():
             batch.offers[row].extend(like_suspects(x.sentence))
         if suspects and (self._beam > 1 or self._partners):

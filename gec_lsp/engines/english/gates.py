@@ -7,21 +7,11 @@ from gec_lsp.engines.english.score.evidence import logistic
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import Reading
 
-# Entries of a pack's thresholds. Below the first, a sentence skips the upper layers, and below the
-# second the decoder. Below the third, a word is copied unasked, unless it is beside one above.
-GATE, REVIEW, LOCAL = "gate", "review", "local"
-# From this chance of the review head's, the decoder's second choice at a word is worth weighing.
-_BOLD = 0.25
-
-
-class Suspicion(NamedTuple):
-    """By each head, the chance that a sentence's most suspect word is wrong.
-
-    It is 1 if a rule has found something, or if the head has not run.
-    """
-
-    gate: float = 1.0
-    review: float = 1.0
+# Entries of a pack's thresholds. Below the first, a sentence skips the upper layers and the
+# decoder. Below the second, a word is copied unasked, unless it is beside one above.
+GATE, LOCAL = "gate", "local"
+# From this chance that a word is wrong, the decoder's second choice there is worth weighing.
+_BOLD = 0.3
 
 
 class Suspect(NamedTuple):
@@ -30,22 +20,23 @@ class Suspect(NamedTuple):
     by_rules: Sequence[Proposal]
 
     @property
-    def suspicion(self) -> Suspicion:
-        heads = () if self.by_rules else (self.sentence.suspicions, self.sentence.reviews)
-        return Suspicion(*(logistic(max(odds)) for odds in heads if odds))
+    def suspicion(self) -> float:
+        """The chance that its most suspect word is wrong, or 1 if a rule has found something."""
+        return 1.0 if self.by_rules else logistic(max(self.sentence.suspicions))
 
     def places(self, thresholds: Mapping[str, float]) -> set[int] | None:
         """Of the tokens at which an edit may start. None for all."""
         if not thresholds.get(LOCAL):
             return None
-        odds = self.sentence.reviews or self.sentence.suspicions
-        words = {i for i, x in enumerate(odds) if logistic(x) >= thresholds[LOCAL]}
+        words = self._words(thresholds[LOCAL])
         return self._around(words.union(*(x.words for x in self.by_rules)))
 
     def bold_places(self) -> set[int]:
         """None where a rule has found something, which explains the suspicion."""
-        words = {i for i, x in enumerate(self.sentence.reviews) if logistic(x) >= _BOLD}
-        return set() if self.by_rules else self._around(words)
+        return set() if self.by_rules else self._around(self._words(_BOLD))
+
+    def _words(self, least: float) -> set[int]:
+        return {i for i, x in enumerate(self.sentence.suspicions) if logistic(x) >= least}
 
     def _around(self, words: set[int]) -> set[int]:
         end = len(self.reading.tokens)

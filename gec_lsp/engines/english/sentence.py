@@ -24,7 +24,6 @@ class Sentence:
     subwords: Subwords
     dictionary: Dictionary
     decoder: Decoder = field(default_factory=Decoder)
-    reviews: list[float] = field(default_factory=list)  # The review head's, once it has run.
 
     @cached_property
     def hidden(self) -> set[int]:

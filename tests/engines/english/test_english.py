@@ -7,8 +7,8 @@ import pytest
 
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.explain.agreement import verb_at_odds
-from gec_lsp.engines.english.gates import GATE, REVIEW, Suspicion
-from gec_lsp.engines.english.score.evidence import Opinion, sound_evidence
+from gec_lsp.engines.english.gates import GATE
+from gec_lsp.engines.english.score.evidence import sound_evidence
 from gec_lsp.lab.training.english.calibration import highest_gate
 from gec_lsp.lab.training.english.judging import Judged
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
@@ -39,7 +39,7 @@ def test_the_gate_stops_the_model_but_not_spelling_or_articles_or_calibration(en
     found = list(map(changes, texts, english.correct_all(texts)))
     assert found == [[], [("wrok", "work", "")], [("a", "an", "")], []]
     suspicion, edits = english.explain(texts[0])
-    assert edits and english.explain("She walks to work.")[0].gate < suspicion.gate < 1
+    assert edits and english.explain("She walks to work.")[0] < suspicion < 1
 
 
 def test_each_dialects_spelling_is_a_mistake_in_the_other_but_not_for_calibration(english):
@@ -63,10 +63,9 @@ def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypa
     assert edit.confidence > read_manifest(find_pack("learner")).calibration.thresholds["high"]
 
 
-@pytest.mark.parametrize("head", ["suspicion", "review"])
-def test_a_head_speaks_for_a_sounds_article_but_not_against_it(head):
-    opinions = [Opinion([-0.1], -5.0, odds, odds) for odds in (-9.0, 0.0, 4.0)]
-    assert [sound_evidence("R:DET", x)[head] for x in opinions] == [0, 0, 1]
+def test_the_detection_head_speaks_for_a_sounds_article_but_not_against_it():
+    heard = [sound_evidence("R:DET", -0.1, -5.0, odds)["suspicion"] for odds in (-9.0, 0.0, 4.0)]
+    assert heard == [0, 0, 1]
 
 
 def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch):
@@ -126,14 +125,10 @@ def test_a_disagreement_is_as_suspect_when_its_noun_is_mended(english, monkeypat
     assert suspicion("The boy is happy.") == suspicion("The boys are happy.") > 0
 
 
-@pytest.mark.parametrize("head", [GATE, REVIEW])
-def test_a_gate_rises_until_it_would_lose_right_edits(head):
-    def at(chance):
-        return Suspicion(**{head: chance})
-
-    edits = [Judged({}, 1, 0, "essays", n, at(0.202 + n / 100)) for n in range(20)]
-    edits.append(Judged({}, 0, 1, "essays", 20, at(0.01)))
-    edits.append(Judged({"x": -9.0}, 1, 0, "essays", 21, at(0.02)))  # No sensitivity shows it.
+def test_the_gate_rises_until_it_would_lose_right_edits():
+    edits = [Judged({}, 1, 0, "essays", n, 0.202 + n / 100) for n in range(20)]
+    edits.append(Judged({}, 0, 1, "essays", 20, 0.01))
+    edits.append(Judged({"x": -9.0}, 1, 0, "essays", 21, 0.02))  # No sensitivity shows it.
     calibration = Calibration({"x": 1.0}, {"normal": 0.4})
-    assert highest_gate(edits[:20], calibration, 30, head) == 0.2
-    assert 0.2 <= highest_gate(edits, calibration, 30, head) < 0.25
+    assert highest_gate(edits[:20], calibration, 30) == 0.2
+    assert 0.2 <= highest_gate(edits, calibration, 30) < 0.25

@@ -205,13 +205,10 @@ def test_a_pack_is_reshaped_and_keeps_what_it_has_learnt(recipe_file, data, tmp_
         train(Run(changed, [data], tmp_path / name, "", print, pack=early))
         return tmp_path / name / "early"
 
-    pack = reshape(
-        "b", decoder_blocks=(1,), likely_tokens=20, guide_width=8, review_width=8, rank=6
-    )
+    pack = reshape("b", decoder_blocks=(1,), likely_tokens=20, guide_width=8, rank=6)
     before, after, name = weights(early), weights(pack), "decoder.layers.{}.cross.q.up"
     assert np.allclose(after[name.format(0)][:, :4], before[name.format(1)], atol=1e-3)
     assert not after[name.format(0)][:, 4:].any() and name.format(1) not in after
-    assert after["review.narrow.weight"].shape[0] == 8
     tokenizer = built_pack(pack, read_manifest(pack), lambda *_: None) / "tokenizer.json"
     assert {*Subwords(tokenizer).read(SENTENCE).tokens} <= {*after["likely"].tolist()}
     with Checker(english_pack=str(pack)) as checker:

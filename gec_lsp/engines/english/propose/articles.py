@@ -16,5 +16,5 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _judge(proposal: Proposal, opinion: Opinion) -> Judgement:
-    found = sound_evidence(proposal.code, opinion)
+    found = sound_evidence(proposal.code, opinion.options[0], opinion.without, opinion.suspicion)
     return Judgement([*proposal.options], proposal.code, found)

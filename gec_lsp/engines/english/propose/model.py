@@ -14,7 +14,7 @@ from gec_lsp.engines.english.score.evidence import Opinion, evidence
 from gec_lsp.engines.english.score.traits import traits
 from gec_lsp.engines.english.sentence import Correction, Judgement, Proposal, Sentence
 
-# A head's log-odds from which a word's neighbours in spelling are looked up.
+# The detection head's log-odds from which a word's neighbours in spelling are looked up.
 _SUSPECT = -2.0
 
 
@@ -36,8 +36,7 @@ def propose(sentence: Sentence, correction: Correction) -> Iterator[tuple[Candid
 
 def like_suspects(sentence: Sentence) -> Iterator[int]:
     """The tokens of words a slip away from a suspect one, which a short output layer may lack."""
-    suspicions = sentence.reviews or sentence.suspicions
-    for word, odds in zip(sentence.source.words, suspicions, strict=True):
+    for word, odds in zip(sentence.source.words, sentence.suspicions, strict=True):
         if odds > _SUSPECT and word.text.isalpha() and len(word.text) > 3:
             yield from sentence.subwords.tokens(" ".join(sentence.dictionary.slips(word.text)))
 
@@ -52,5 +51,6 @@ def _is_for_a_picture(sentence: Sentence, change: Change) -> bool:
 
 def _judge(candidate: Candidate, residue: float, proposal: Proposal, opinion: Opinion) -> Judgement:
     """`residue` is the suspicion that the edit leaves around it. A right one leaves little."""
-    found = evidence(proposal.code, opinion) | traits(candidate) | {"residue": residue / 4}
+    found = evidence(proposal.code, opinion.options[0], opinion.without, opinion.suspicion)
+    found |= traits(candidate) | {"residue": residue / 4}
     return Judgement([*proposal.options], proposal.code, found)

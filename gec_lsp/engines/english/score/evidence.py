@@ -21,7 +21,6 @@ class Opinion(NamedTuple):
     options: list[float]  # The log-probability of the text with each.
     without: float  # And of the text as it stands.
     suspicion: float  # The detection head's log-odds that the words are wrong.
-    review: float = 0.0  # And the review head's.
 
 
 def logistic(log_odds: float) -> float:
@@ -32,30 +31,27 @@ def _squash(value: float) -> float:
     return math.copysign(math.log1p(abs(value)), value)
 
 
-def evidence(code: str, opinion: Opinion) -> Evidence:
-    """For the first option."""
+def evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
+    """From the log-probabilities of the text with the edit and without, and the detection head."""
     operation, _, kind = code.partition(":")
     return {
         "bias": 1.0,
-        "margin": margin(opinion),
-        "certainty": _squash(opinion.options[0]),
-        "suspicion": opinion.suspicion / 4,
-        "review": opinion.review / 4,
+        "margin": _squash(with_edit - without),
+        "certainty": _squash(with_edit),
+        "suspicion": suspicion / 4,
         **dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0),
     }
 
 
-def sound_evidence(code: str, opinion: Opinion) -> Evidence:
+def sound_evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
     """For "a" or "an", when the next word's first sound asks for the edit.
 
     The model says whether an indefinite article belongs here, and the sound says which. So the
     chance of either counts for the edit, even in a pack that has no weight for "sound". The
-    heads cannot hear a word, so they may speak for the edit but not against it.
+    detection head cannot hear a word, so it may speak for the edit but not against it.
     """
-    (with_edit, *_), without, *heads = opinion
     either = max(with_edit, without) + math.log1p(math.exp(-abs(with_edit - without)))
-    heard = Opinion([either], without - _SOUND, *(max(0.0, x) for x in heads))
-    return evidence(code, heard) | {"sound": 1.0}
+    return evidence(code, either, without - _SOUND, max(0.0, suspicion)) | {"sound": 1.0}
 
 
 def rule_evidence(rule: str, odds: float, with_edit: float, opinion: Opinion) -> Evidence:
@@ -65,7 +61,6 @@ def rule_evidence(rule: str, odds: float, with_edit: float, opinion: Opinion) ->
         rule: 1.0,
         f"{rule} margin": _squash(with_edit - opinion.without),
         f"{rule} suspicion": opinion.suspicion / 4,
-        f"{rule} review": opinion.review / 4,
     }
 
 

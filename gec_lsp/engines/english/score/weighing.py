@@ -27,13 +27,8 @@ def weigh(sentence: Sentence, proposals: Sequence[Proposal]) -> Decoding[list[We
         )
         tokens = [sentence.subwords.read(text).tokens for text in texts]
         *scores, without = yield from compare(sentence.decoder, tokens)
-        mended, heads = (
-            _mended(sentence, proposal, proposals),
-            (sentence.suspicions, sentence.reviews),
-        )
-        opinion = Opinion(
-            scores, without, *(max(odds[x] for x in mended) for odds in heads if odds)
-        )
+        suspicion = max(sentence.suspicions[x] for x in _mended(sentence, proposal, proposals))
+        opinion = Opinion(scores, without, suspicion)
         found.append(Weighed(proposal, proposal.judge(proposal, opinion)))
     return found[::-1]
 
@@ -46,7 +41,7 @@ def _counts_on(proposal: Proposal, other: Proposal) -> bool:
 
 
 def _mended(sentence: Sentence, proposal: Proposal, proposals: Sequence[Proposal]) -> list[int]:
-    """The heads blame a disagreement on the verb, also where the noun is mended."""
+    """The detection head blames a disagreement on the verb, also where the noun is mended."""
     words = proposal.words
     if proposal.code == "R:NOUN:NUM":
         verb = verb_at_odds(sentence.source, words.start)

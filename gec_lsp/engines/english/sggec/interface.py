@@ -41,8 +41,6 @@ class Batch(NamedTuple):
     distributions: Callable[[Sequence[tuple[int, Step]]], Iterator[Distributions]]
     # To be filled before the first step: more tokens that a short output layer scores for each.
     offers: Sequence[list[int]] = ()
-    # If there is a review head: its log-odds for each word of a sentence. The upper layers run.
-    review: Callable[[int], list[float]] | None = None
 
 
 class Model(Protocol):

@@ -55,17 +55,14 @@ class Runtime:
         self._lower, self._upper = Graph(built / "lower.onnx"), Graph(built / "upper.onnx")
         # In a pack of format 1, the lower graph does this one's work too, for a single sentence.
         self._words = Graph(path) if (path := built / "words.onnx").exists() else None
-        # And the upper graph does this one's.
-        self._keys = Graph(path) if (path := built / "keys.onnx").exists() else None
         self._decoder = DecoderGraph(built, sizes)
 
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
         analyses = list(map(self._analysis, self._read(readings), parses or repeat(None)))
         offers: list[list[int]] = [[] for _ in readings]
-        encoded = cache(lambda row: self._encoded(analyses[row]))
-        decoder = cache(lambda row: self._decoding(encoded(row)))
+        decoder = cache(lambda row: self.encode(analyses[row]))
         branches = cache(
-            lambda row: Branches(self._decoder, self._memory(encoded(row)), self._sizes)
+            lambda row: Branches(self._decoder, self._memory(analyses[row]), self._sizes)
         )
 
         def predict(row: int, step: Step) -> list[Prediction]:
@@ -79,10 +76,6 @@ class Runtime:
             second = tokens[chances.argmax(-1)], chances.max(-1)
             return list(map(Prediction, *(x.tolist() for x in (*first, *second))))
 
-        def review(row: int) -> list[float]:
-            odds: list[float] = encoded(row)["review"][0].tolist()
-            return odds
-
         def distributions(asked: Sequence[tuple[int, Step]]) -> Iterator[Array]:
             for row, group in groupby(asked, lambda x: x[0]):
                 steps = [step for _, step in group]
@@ -95,7 +88,6 @@ class Runtime:
             lambda steps: [predict(row, step) for row, step in steps.items()],
             distributions,
             offers,
-            review if self._sizes.review_width else None,
         )
 
     def analyse(self, reading: Reading, parse: Parse | None = None) -> Analysis:
@@ -136,17 +128,11 @@ class Runtime:
             tuple(self._sizes.relations[relation] for relation in scores[..., 0].argmax(-1)),
         )
 
-    def _encoded(self, analysis: Analysis) -> dict[str, Array]:
+    def _memory(self, analysis: Analysis) -> dict[str, Array]:
         return self._upper(analysis.tensors) | {"source": analysis.tensors["source"]}
 
-    def _memory(self, encoded: dict[str, Array]) -> dict[str, Array]:
-        return encoded | self._keys(encoded) if self._keys else encoded
-
     def encode(self, analysis: Analysis) -> Decode:
-        return self._decoding(self._encoded(analysis))
-
-    def _decoding(self, encoded: dict[str, Array]) -> Decode:
-        sizes, memory = self._sizes, self._memory(encoded)
+        sizes, memory = self._sizes, self._memory(analysis)
         empty = np.zeros((1, sizes.heads, 0, sizes.head_width), np.float32)
         names, source = cache_names(sizes), memory["source"][0].tolist()
         pasts = dict.fromkeys(names, empty)

@@ -105,17 +105,8 @@ class TorchRuntime:
             for chances, _ in decode(asked):
                 yield torch.cat([x[: next(counts)] for x in chances])
 
-        def by_word(scores: Tensor) -> list[list[float]]:
-            return [x[:n] for x, n in zip(scores.tolist(), lengths, strict=True)]
-
-        @cache
-        @torch.inference_mode()
-        def reviews() -> list[list[float]]:
-            assert model.review
-            return by_word(model.review(memory().float(), pooling))
-
-        review = (lambda row: reviews()[row]) if model.review else None
-        return Batch(list(parses), by_word(suspicions), advance, distributions, offers, review)
+        by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
+        return Batch(list(parses), by_word, advance, distributions, offers)
 
     def _parse(
         self, words: Tensor, present: Tensor, lengths: list[int]

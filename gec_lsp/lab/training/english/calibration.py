@@ -11,7 +11,7 @@ import numpy as np
 
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.gates import GATE, LOCAL, REVIEW
+from gec_lsp.engines.english.gates import GATE, LOCAL
 from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.evaluation.english import clean_prose
@@ -47,6 +47,8 @@ HARM = 4.0
 _CONTENT = frozenset(f"{x}:{y}" for x in "RU" for y in ("NOUN", "VERB", "ADJ", "ADV", "OTHER"))
 # The F0.5 that the gate may cost here. On text that it was not set on, it costs a little more.
 GATE_COST = 0.35
+# Most sentences of documentation are right, so there the gate saves more.
+GATE_COST_WITHOUT_ESSAYS = 0.8
 # At high sensitivity it may cost so many times that, or faint findings would slow every check.
 HIGH_COST = 3
 # At most so many sentences of each kind of clean prose get a planted error.
@@ -101,7 +103,7 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
 
 
 def highest_gate(
-    edits: Sequence[Judged], calibration: Calibration, errors: int, head: str = GATE
+    edits: Sequence[Judged], calibration: Calibration, errors: int, cost: float = GATE_COST
 ) -> float:
     """The last gate before one costs more than it may at any sensitivity."""
     chances = [confidence(edit.evidence, calibration.weights) for edit in edits]
@@ -110,13 +112,13 @@ def highest_gate(
         shown = [
             edit
             for edit, chance in zip(edits, chances, strict=True)
-            if chance >= threshold and getattr(edit.suspicion, head) >= gate
+            if chance >= threshold and edit.suspicion >= gate
         ]
         right = sum(edit.right for edit in shown)
         return Score(right, sum(edit.wrong for edit in shown), errors - right).f()
 
     least = {
-        x: score(0, x) - GATE_COST * (HIGH_COST if name == "high" else 1)
+        x: score(0, x) - cost * (HIGH_COST if name == "high" else 1)
         for name, x in calibration.thresholds.items()
     }
     # Past one half, the head itself says that a word is wrong, however few edits would be lost.
@@ -143,17 +145,15 @@ def calibration_for(
         chosen[name] = choose(list(outcomes(shown, weights, errors[scored], clean)), *goal)
     thresholds = {name: outcome.threshold for name, outcome in chosen.items()}
     # Essays have several errors in a sentence, so they alone would hide what the gate misses.
-    ungated, is_reviewed = (
-        Calibration(weights, {**thresholds}),
-        any(x.suspicion.review < 1 for x in edits),
+    ungated = Calibration(weights, thresholds)
+    cost = GATE_COST if for_essays else GATE_COST_WITHOUT_ESSAYS
+    gate = min(
+        highest_gate([x for x in edits if x.corpus == corpus], ungated, count, cost)
+        for corpus, count in errors.items()
     )
-    for head in (GATE, REVIEW) if is_reviewed else (GATE,):
-        thresholds[head] = min(
-            highest_gate([x for x in edits if x.corpus == corpus], ungated, count, head)
-            for corpus, count in errors.items()
-        )
+    thresholds[GATE] = gate
     if not for_essays:
-        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: thresholds[head]}
+        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate}
     return Calibration(weights, thresholds), chosen
 
 
@@ -188,14 +188,10 @@ def calibrate_pack(
     judged = judge_pack(English(pack, report), folders, sample, report, use_essays=use_essays)
     calibration, chosen = calibration_for(*judged)
     write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
-    gates = [
-        f"{x} {calibration.thresholds[x]:.3f}"
-        for x in (GATE, REVIEW)
-        if x in calibration.thresholds
-    ]
+    gate = calibration.thresholds[GATE]
     return [
         f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
         f" F0.5 {score.f():.1f}; false alarms in 100: "
         + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
         for name, (threshold, score, rates, _) in chosen.items()
-    ] + [f"a sentence skips the decoder below these suspicions: {', '.join(gates)}"]
+    ] + [f"gate: a sentence skips the decoder below a suspicion of {gate:.3f}"]

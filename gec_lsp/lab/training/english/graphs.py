@@ -8,7 +8,7 @@ from onnx import TensorProto
 
 from gec_lsp.engines.english.sggec.cursor import REACH
 from gec_lsp.engines.english.sggec.model import t5
-from gec_lsp.engines.english.sggec.model.detection import HEADS, Detection, Review
+from gec_lsp.engines.english.sggec.model.detection import HEADS, Detection
 from gec_lsp.engines.english.sggec.model.guide import GAIN, Guide
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
@@ -108,15 +108,6 @@ def _detection(g: Graph, head: Detection, words: str, present: str, distances: s
         hidden = g.op("Gelu", g.quantised(layer.inward, g.layer_norm(layer.norm, own)))
         own = g.op("Add", own, g.quantised(layer.outward, hidden))
     own = g.op("Mul", g.layer_norm(head.norm, own) if head.norm else g.op("Gelu", own), present)
-    return _judge(g, head, own)
-
-
-def _review(g: Graph, head: Review, memory: str, pooling: str) -> str:
-    words = g.op("MatMul", pooling, g.layer_norm(head.norm, memory))
-    return _judge(g, head, g.op("Gelu", g.linear(head.narrow, words)))
-
-
-def _judge(g: Graph, head: Detection | Review, own: str) -> str:
     padded = g.op("Pad", own, [0, 1, 0, 0, 1, 0])
     before, after = g.op("Slice", padded, [0], [-2], [1]), g.op("Slice", padded, [2], [2**31], [1])
     hidden = g.op("Gelu", g.linear(head.window, g.op("Concat", before, own, after, axis=-1)))
@@ -180,24 +171,16 @@ def words_graph(g: Graph, model: SGGEC) -> None:
 
 
 def upper_graph(g: Graph, model: SGGEC) -> None:
-    """The rest of both encoders, and the review head."""
+    """The rest of both encoders, whose output it gives as the keys and values for decoding."""
     states, bias = g.input("lower", FLOAT, 3), _position_bias(g, model.encoder.positions)
     for upper in model.encoder.upper:
         states = _self_attention(g, upper.attention, states, bias)
         states = _feed_forward(g, upper.feed_forward, states)
     memory = _norm(g, model.encoder.norm, states)
-    pooling = g.input("pooling", FLOAT, 3)
     if model.syntax:
+        pooling = g.input("pooling", FLOAT, 3)
         guided = g.op("Mul", _syntax(g, model.syntax, memory, pooling), 1 - model.sizes.beta)
         memory = g.op("Add", g.op("Mul", memory, model.sizes.beta), guided)
-    if model.review:
-        g.output("review", _review(g, model.review, memory, pooling))
-    g.output("memory", memory)
-
-
-def keys_graph(g: Graph, model: SGGEC) -> None:
-    """What the decoder reads of the encoders' output."""
-    memory = g.input("memory", FLOAT, 3)
     for index, layer in enumerate(model.decoder.stack):
         key, value = g.split(g.project(layer.cross.kv, memory), 2)
         g.output(f"cross.{index}.key", g.heads(key, layer.cross.heads))
@@ -271,6 +254,5 @@ GRAPHS = {
     "lower.onnx": lower_graph,
     "words.onnx": words_graph,
     "upper.onnx": upper_graph,
-    "keys.onnx": keys_graph,
     "decoder.onnx": decoder_graph,
 }

@@ -12,7 +12,6 @@ from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.gates import Suspicion
 from gec_lsp.engines.english.propose.typos import TYPO, guesses
 from gec_lsp.engines.english.score.evidence import Evidence
 from gec_lsp.lab.corpora.fixes import FORMAT, Fix
@@ -37,12 +36,10 @@ class Judged(NamedTuple):
     wrong: int
     corpus: str  # "essays", "fixes", "planted", or a kind of clean prose.
     sentence: int
-    suspicion: Suspicion = Suspicion()  # The sentence's, which the gates go by.
+    suspicion: float = 1.0  # The sentence's, which the gate goes by.
 
 
-def _proposed(
-    engine: English, text: str, format: str
-) -> Iterator[tuple[Finding, Evidence, Suspicion]]:
+def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence, float]]:
     for sentence in sentences(text, format):
         suspicion, edits = engine.explain(sentence.text)
         for edit, evidence in edits:

@@ -1,4 +1,4 @@
-"""The objective: equations 13 to 17, and the losses of the detection and review heads."""
+"""The objective: equations 13 to 17, and the detection head's loss."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from gec_lsp.core.text import Span
+from gec_lsp.engines.english.sggec.model.detection import Detection
 from gec_lsp.engines.english.sggec.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.parsing import relation_numbers
@@ -55,13 +56,6 @@ def pair_labels(
     )
 
 
-def _arcs(trees: Trees, readings: Sequence[Reading]) -> tuple[Tensor, Tensor]:
-    parses, size = [trees[x] for x in readings], max(len(x.words) for x in readings)
-    heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
-    relations = pad((relation_numbers(x, trees.model.sizes.relations) for x in parses), 0)
-    return heads.to(trees.model.device), relations.to(trees.model.device)
-
-
 def joint_loss(
     model: SGGEC, batch: Sequence[Example], trees: Trees, weights: Losses
 ) -> tuple[Tensor, float, int]:
@@ -73,7 +67,13 @@ def joint_loss(
     lower, words = model.read(*source)
     trees.add(sources, words, source.words_present)
 
-    memory = model.encode(source.tokens, lower, source.pooling, *_arcs(trees, sources))
+    def arcs(readings: list[Reading]) -> tuple[Tensor, Tensor]:
+        parses, size = [trees[x] for x in readings], max(len(x.words) for x in readings)
+        heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
+        relations = pad((relation_numbers(x, model.sizes.relations) for x in parses), 0)
+        return heads.to(device), relations.to(device)
+
+    memory = model.encode(source.tokens, lower, source.pooling, *arcs(sources))
     previous = functional.pad(target.tokens, (1, -1), value=PAD)
     decoded = model.states(source.tokens, memory, previous)
     probabilities, scored = model.chances(source.tokens, memory, decoded, target.tokens)
@@ -89,7 +89,7 @@ def joint_loss(
         nodes = target.words_present & ((target.pooling @ missed[..., None]).squeeze(-1) == 0)
         pairs = nodes[:, :, None] & nodes[:, None]
         scale = present.sum(1) / pairs.sum((1, 2)).clamp_min(1)  # M / |S|
-        labels = pair_labels(*_arcs(trees, targets), len(model.sizes.relations))
+        labels = pair_labels(*arcs(targets), len(model.sizes.relations))
         predictions = model.tree_correction(target.pooling @ decoded.states)
         for weight, scores, gold in zip(weights.tree, predictions, labels, strict=True):
             each = functional.cross_entropy(scores.flatten(0, 2), gold.flatten(), reduction="none")
@@ -97,11 +97,7 @@ def joint_loss(
             loss = loss + weight * task  # Equation 17.
 
     if model.detection:
-        scores = model.detection(words, source.words_present)
-        loss = loss + _word_loss(scores, batch, source.words_present)
-        if model.review:
-            scores = scores.detach() + model.review(memory, source.pooling)
-            loss = loss + _word_loss(scores, batch, source.words_present)
+        loss = loss + _detection_loss(model.detection, batch, words, source.words_present)
     return loss, float(surprisal.detach().sum()), int(present.sum())
 
 
@@ -109,27 +105,18 @@ def wrong_words(example: Example) -> list[float]:
     return changed(*([word.text for word in side.words] for side in example))
 
 
-def _word_loss(scores: Tensor, batch: Sequence[Example], present: Tensor) -> Tensor:
-    wrong = pad(map(wrong_words, batch), 0).to(scores.device)
+def _detection_loss(
+    head: Detection, batch: Sequence[Example], words: Tensor, present: Tensor
+) -> Tensor:
+    wrong = pad(map(wrong_words, batch), 0).to(words.device)
     return functional.binary_cross_entropy_with_logits(
-        scores, wrong, present.float(), reduction="sum"
+        head(words, present), wrong, present.float(), reduction="sum"
     )
 
 
-def detection_loss(
-    model: SGGEC, batch: Sequence[Example], trees: Trees
-) -> tuple[Tensor, float, int]:
-    """As `joint_loss`, for the detection and review heads alone. It reports the last one's."""
+def detection_loss(model: SGGEC, batch: Sequence[Example]) -> tuple[Tensor, float, int]:
+    """As `joint_loss`, for the detection head alone, which needs only the frozen layers."""
     assert model.detection
-    sources = [x.source for x in batch]
-    source = Sentences.of(sources).to(model.device)
-    lower, words = model.read(*source)
-    scores = model.detection(words, source.words_present)
-    losses = [_word_loss(scores, batch, source.words_present)]
-    if model.review:
-        with torch.no_grad():
-            trees.add(sources, words, source.words_present)
-            memory = model.encode(source.tokens, lower, source.pooling, *_arcs(trees, sources))
-        scores = scores.detach() + model.review(memory, source.pooling)
-        losses.append(_word_loss(scores, batch, source.words_present))
-    return torch.stack(losses).sum(), float(losses[-1].detach()), int(source.words_present.sum())
+    source = Sentences.of([x.source for x in batch]).to(model.device)
+    loss = _detection_loss(model.detection, batch, model.read(*source)[1], source.words_present)
+    return loss, float(loss.detach()), int(source.words_present.sum())

@@ -87,7 +87,6 @@ class Reshape:
     decoder_blocks: tuple[int, ...] = ()
     likely_tokens: int = 0
     guide_width: int = 0
-    review_width: int = 0
     rank: int = 0
 
 

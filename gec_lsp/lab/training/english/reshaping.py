@@ -1,4 +1,4 @@
-"""Giving a pack's model a cheaper decoder, wider adapters or a new part, for further training."""
+"""Giving a pack's model a cheaper decoder, or wider adapters, before it is trained further."""
 
 import dataclasses
 from collections import Counter
@@ -37,15 +37,13 @@ def reshaped(sizes: Architecture, wanted: Reshape) -> Architecture:
         rank=rank,
         likely_tokens=likely,
         guide_width=guide,
-        review_width=sizes.review_width or wanted.review_width,
     )
 
 
 def carry_over(weights: Mapping[str, Tensor], sizes: Architecture, model: SGGEC) -> None:
     """From a pack of those sizes. A wider adapter's new ranks add nothing at first."""
-    new = ("guide.",) * (not sizes.guide_width) + ("review.",) * (not sizes.review_width)
     for name, tensor in model.state_dict().items():
-        if name.startswith(new):
+        if name.startswith("guide.") and not sizes.guide_width:
             continue
         if name.startswith(_LAYERS):
             place, _, rest = name.removeprefix(_LAYERS).partition(".")

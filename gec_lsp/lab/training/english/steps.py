@@ -34,8 +34,7 @@ def parts_of_a_step(model: SGGEC, team: Team) -> int:
 
 def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
     t5 = (model.encoder, model.decoder, model.embedding, model.output)
-    heads = (model.tree_correction, model.detection, model.guide, model.review)
-    new = (model.syntax, model.copy, *heads)
+    new = (model.syntax, model.copy, model.tree_correction, model.detection, model.guide)
     groups = [
         {"params": [x for part in parts if part for x in part.parameters()], "scale": scale}
         for parts, scale in ((t5, 1.0), (new, adam.new_parts))
@@ -60,7 +59,7 @@ class _Objective(nn.Module):
 
     def _loss(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
         loss, surprisal, tokens = (
-            detection_loss(self.model, batch, self._trees)
+            detection_loss(self.model, batch)
             if stage.detection_only
             else joint_loss(self.model, batch, self._trees, self._recipe.losses)
         )

@@ -1,4 +1,4 @@
-"""The cursor and its guide, the short output layer, the review head, and shared products."""
+"""The cursor and its guide, the short output layer, and sentences that share products."""
 
 import random
 
@@ -41,10 +41,10 @@ def test_a_cursor_depends_on_no_later_token():
 
 @pytest.fixture
 def pack(tiny, tmp_path):
-    return TinyPack(tiny, tmp_path / "pack", **CHEAP, review_width=8)
+    return TinyPack(tiny, tmp_path / "pack", **CHEAP)
 
 
-def test_both_runtimes_guide_the_decoder_shorten_its_output_and_review_alike(pack):
+def test_both_runtimes_guide_the_decoder_and_shorten_its_output_alike(pack):
     assert_agree(pack.on_torch("cpu"), pack.on_onnx(), pack.readings, 0.06)
 
 

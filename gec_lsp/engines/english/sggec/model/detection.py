@@ -1,4 +1,4 @@
-"""The detection and review heads: for each word, the log-odds that an edit touches it."""
+"""The detection head: for each word, the log-odds that an edit touches it."""
 
 import torch
 from torch import Tensor, nn
@@ -55,27 +55,7 @@ class Detection(nn.Module):
         for layer in self.stack:
             own = layer(own, distances, padding_bias(present))
         own = (self.norm or functional.gelu)(own) * present[..., None]
-        return _judge(own, self.window, self.out)
-
-
-class Review(nn.Module):
-    """What the encoder's output adds to the detection head's log-odds for each word."""
-
-    def __init__(self, sizes: Architecture) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(sizes.width)
-        self.narrow = nn.Linear(sizes.width, sizes.review_width)
-        self.window = nn.Linear(3 * sizes.review_width, sizes.task_width)
-        self.out = nn.Linear(sizes.task_width, 1)
-
-    def forward(self, memory: Tensor, pooling: Tensor) -> Tensor:
-        own = functional.gelu(self.narrow(pooling @ self.norm(memory)))
-        return _judge(own * pooling.any(-1)[..., None], self.window, self.out)
-
-
-def _judge(words: Tensor, window: nn.Linear, out: nn.Linear) -> Tensor:
-    padded = functional.pad(words, (0, 0, 1, 1))
-    scores: Tensor = out(
-        functional.gelu(window(torch.cat([padded[:, :-2], words, padded[:, 2:]], -1)))
-    )
-    return scores.squeeze(-1)
+        padded = functional.pad(own, (0, 0, 1, 1))
+        window = torch.cat([padded[:, :-2], own, padded[:, 2:]], -1)
+        scores: Tensor = self.out(functional.gelu(self.window(window)))
+        return scores.squeeze(-1)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
-from gec_lsp.engines.english.sggec.model.detection import Detection, Review
+from gec_lsp.engines.english.sggec.model.detection import Detection
 from gec_lsp.engines.english.sggec.model.guide import Guide
 from gec_lsp.engines.english.sggec.model.heads import Copy, TreeCorrection
 from gec_lsp.engines.english.sggec.model.parser import Parser
@@ -51,7 +51,6 @@ class SGGEC(nn.Module):
         self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
         self.detection = Detection(sizes).eval() if sizes.detection else None
         self.guide = Guide(sizes) if sizes.guide_width else None
-        self.review = Review(sizes) if sizes.review_width else None
         if base_weights:
             with safe_open(base_weights, "pt") as base:
                 for module in self.base().values():
