@@ -42,13 +42,12 @@ class _Table:
 class Graph:
     """An input that its metadata describes is a table's rows, for the indices in another tensor."""
 
-    def __init__(self, path: Path, keeps_memory: bool = True) -> None:
-        """To keep its longest sentence's memory makes it about a tenth faster."""
+    def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         # Waking a thread takes as long as a small product. A longer spin would starve other pieces.
         options.add_session_config_entry("session.intra_op.spin_duration_us", "15")
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.enable_cpu_mem_arena = keeps_memory
+        options.enable_cpu_mem_arena = False  # It would keep its longest sentence's memory.
         # With no limit, its own count of physical cores is better. A pool sets the variable.
         cores = usable_cores()
         if cores < (os.cpu_count() or 1) and "ORT_INTRA_OP_NUM_THREADS" not in os.environ:

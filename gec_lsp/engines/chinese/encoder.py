@@ -47,7 +47,7 @@ class Encoder:
     def __init__(self, built: Path, sizes: BertSizes, lexicon: Lexicon, wide: bool = False) -> None:
         """A `wide` one lists more candidates, for a judge to choose from."""
         self._most, self._far_behind = _WIDE if wide else (CANDIDATES, _FAR_BEHIND)
-        self._graph, self._lexicon = Graph(built / ENCODER, keeps_memory=False), lexicon
+        self._graph, self._lexicon = Graph(built / ENCODER), lexicon
         self._vocabulary = Vocabulary(built / TOKENIZER, sizes.characters)
         self._is_han = np.array([is_han(x) for x in self._vocabulary.characters])
         # Ranking a fix reads the sentence as it was, which was tagged just before.

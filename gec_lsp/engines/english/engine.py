@@ -15,7 +15,6 @@ from gec_lsp.engines.english.lexicon.foreign import is_english
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.dialects import with_dialects
 from gec_lsp.engines.english.propose.model import like_suspects
-from gec_lsp.engines.english.propose.rules import by_rules
 from gec_lsp.engines.english.score.evidence import Evidence
 from gec_lsp.engines.english.score.weighing import Weighed
 from gec_lsp.engines.english.sentence import Correction, Sentence
@@ -114,7 +113,7 @@ class English:
                 english.items(), readings, batch.parses, batch.suspicions, strict=True
             )
         ]
-        checked = list(map(Suspect, sentences, readings, map(by_rules, sentences)))
+        checked = list(map(Suspect.of, sentences, readings))
         suspects = {row: x for row, x in enumerate(checked) if x.suspicion >= gates.get(GATE, 0)}
         for row, x in suspects.items() if self._is_short else ():
             batch.offers[row].extend(like_suspects(x.sentence))
@@ -146,7 +145,7 @@ class English:
             lambda steps: ensemble.choices(steps, self._beam),
             {
                 row: Beam(x.decoder, reading.tokens).search(self._beam, bool(self._rerankers))
-                for row, (x, reading, _) in suspects.items()
+                for row, (x, reading, *_) in suspects.items()
             },
         )
         if self._rerankers and (rows := [row for row, x in lists.items() if len(x) > 1]):
@@ -170,7 +169,7 @@ class English:
 
 def _weigh(suspect: Suspect, targets: Sequence[Correction]) -> Decoding[list[Weighed]]:
     """The best target's edits. A runner-up that differs only in one's fix adds that fix to it."""
-    sentence, _, ruled = suspect
+    sentence, ruled = suspect.sentence, suspect.by_rules
     found = yield from weighed_edits(sentence, ruled, targets[0] if targets else None)
     for target in targets[1:] if found else ():
         rivals = yield from weighed_edits(sentence, ruled, target)

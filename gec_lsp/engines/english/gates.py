@@ -1,8 +1,10 @@
 """Which sentences, and which of their words, are worth the decoder's time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
+from gec_lsp.engines.english.explain.agreement import disagreements
+from gec_lsp.engines.english.propose.rules import by_rules
 from gec_lsp.engines.english.score.evidence import logistic
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import Reading
@@ -18,18 +20,25 @@ class Suspect(NamedTuple):
     sentence: Sentence
     reading: Reading
     by_rules: Sequence[Proposal]
+    # The words that disagree by the parse. The head often passes a verb far from its subject.
+    at_odds: Set[int]
+
+    @classmethod
+    def of(cls, sentence: Sentence, reading: Reading) -> "Suspect":
+        at_odds = {word for pair in disagreements(sentence.source) for word in pair}
+        return cls(sentence, reading, by_rules(sentence), at_odds)
 
     @property
     def suspicion(self) -> float:
-        """The chance that its most suspect word is wrong, or 1 if a rule has found something."""
-        return 1.0 if self.by_rules else logistic(max(self.sentence.suspicions))
+        """The chance that its most suspect word is wrong, or 1 if a rule or the parse says so."""
+        return 1.0 if self.by_rules or self.at_odds else logistic(max(self.sentence.suspicions))
 
     def places(self, thresholds: Mapping[str, float]) -> set[int] | None:
         """Of the tokens at which an edit may start. None for all."""
         if not thresholds.get(LOCAL):
             return None
         words = self._words(thresholds[LOCAL])
-        return self._around(words.union(*(x.words for x in self.by_rules)))
+        return self._around(words.union(self.at_odds, *(x.words for x in self.by_rules)))
 
     def bold_places(self) -> set[int]:
         """None where a rule has found something, which explains the suspicion."""

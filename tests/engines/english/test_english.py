@@ -8,7 +8,7 @@ import pytest
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.explain.agreement import verb_at_odds
 from gec_lsp.engines.english.gates import GATE
-from gec_lsp.engines.english.score.evidence import sound_evidence
+from gec_lsp.engines.english.score.evidence import CONTENT, sound_evidence
 from gec_lsp.lab.training.english.calibration import highest_gate
 from gec_lsp.lab.training.english.judging import Judged
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
@@ -34,12 +34,43 @@ def changes(text, edits):
     return [(text[x.start : x.end], x.replacements[0], x.dialect) for x in edits]
 
 
+def weighed(english, monkeypatch, text, correction):
+    """The evidence for each edit, had the decoder written that correction."""
+
+    def write(decoder, source, *places):
+        yield from ()
+        return english._subwords.read(correction).tokens
+
+    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
+    return [evidence for _, evidence in english.explain(text)[1]]
+
+
 def test_the_gate_stops_the_model_but_not_spelling_or_articles_or_calibration(english):
     texts = ["She walk to work.", "She walks to wrok.", "She has a umbrella.", "Sie ist da."]
     found = list(map(changes, texts, english.correct_all(texts)))
     assert found == [[], [("wrok", "work", "")], [("a", "an", "")], []]
     suspicion, edits = english.explain(texts[0])
     assert edits and english.explain("She walks to work.")[0] < suspicion < 1
+
+
+def test_a_verb_at_odds_with_its_subject_passes_the_gate(english):
+    text = "The names of the winner was announced."
+    assert english.explain(text)[0] == 1 and english.correct(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "correction", "expected"),
+    [
+        ("It has a long stride.", "It has a long string.", {CONTENT}),
+        ("It has two stride.", "It has two strides.", set()),
+        ("I hope your well.", "I hope you're well.", set()),
+        ("She is go home.", "She goes home.", {"several words"}),
+    ],
+)
+def test_an_edits_reach(english, monkeypatch, text, correction, expected):
+    assert {CONTENT, "several words"} & {
+        *weighed(english, monkeypatch, text, correction)[0]
+    } == expected
 
 
 def test_each_dialects_spelling_is_a_mistake_in_the_other_but_not_for_calibration(english):
@@ -70,12 +101,7 @@ def test_the_detection_head_speaks_for_a_sounds_article_but_not_against_it():
 
 def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch):
     def residue(correction):
-        def write(decoder, source, *places):
-            yield from ()
-            return english._subwords.read(correction).tokens
-
-        monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
-        [(_, evidence)] = english.explain("She has write the report.")[1]
+        [evidence] = weighed(english, monkeypatch, "She has write the report.", correction)
         return evidence["residue"]
 
     assert residue("She has written the report.") < 0 < residue("She has writes the report.")
@@ -83,12 +109,9 @@ def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch)
 
 def test_half_of_a_rewrite_is_weighed_as_it_would_stand_alone(english, monkeypatch):
     def margins(correction):
-        def write(decoder, source, *places):
-            yield from ()
-            return english._subwords.read(correction).tokens
-
-        monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
-        return [evidence["margin"] for _, evidence in english.explain("He was in the time.")[1]]
+        return [
+            x["margin"] for x in weighed(english, monkeypatch, "He was in the time.", correction)
+        ]
 
     halves = [*margins("He was on the time."), *margins("He was in time.")]
     assert margins("He was on time.") == pytest.approx(halves, abs=0.01)
@@ -114,12 +137,7 @@ def test_a_subject_is_at_odds_with_a_verb_of_the_other_number(english, text, nou
 
 def test_a_disagreement_is_as_suspect_when_its_noun_is_mended(english, monkeypatch):
     def suspicion(correction):
-        def write(decoder, source, *places):
-            yield from ()
-            return english._subwords.read(correction).tokens
-
-        monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
-        [(_, evidence)] = english.explain("The boys is happy.")[1]
+        [evidence] = weighed(english, monkeypatch, "The boys is happy.", correction)
         return evidence["suspicion"]
 
     assert suspicion("The boy is happy.") == suspicion("The boys are happy.") > 0

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.english.score.evidence import confidence
+from gec_lsp.engines.english.score.evidence import CONTENT, confidence
 from gec_lsp.lab.corpora.m2 import Annotated, Annotation
 from gec_lsp.lab.evaluation.english.errant_scores import (
     Score,
@@ -98,10 +98,10 @@ def test_calibration_recovers_the_true_chances():
 def test_a_wrong_change_of_a_content_word_counts_as_several_false_alarms():
     edits = [
         Judged({code: 1.0}, right, not right, "fixes", 0)
-        for code in ("R:NOUN", "M:DET")
+        for code in (CONTENT, "M:DET")
         for right in [True, False] * 500
     ]
-    chances = [confidence({code: 1.0}, fit(edits)) for code in ("R:NOUN", "M:DET")]
+    chances = [confidence({code: 1.0}, fit(edits)) for code in (CONTENT, "M:DET")]
     assert chances == pytest.approx([1 / (1 + HARM), 1 / 2], abs=0.01)
 
 

@@ -1,6 +1,7 @@
 """What a verb or a noun must agree with, in one parse, and which number that asks for."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from gec_lsp.engines.english.edits.alignment import Parsed
@@ -137,17 +138,21 @@ def mends_agreement(wrong: str, right: str, number: Number) -> bool:
     return third.endswith("s") and base in lemmas(third) - {third}
 
 
-def verb_at_odds(side: Parsed, noun: int) -> int | None:
-    """A verb that has the noun for its subject, but the other number."""
-    if side.parse.relations[noun] == "conj":
-        return None  # Joined nouns are plural, whatever its own number.
+def disagreements(side: Parsed) -> Iterator[tuple[int, int]]:
+    """The last word of each subject whose verb has the other number, and that verb."""
     for verb in range(len(side.words)):
         suits = _BE.get(word_at(side, verb)) or _SUITS.get(side.parse.form(verb))
         if suits and (subject := subject_of(side, verb)):
             _, words, number = subject
-            if noun == words.stop - 1 and number and number not in suits:
-                return verb
-    return None
+            if number and number not in suits:
+                yield words.stop - 1, verb
+
+
+def verb_at_odds(side: Parsed, noun: int) -> int | None:
+    """A verb that has the noun for its subject, but the other number."""
+    if side.parse.relations[noun] == "conj":
+        return None  # Joined nouns are plural, whatever its own number.
+    return next((verb for subject, verb in disagreements(side) if subject == noun), None)
 
 
 def counter_of(side: Parsed, noun: int) -> tuple[range, Number] | None:

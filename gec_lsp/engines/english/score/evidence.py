@@ -10,6 +10,8 @@ Evidence = dict[str, float]
 PRIOR = "prior"
 # It marks an edit that many editors would not make. In a pack's thresholds, it is their cap.
 TASTE = "taste"
+# It marks an edit that takes out or replaces a content word. A wrong one changes the meaning.
+CONTENT = "content word"
 
 # The log-odds against a writer's meaning the article that the next word's sound contradicts.
 _SOUND = 6.0

@@ -5,11 +5,13 @@ from rapidfuzz.distance import OSA
 from gec_lsp.engines.english.edits.classifier import lemmas, letters
 from gec_lsp.engines.english.explain import agreement
 from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.score.evidence import TASTE, Evidence
+from gec_lsp.engines.english.score.evidence import CONTENT, TASTE, Evidence
 
 _CONJUNCTIONS = frozenset("and or but so yet nor because while whereas".split())
 # After an opener of up to so many words, a comma is optional.
 _SHORT_OPENER = 5
+_LEXICAL = ("NOUN", "VERB", "ADJ", "ADV", "OTHER")
+_CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV")
 _ENDINGS = ".?!:"
 
 
@@ -19,10 +21,11 @@ def traits(edit: Candidate) -> Evidence:
     unrelated = one_for_one and not lemmas(wrong) & lemmas(right)
     found = {
         TASTE: _is_taste(edit),
+        CONTENT: _takes_content(edit),
         "fragment": edit.source.words[-1].text not in _ENDINGS,
         "beside code": not edit.hidden.isdisjoint((these.start - 1, these.stop)),
         "first word": these.start == 0,
-        "several words": max(len(edit.wrong), len(edit.right)) > 1,
+        "several words": any(_whole_words(side) > 1 for side in (edit.wrong, edit.right)),
         "same letters": wrong == right,
         "alike": unrelated and OSA.distance(wrong, right) <= 1 + (len(wrong) > 4),
         "unlike": unrelated and OSA.distance(wrong, right) > 2,
@@ -30,6 +33,19 @@ def traits(edit: Candidate) -> Evidence:
         "at odds": one_for_one and _mends_agreement(edit),
     }
     return {name: 1.0 for name, holds in found.items() if holds}
+
+
+def _whole_words(words: list[str]) -> int:
+    """An ending such as "'s" is part of the word before it."""
+    return sum("'" not in word for word in words)
+
+
+def _takes_content(edit: Candidate) -> bool:
+    """Not a change of the word's form. The code for that also takes in "stride" for "string"."""
+    kind = edit.code.partition(":")[2]
+    short, long = sorted(map(letters, (edit.wrong, edit.right)), key=len)
+    is_lexical = kind in _LEXICAL or (kind == "MORPH" and not long.startswith(short[:-1]))
+    return is_lexical and any(edit.source.parse.pos(x) in _CONTENT_CLASSES for x in edit.removed)
 
 
 def _is_taste(edit: Candidate) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.gates import GATE, LOCAL
-from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
+from gec_lsp.engines.english.score.evidence import CONTENT, PRIOR, TASTE, confidence
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import (
@@ -42,9 +42,8 @@ GOALS_WITHOUT_ESSAYS = {"low": (0.25, 0.6), "normal": (0.5, 2.0), "high": (1.0, 
 MARGIN = 1.645
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
-# A wrong edit of these codes changes what the sentence says, and counts as so many false alarms.
+# A wrong edit of a content word counts as so many false alarms.
 HARM = 4.0
-_CONTENT = frozenset(f"{x}:{y}" for x in "RU" for y in ("NOUN", "VERB", "ADJ", "ADV", "OTHER"))
 # The F0.5 that the gate may cost here. On text that it was not set on, it costs a little more.
 GATE_COST = 0.35
 # Most sentences of documentation are right, so there the gate saves more.
@@ -64,7 +63,7 @@ def fit(edits: Sequence[Judged]) -> dict[str, float]:
     rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
     features = np.array(rows).reshape(len(edits), len(names))
     truth, weights = np.array([x.right > x.wrong for x in edits], bool), np.zeros(len(names))
-    harmful = np.array([not _CONTENT.isdisjoint(edit.evidence) for edit in edits], bool) & ~truth
+    harmful = np.array([CONTENT in edit.evidence for edit in edits], bool) & ~truth
     counts = np.where(harmful, HARM, 1.0)
     for step in range(40):
         chance = 1 / (1 + np.exp(-priors - features @ weights))
@@ -153,7 +152,7 @@ def calibration_for(
     )
     thresholds[GATE] = gate
     if not for_essays:
-        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate}
+        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate / 2}
     return Calibration(weights, thresholds), chosen
 
 
