@@ -116,7 +116,7 @@ def test_a_threshold_gives_up_score_to_keep_false_alarms_down():
     assert choose(options, 0.5, 5).score == Score(right=1, missed=1)
 
 
-@pytest.mark.parametrize(("sample", "threshold"), [(1000, 0.74), (100_000, 0.2)])
+@pytest.mark.parametrize(("sample", "threshold"), [(1000, 0.74), (100_000, 0.05)])
 def test_a_rate_just_inside_the_goal_counts_only_on_a_large_sample(sample, threshold):
     edits = [Judged({"x": 3.0}, 1, 0, "essays", 0), Judged({"x": 0.0}, 1, 0, "essays", 1)]
     edits += [Judged({"x": 1.0}, 0, 1, "general", x) for x in range(sample * 19 // 1000)]

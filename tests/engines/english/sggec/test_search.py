@@ -136,7 +136,7 @@ def test_outputs_that_share_a_pass_get_what_each_would_alone(tiny, tmp_path, mon
         steps = {row: [step() for _ in range(rng.integers(1, 11))] for row in (2, 0)}
         for row, answers in zip(steps, Ensemble([batch, batch]).choices(steps, 3), strict=True):
             for x, choices in zip(steps[row], answers, strict=True):
-                expected += [y[1:] for y in batch.advance({row: x})[0]]
+                expected += [y[1:3] for y in batch.advance({row: x})[0]]
                 own = x.output[x.start :]
                 found += [(max(y.values()), y[z]) for y, z in zip(choices, own, strict=True)]
     assert np.abs(np.log(found) - np.log(expected)).mean() < 0.005
