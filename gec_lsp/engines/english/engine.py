@@ -120,25 +120,21 @@ class English:
         if suspects and (self._beam > 1 or self._partners):
             ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
             batch = batch._replace(advance=ensemble.advance)
-            outputs = self._search(ensemble, suspects, readings, trees)
+            outputs = self._search(ensemble, suspects, trees)
         else:
             decodings = {
                 row: daring(x.sentence.decoder, x.reading.tokens, x.places(gates), x.bold_places())
                 for row, x in suspects.items()
             }
             outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
-        targets = self._corrections(outputs, readings)
+        targets = self._corrections(outputs, suspects)
         found = together(
             batch, {row: _weigh(checked[row], targets.get(row, [])) for row in suspects}
         )
         return {x.sentence.text: _Checked(x, found.get(row, ())) for row, x in enumerate(checked)}
 
     def _search(
-        self,
-        ensemble: Ensemble,
-        suspects: Mapping[int, Suspect],
-        readings: Sequence[Reading],
-        trees: Sequence[Parse] | None,
+        self, ensemble: Ensemble, suspects: Mapping[int, Suspect], trees: Sequence[Parse] | None
     ) -> dict[int, list[list[int]]]:
         """Each sentence's n-best list."""
         lists = serve(
@@ -149,19 +145,20 @@ class English:
             },
         )
         if self._rerankers and (rows := [row for row, x in lists.items() if len(x) > 1]):
-            asked = [readings[row] for row in rows], trees and [trees[row] for row in rows]
+            asked = [suspects[row].reading for row in rows], trees and [trees[row] for row in rows]
             judges = (Ensemble([model.read(*asked)]) for model in self._rerankers)
             lists.update(zip(rows, rerank([lists[row] for row in rows], judges), strict=True))
         return {row: [list(x.tokens) for x in xs] for row, xs in lists.items() if xs}
 
     def _corrections(
-        self, outputs: Mapping[int, list[list[int]]], readings: Sequence[Reading]
+        self, outputs: Mapping[int, list[list[int]]], suspects: Mapping[int, Suspect]
     ) -> dict[int, list[Correction]]:
         """What the model writes, best first, for the sentences that its best output changes."""
         texts = {}
         for row, ranked in outputs.items():
-            changed = (self._subwords.write(x) for x in ranked if x != readings[row].tokens)
-            if ranked[0] != readings[row].tokens:
+            source = suspects[row].reading.tokens
+            changed = (self._subwords.write(x) for x in ranked if x != source)
+            if ranked[0] != source:
                 texts[row] = [text for text in dict.fromkeys(changed) if text.strip()]
         parsed = iter(self._read([text for several in texts.values() for text in several]))
         return {row: [next(parsed) for _ in several] for row, several in texts.items()}

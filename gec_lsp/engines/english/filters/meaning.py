@@ -1,4 +1,4 @@
-"""An edit keeps a sentence's numbers and its negations, and writes no word for its opposite."""
+"""An edit keeps a sentence's numbers, negations and persons, and writes no word for its opposite."""
 
 import re
 from itertools import product, takewhile
@@ -21,6 +21,8 @@ _CONCORD = {
 }  # fmt: skip
 # "No" for these is a slip of the ear, and no negation.
 _MISHEARD = {("no", "know"), ("no", "now"), ("no", "on"), ("knot", "not")}
+# Not "it" and "they", which learners do take for each other.
+_PERSONS = frozenset("i you he she we".split())
 _UNDOING = re.compile("^(un|in|im|ir|il|dis|non|de|en|mis|anti|a(?=sy|ty))")
 _OPPOSITES = [
     set(group.split("/"))
@@ -42,6 +44,7 @@ def allows(edit: Candidate) -> bool:
     return (
         letters(old) == letters(new)
         and _keeps_negation(edit, wrong, right)
+        and not (lost & _PERSONS and gained & {*_PERSONS, "they"})
         and not any(_are_opposites(*pair) for pair in product(lost, gained))
     )
 

@@ -1,4 +1,4 @@
-"""Base forms and past tenses, from LemmInflect's tables.
+"""Base forms and the forms of verbs, from LemmInflect's tables.
 
 The library itself would hold them in 50 MB, and it imports spaCy wherever that is installed.
 """
@@ -32,4 +32,10 @@ def past_tense(verb: str) -> str | None:
     """Of a base form other than "be" and the modals."""
     found = [x for kind, x in _rows("infl_overrides.csv", verb) if kind == "VBD"]
     found += [x[0] for kind, *x in _rows("infl_lu.csv.gz", verb) if kind == "verb"]
+    return next((x.partition("/")[0] for x in found if x), None)
+
+
+def third_person(verb: str) -> str | None:
+    """Of a base form other than "be" and the modals."""
+    found = (x[-1] for kind, *x in _rows("infl_lu.csv.gz", verb) if kind == "verb")
     return next((x.partition("/")[0] for x in found if x), None)

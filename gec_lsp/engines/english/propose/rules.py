@@ -1,6 +1,14 @@
 """The table of rules. A new one is a module with `propose`, and a row here."""
 
-from gec_lsp.engines.english.propose import articles, confusables, dates, phrasal, repeats, typos
+from gec_lsp.engines.english.propose import (
+    articles,
+    confusables,
+    dates,
+    phrasal,
+    pronouns,
+    repeats,
+    typos,
+)
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # Where two propose an edit of the same words, the earlier one wins.
@@ -10,6 +18,7 @@ RULES = (
     phrasal.propose,
     confusables.propose,
     dates.propose,
+    pronouns.propose,
     typos.propose,
 )
 

@@ -1,0 +1,36 @@
+"""A verb at odds with a pronoun that can only be its subject, as in "she have"."""
+
+from collections.abc import Iterator
+
+from gec_lsp.engines.english.explain.agreement import disagreements, word_at
+from gec_lsp.engines.english.explain.governors import Governor
+from gec_lsp.engines.english.lexicon.inflection import base_forms, third_person
+from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.sentence import Proposal, Sentence
+
+# Not "it" or "you", which may end a longer subject, as in "the tests for it are slow".
+_PRESENT_OF_BE = {"i": "am", "he": "is", "she": "is", "we": "are", "they": "are"}
+_judge = judge_with("pronoun", odds=1.0)
+
+
+def propose(sentence: Sentence) -> Iterator[Proposal]:
+    source = sentence.source
+    for subject, verb in disagreements(source):
+        word, pronoun = sentence.words[verb], word_at(source, subject)
+        is_alone = source.parse.relations[subject] != "conj"
+        if source.parse.form(subject) == "PRP" and pronoun in _PRESENT_OF_BE and is_alone:
+            if right := _agreeing(word.text, _PRESENT_OF_BE[pronoun]):
+                governor = Governor("subject", range(subject, subject + 1))
+                words = range(verb, verb + 1)
+                yield Proposal(words, word.span, (right,), "R:VERB:SVA", _judge, governor)
+
+
+def _agreeing(verb: str, be: str) -> str | None:
+    """`be` is the form that suits the subject. "Were" stays, since it may be a subjunctive."""
+    if verb in ("am", "is", "are"):
+        return be
+    if verb in ("was", "were"):
+        return "were" if verb == "was" else None
+    if be == "is":
+        return third_person(verb)
+    return next((x for x in base_forms(verb).get("VERB", ()) if third_person(x) == verb), None)
