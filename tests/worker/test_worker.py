@@ -22,6 +22,7 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, find_pack
 from gec_lsp.worker import client
+from gec_lsp.worker.child import Child
 from gec_lsp.worker.client import SKIPPED, Worker
 from gec_lsp.worker.protocol import CPU_BATCH, VERSION
 from tests.support.common import ROOT
@@ -297,3 +298,13 @@ def test_it_knows_the_device_even_when_the_batch_has_shrunk(start):
     worker = start(gpu="2")
     devices(worker, *"abcd")
     assert (worker.device, worker.batch) == ("cuda", 2)
+
+
+@pytest.mark.parametrize("own", [None, "glibc.malloc.arena_max=1"])
+def test_a_worker_asks_for_huge_pages_unless_the_user_tunes_glibc(own, monkeypatch, tmp_path):
+    monkeypatch.delenv("GLIBC_TUNABLES", raising=False)
+    if own:
+        monkeypatch.setenv("GLIBC_TUNABLES", own)
+    code = "import os, sys; open(sys.argv[1], 'w').write(os.environ['GLIBC_TUNABLES'])"
+    Child([sys.executable, "-c", code, str(tmp_path / "seen")]).wait()
+    assert (tmp_path / "seen").read_text() == (own or "glibc.malloc.hugetlb=1")

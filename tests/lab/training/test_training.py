@@ -302,6 +302,13 @@ def test_the_shipped_packs_say_what_they_learnt_from():
     assert {x.corpus for stage in recipe.stages for x in stage.sources} <= open_data
 
 
+@pytest.mark.parametrize(("name", "recipe"), [("open", "reviewed"), ("learner", "learner")])
+def test_a_shipped_pack_has_been_through_the_stages_of_its_recipe(name, recipe):
+    stages = read_recipe(find_recipe(recipe, "en")).stages
+    assert stages[-1].pack == name
+    assert {x.name for x in stages} <= set(read_manifest(find_pack(name)).training.sentences)
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_m2_gives_the_first_annotators_correction_as_typed(tmp_path, line_end):
     (tmp_path / "a.m2").write_text(M2, encoding="utf-8-sig", newline=line_end)

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 import random
 import re
@@ -66,7 +67,8 @@ def shipped(request):
 def test_with_its_new_parts_untrained_the_model_is_the_pretrained_t5():
     manifest = read_manifest(find_pack("learner"))
     folder = fetch_base(manifest.base, silent)
-    model = SGGEC(manifest.architecture, folder / BASE_WEIGHTS).eval()
+    sizes = dataclasses.replace(manifest.architecture, likely_tokens=0, guide_width=0)
+    model = SGGEC(sizes, folder / BASE_WEIGHTS).eval()
     reading = Subwords(folder / TOKENIZER).read("The two cats that we saw yesterday was hungry.")
     previous, flat = [PAD, *reading.tokens[:-1]], torch.zeros(1, len(reading.words), dtype=int)
     ours = distributions(model, [reading], [previous], flat, flat)[0]
