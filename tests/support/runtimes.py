@@ -25,7 +25,7 @@ def silent(message, done):
 def random_model(tiny, **switches):
     folder, _, sizes = tiny
     torch.manual_seed(1)
-    model = SGGEC(Architecture(**sizes, **LABELS, **switches), folder / BASE_WEIGHTS).eval()
+    model = SGGEC(Architecture(**sizes | switches, **LABELS), folder / BASE_WEIGHTS).eval()
     for name, parameter in model.named_parameters():
         if name.startswith("guide.") and "norm" not in name:
             torch.nn.init.normal_(parameter, std=0.05 if name.endswith(("cross", "copy")) else 0.2)

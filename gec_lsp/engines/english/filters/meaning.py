@@ -1,4 +1,4 @@
-"""An edit keeps a sentence's numbers, negations and persons, and writes no word for its opposite."""
+"""An edit keeps numbers, negations and persons, and writes no word for its opposite."""
 
 import re
 from itertools import product, takewhile

@@ -43,4 +43,11 @@ def settle(
 
 def _disturbs(other: Proposal, rule: Proposal) -> bool:
     follows = rule.looks_ahead and not other.is_open and other.words.start == rule.words.stop
-    return follows or (other.words.start < rule.words.stop and rule.words.start < other.words.stop)
+    # A disagreement is mended at its subject or at its verb, never at both.
+    subject = rule.governor.words if rule.governor and rule.code == "R:VERB:SVA" else range(0)
+    is_mended = other.code != "R:ORTH" and _overlap(other.words, subject)
+    return follows or is_mended or _overlap(other.words, rule.words)
+
+
+def _overlap(these: range, those: range) -> bool:
+    return these.start < those.stop and those.start < these.stop

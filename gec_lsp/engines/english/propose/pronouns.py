@@ -17,12 +17,19 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
     source = sentence.source
     for subject, verb in disagreements(source):
         word, pronoun = sentence.words[verb], word_at(source, subject)
-        is_alone = source.parse.relations[subject] != "conj"
-        if source.parse.form(subject) == "PRP" and pronoun in _PRESENT_OF_BE and is_alone:
-            if right := _agreeing(word.text, _PRESENT_OF_BE[pronoun]):
-                governor = Governor("subject", range(subject, subject + 1))
-                words = range(verb, verb + 1)
-                yield Proposal(words, word.span, (right,), "R:VERB:SVA", _judge, governor)
+        is_alone = source.parse.form(subject) == "PRP" and source.parse.relations[subject] != "conj"
+        be = _PRESENT_OF_BE.get(pronoun)
+        # As in "we ask that she have a key".
+        may_be_subjunctive = be == "is" and source.lower(range(subject)[-1:]) in (
+            ["that"],
+            ["lest"],
+        )
+        if is_alone and be and not may_be_subjunctive and (right := _agreeing(word.text, be)):
+            words, governor = (
+                range(verb, verb + 1),
+                Governor("subject", range(subject, subject + 1)),
+            )
+            yield Proposal(words, word.span, (right,), "R:VERB:SVA", _judge, governor)
 
 
 def _agreeing(verb: str, be: str) -> str | None:
