@@ -151,7 +151,8 @@ def test_learnt_subwords_spell_any_sentence_word_by_word(tmp_path):
     [
         (
             'extends = "none"',
-            "extends must be default or detection or guided or learner or open or .*, not none",
+            "extends must be default or detection or guided or learner or open or paper"
+            " or reviewed, not none",
         ),
         ('extends = "default"\narchitecture.from_scratch = true', "rank and frozen_layers of 0"),
         ('extends = "paper"\narchitecture.dropout = 1', "below 1"),

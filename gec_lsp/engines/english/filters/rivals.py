@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gec_lsp.core.text import replace
+from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.lexicon.channel import is_unknown
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
@@ -50,4 +50,4 @@ def _disturbs(other: Proposal, rule: Proposal) -> bool:
 
 
 def _overlap(these: range, those: range) -> bool:
-    return these.start < those.stop and those.start < these.stop
+    return Span(these.start, these.stop).overlaps(Span(those.start, those.stop))

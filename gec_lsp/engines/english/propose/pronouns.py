@@ -19,16 +19,12 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
         word, pronoun = sentence.words[verb], word_at(source, subject)
         is_alone = source.parse.form(subject) == "PRP" and source.parse.relations[subject] != "conj"
         be = _PRESENT_OF_BE.get(pronoun)
+        before = source.lower(range(subject)[-1:])
         # As in "we ask that she have a key".
-        may_be_subjunctive = be == "is" and source.lower(range(subject)[-1:]) in (
-            ["that"],
-            ["lest"],
-        )
+        may_be_subjunctive = be == "is" and before in (["that"], ["lest"])
         if is_alone and be and not may_be_subjunctive and (right := _agreeing(word.text, be)):
-            words, governor = (
-                range(verb, verb + 1),
-                Governor("subject", range(subject, subject + 1)),
-            )
+            governor = Governor("subject", range(subject, subject + 1))
+            words = range(verb, verb + 1)
             yield Proposal(words, word.span, (right,), "R:VERB:SVA", _judge, governor)
 
 
