@@ -26,3 +26,5 @@ class Edit:
     governor_end: int = 0
     # The word that it takes for a slip, if that may as well be a term that no dictionary has.
     term: str = ""
+    # Whether its first replacement all but never harms, so that it may be made unseen.
+    safe: bool = False

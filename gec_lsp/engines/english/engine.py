@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.explain.edit import explain
@@ -66,6 +67,7 @@ class English:
     def correct_all(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every edit, however unsure, in order. The caller applies sensitivity and dialect."""
         thresholds = self._calibration.thresholds
+        texts = [undescribed(text)[0] for text in texts]
         checked = self._check(texts, thresholds)
         shown_from = thresholds["high"]
         return [

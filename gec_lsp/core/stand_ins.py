@@ -1,0 +1,44 @@
+"""Telling an engine what each stand-in of a sentence stands for.
+
+The descriptions follow the sentence in one string, so they are part of its key in the cache, and no
+offset moves.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, cast, get_args
+
+Kind = Literal["code", "formula", "reference", "name"]
+
+# An engine sees no more of a stand-in's text than so many characters.
+LONGEST = 24
+_SEPARATOR = "\N{INTERLINEAR ANNOTATION SEPARATOR}"
+_DESCRIPTION = re.compile(rf"{_SEPARATOR}({'|'.join(get_args(Kind))}):([^{_SEPARATOR}]*)")
+_RELATION = re.compile(
+    r"[=<>≤≥≠≡≈∈∉⊂⊆]"
+    r"|\\(?:[lgn]eq?|in|notin|su[bp]set(?:eq)?|equiv|approx|sim(?:eq)?|cong|[a-z]*eq[a-z]*)\b"
+)
+
+
+class StandIn(NamedTuple):
+    kind: Kind
+    text: str  # Without its delimiters. It may be empty.
+
+    def short(self) -> "StandIn":
+        """A long formula keeps only whether it states a relation, and so can be a clause."""
+        text = " ".join(self.text.replace(_SEPARATOR, " ").split())
+        if self.kind == "formula" and not re.fullmatch(r"\w{1,3}(,\s?\w)?", text):
+            text = "x=y" if _RELATION.search(text) else "f(x)"
+        return StandIn(self.kind, text[:LONGEST])
+
+
+def described(sentence: str, stand_ins: Iterable[StandIn]) -> str:
+    """The sentence, followed by a description of each of its stand-ins in order."""
+    return sentence + "".join(f"{_SEPARATOR}{x.kind}:{x.short().text}" for x in stand_ins)
+
+
+def undescribed(text: str) -> tuple[str, list[StandIn]]:
+    """The sentence and the stand-ins that `described` joined. A bare sentence has none."""
+    found = list(_DESCRIPTION.finditer(text))
+    sentence = text[: found[0].start()] if found else text
+    return sentence, [StandIn(cast(Kind, x[1]), x[2]) for x in found]
