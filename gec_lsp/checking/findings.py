@@ -26,7 +26,7 @@ class Finding:
 
     The range is never empty. There is no replacement if none is known, or if making it would
     harm markup, a line break or a link. `confidence` is the estimated chance, from 0 to 1, that
-    the first one is right.
+    the first one is right. It is `safe` if it all but never harms, so that it may be made unseen.
     """
 
     start: int
@@ -35,6 +35,7 @@ class Finding:
     message: str
     replacements: tuple[str, ...]
     confidence: float
+    safe: bool = False
     # Counted from `start`, so that it moves with the finding.
     _governor: Span | None = field(default=None, repr=False, kw_only=True)
 
@@ -58,6 +59,11 @@ def dependence(source: str, finding: Finding) -> str:
 def with_governor(finding: Finding, span: Span | None) -> Finding:
     relative = span and Span(span.start - finding.start, span.end - finding.start)
     return replace(finding, _governor=relative)
+
+
+def with_fixes(finding: Finding, fixes: Fixes) -> Finding:
+    """Returns the finding with what is left of its fixes. With none, it is not safe."""
+    return replace(finding, replacements=fixes, safe=finding.safe and bool(fixes))
 
 
 def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
@@ -87,18 +93,19 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         ]
         if not free:
             continue  # An insertion between two findings. It comes back once either is fixed.
-        safe = [x for x in free if is_verbatim(source, sentence, x[0])]
+        plain = [x for x in free if is_verbatim(source, sentence, x[0])]
         if not is_unspaced(edit.code):
             # Better still if no markup lies at the gap: a new word then stays out of a link.
-            safe.sort(
+            plain.sort(
                 key=lambda x: not is_verbatim(source, sentence, _with_gap(x[0], edit, sentence))
             )
-        taken[index], replacements = (safe or free)[0]
+        taken[index], replacements = (plain or free)[0]
         span = sentence.source_span(taken[index])
-        fixes = write_back.written(source, sentence, taken[index], replacements) if safe else ()
+        fixes = write_back.written(source, sentence, taken[index], replacements) if plain else ()
         if room is not None:
             fixes, room = write_back.fitting(fixes, span.of(source), room)
-        finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence)
+        safe = edit.safe and bool(fixes) and not sentence.unsafe
+        finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence, safe)
         governor = Span(edit.governor_start, edit.governor_end)
         if governor.start < governor.end and not governor.overlaps(taken[index]):
             finding = _governed(source, sentence, finding, governor)
@@ -118,7 +125,7 @@ def _in_file(source: str, part: Part, finding: Finding) -> Finding:
         if (encoded := part.encode(source, span, fix)) is None:
             break
         fixes.append(encoded)
-    finding = replace(finding, start=span.start, end=span.end, replacements=tuple(fixes))
+    finding = with_fixes(replace(finding, start=span.start, end=span.end), tuple(fixes))
     return with_governor(finding, governor and part.content.source_span(governor))
 
 
@@ -138,7 +145,7 @@ def _within_walls(
     for (edit, finding), limit in zip(findings, limits, strict=True):
         span = Span(finding.start, finding.end)
         span, fixes = write_back.before_wall(source, sentence, span, finding.replacements, limit)
-        padded.append((edit, replace(finding, end=span.end, replacements=fixes)))
+        padded.append((edit, with_fixes(replace(finding, end=span.end), fixes)))
     return padded
 
 

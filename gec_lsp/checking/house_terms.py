@@ -84,6 +84,7 @@ def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
     if marks := _TO_ESCAPE.get(format):
         fixes = tuple(marks.sub(r"\\\g<0>", fix) for fix in fixes)
     edit = Edit(*span, fixes, term.code, english, 1.0, chinese if _CHINESE.search(sentence) else "")
+    edit = replace(edit, safe=len(fixes) == 1)  # Among several, the writer has to choose.
     return _removal(sentence, edit) if fixes == ("",) else _with_article(sentence, edit)
 
 

@@ -17,6 +17,7 @@ class _Open:
     ends: list[int] = field(default_factory=list)
     room: int | None = None
     guard: Guard | None = None
+    unsafe: bool = False
     masks: dict[Span, str] = field(default_factory=dict)
 
 
@@ -75,6 +76,10 @@ class Draft:
     def mark_fragment(self) -> None:
         self._open[-1].fragment = True
 
+    def mark_unsafe(self) -> None:
+        """Say that no fix of the open passage is safe, as in a heading or a title."""
+        self._open[-1].unsafe = True
+
     def guard(self, guard: Guard | None) -> None:
         """Set the test that a fix in the open passage must pass."""
         self._open[-1].guard = guard
@@ -82,6 +87,7 @@ class Draft:
     def underline(self, title: str, rule: str) -> None:
         """End a title. Each argument is a whole line."""
         self.mark_fragment()
+        self.mark_unsafe()
         self._open[-1].room = max(0, len(rule.rstrip()) - columns(title.rstrip()))
         self.end()
 
@@ -92,6 +98,7 @@ class Draft:
         if last.characters:
             text = "".join(last.characters)
             passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
+            passage = replace(passage, unsafe=last.unsafe)
             passage = passage.guarded(last.guard) if last.guard else passage
             self._done.append(
                 replace(passage, walled=last.walled, quotes=last.quotes, masks=last.masks)

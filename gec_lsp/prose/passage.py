@@ -51,6 +51,7 @@ class Passage:
     walled: bool = False  # Its lines end at a table's wall, which must stay in its column.
     quotes: str = ""  # Any of these would end the string or the attribute that holds it.
     guards: tuple[Guard, ...] = ()  # A fix must pass each.
+    unsafe: bool = False  # No fix here is safe, as other files may know it by its words: a heading.
     part: Part | None = field(default=None, repr=False)  # Of a sentence, if it lies in one.
     capitals: bool = False  # The source has it in capitals throughout.
     # What an engine is to see in place of a word or a stand-in, by that one's span in the source.

@@ -107,3 +107,23 @@ def test_a_table_in_a_docstring_keeps_its_columns(table, expected):
     assert corrected(frame.format(table, "a"), "python", FIXES) == frame.format(
         expected or table, "an"
     )
+
+
+@pytest.mark.parametrize(
+    ("format", "heading"),
+    [
+        ("markdown", "## Boil *a* egg"),
+        ("markdown", "Boil a egg\n---"),
+        ("markdown", "<h2>Boil a egg</h2>"),
+        ("mdx", "## Boil a egg"),
+        ("html", "<h2>Boil a egg<br>Now</h2>"),
+        ("restructuredtext", "Boil a egg\n==============="),
+        ("asciidoc", "== Boil a egg"),
+        ("org", "* Boil a egg"),
+        ("typst", "= Boil a egg"),
+        ("latex", "\\section{Boil a egg}"),
+    ],
+)
+def test_a_headings_fix_is_offered_but_never_safe(format, heading):
+    findings = found(f"{heading}\n\nBoil a egg.\n", format, FIXES)
+    assert [(x.replacements, x.safe) for x in findings] == [(("an",), False), (("an",), True)]

@@ -26,7 +26,11 @@ RULES = [
     ("帐(?=号)", ("账",), "zh/spelling", ""),
     ("(?<=一)(?=书)", ("本", "些"), "zh/missing", ""),
     ("很不", (), "zh/disorder", ""),
+    (r"\bbig(?= mistake)", ("grave",), "R:ADJ", ""),
+    (r"\brecieve\b", ("receive",), "R:SPELL", ""),
+    (r"(?<=She )receive\b", ("receives",), "R:VERB:SVA", ""),
 ]
+UNSAFE = {"R:ADJ"}
 
 
 def edits(sentence):
@@ -35,6 +39,7 @@ def edits(sentence):
             *match.span(match.lastindex or 0),
             *(fixes, code, "Wrong.", 0.999, "有误。" * code.startswith("zh"), dialect),
             *(match.span("governor") if match.lastindex else ()),
+            safe=code not in UNSAFE,
         )
         for pattern, fixes, code, dialect in RULES
         for match in re.finditer(pattern, sentence)

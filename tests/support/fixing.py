@@ -14,7 +14,7 @@ def found(source, format, fixes):
     for sentence in sentences(source, format):
         code = "zh/missing" if re.search(HAN, sentence.text) else "R:OTHER"
         edits = [
-            Edit(*match.span(), (fix,), code, "", 1.0)
+            Edit(*match.span(), (fix,), code, "", 1.0, safe=True)
             for pattern, fix in fixes.items()
             for match in re.finditer(pattern, sentence.text)
         ]

@@ -46,10 +46,10 @@ class Indifferent:
         return 1.0
 
 
-def checked(written):
+def checked(written, **weights):
     """The text and its edits. `[old>new]` marks what the correction changes, and `Z` is code."""
     sentence, found = _weighed(written)
-    return sentence.text, [explain(sentence, weighed, Calibration({})) for weighed in found]
+    return sentence.text, [explain(sentence, weighed, Calibration(weights)) for weighed in found]
 
 
 def evidence_of(written):

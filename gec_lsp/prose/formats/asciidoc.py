@@ -265,6 +265,7 @@ class _Reader:
         if key_of(text) in self.targets or (self.targets and "{" in text):
             self.draft.guard(guards.never)
         self.draft.mark_fragment()
+        self.draft.mark_unsafe()
         self.draft.copy(start, start + len(text))
         self.end()
 

@@ -23,6 +23,7 @@ _FRAGMENTS = set(
     """address button caption dd dt figcaption h1 h2 h3 h4 h5 h6 label legend li option summary td
     th title""".split()
 )
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _OPTED_OUT = re.compile(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""")
 _NOTE = re.compile(r"""\bclass=["']?[\w -]{0,80}\b(?:foot|side|margin)note(?![\w-])""")
 
@@ -113,10 +114,15 @@ def read(draft: Draft, part: Span) -> None:
     source, done = draft.source, part.start
     tokens = [x._replace(start=x.start + done, end=x.end + done) for x in _tokens(part.of(source))]
     ends, note_ends, items = _element_ends(tokens), set(), 0
+    heading_end = 0
     for kind, start, end, name in tokens:
         if start < done:
             continue
         draft.copy(done, start)
+        if start < heading_end:
+            draft.mark_unsafe()
+        if kind == "open" and name in _HEADINGS:
+            heading_end = ends.get(start, 0)
         done, markup = end, source[start:end]
         if kind == "open" and name in _IMAGES:
             read_description(draft, Span(start, end))

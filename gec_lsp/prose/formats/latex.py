@@ -192,7 +192,11 @@ class _Reader:
                 self.end_passage()
             elif braced:
                 self.draft.omit(braced[0].end)
-            return self.aside(braced[0], fragment=name in commands.HEADINGS) if braced else end
+            if braced:
+                end = self.aside(braced[0], fragment=name in commands.HEADINGS)
+                if name in commands.HEADINGS and "caption" not in name:
+                    self.draft.mark_unsafe()
+            return end
         end = arguments[-1].end if arguments else end
         if name in commands.BREAKS:
             self.end_passage()

@@ -145,6 +145,8 @@ def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
         elif kind == "Text":
             draft.add(value, *span)
             draft.guard(inset.guard)
+            if "Heading" in blocks:
+                draft.mark_unsafe()
         elif kind in ("SoftBreak", "HardBreak"):
             _line_break(draft, span, hard=kind == "HardBreak")
         elif (kind, tag) == ("Start", "Strikethrough") and text.startswith("~~", span.start):

@@ -123,6 +123,7 @@ class _Reader:
             names = (text[x:end] for x in (len(heading["stars"]), lead.end()))
             if any(key_of(_NOT_IN_NAME.sub("", x)) in self.targets for x in names):
                 self.draft.guard(guards.never)
+            self.draft.mark_unsafe()
             self.fragment(start + lead.end(), start + end)
 
     def skip_to(self, closer: str) -> int:

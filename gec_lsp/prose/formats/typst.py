@@ -89,6 +89,8 @@ class _Reader:
         return self.draft.finish()
 
     def text(self, start: int, end: int) -> None:
+        if self.heading_end is not None:
+            self.draft.mark_unsafe()
         if self.heading_end is not None and self.heading_end <= end:
             stop, self.heading_end = max(start, self.heading_end), None
             self.draft.copy(start, stop)

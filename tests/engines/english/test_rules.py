@@ -177,3 +177,18 @@ def test_the_parse_speaks_for_a_disagreement_that_is_mended_at_its_noun():
 )
 def test_a_description_may_open_with_its_verb(written, offered):
     assert bool(checked(written)[1]) == offered
+
+
+@pytest.mark.parametrize(
+    ("written", "safe"),
+    [
+        ("Read the/DT the/DT file .", True),
+        ("Boil a/DT egg/NN .", True),
+        ("We recieve it .", True),
+        ("We use use it .", False),
+        ("It has a high precission .", False),
+        ("Take a deep breathe/NN .", False),
+    ],
+)
+def test_only_the_sure_rules_fixes_are_safe(written, safe):
+    assert [x.safe for x in checked(written, margin=1.0)[1]] == [safe]

@@ -4,10 +4,13 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.explain.reasons import governed_reason, reason
-from gec_lsp.engines.english.score.evidence import TASTE, confidence
+from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
 from gec_lsp.engines.english.score.weighing import Weighed
 from gec_lsp.engines.english.sentence import Sentence
 from gec_lsp.packs.manifest import Calibration
+
+# The log-odds of a doubled word that its rule is sure of, and that the model does not defend.
+_SURE_REPEAT = 3.0
 
 
 def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> Edit:
@@ -20,16 +23,30 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
     if governor and (written := _written(sentence, governor.words)):
         message = governed_reason(governor.role, written.of(text), wrong, right)
         named = written
+    chance = confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0))
     return Edit(
         *proposal.span,
         tuple(replacements),
         code,
         message,
-        confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0)),
+        chance,
         governor_start=named.start,
         governor_end=named.end,
         term=proposal.term,
+        safe=chance >= calibration.threshold("normal") and _is_sure_rule(sentence, weighed),
     )
+
+
+def _is_sure_rule(sentence: Sentence, weighed: Weighed) -> bool:
+    """Returns whether it mends "a" or "an", a doubled word, or a misspelling that has one fix."""
+    proposal, (replacements, _, found) = weighed
+    if "repeat" in found:
+        return found[PRIOR] >= _SURE_REPEAT
+    wrong = proposal.span.of(sentence.text)
+    # A capital inside a sentence may be a name's.
+    is_plain = wrong.islower() or (wrong.istitle() and not proposal.words.start)
+    listed = [x.lower() for x in sentence.dictionary.corrections(wrong)]
+    return "sound" in found or (is_plain and listed == [replacements[0].lower()])
 
 
 def _written(sentence: Sentence, indices: range) -> Span | None:
