@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from gec_lsp.checking.cache import Answers
-from gec_lsp.checking.directives import unmatched
-from gec_lsp.checking.findings import Finding, placed
-from gec_lsp.checking.house_terms import apart, house_terms
+from gec_lsp.checking.findings import Finding, placed, with_governor
+from gec_lsp.checking.passes.prose import Prose
+from gec_lsp.checking.passes.table import PASSES, Pass, findings_of
 from gec_lsp.checking.selection import is_on, languages_to_check, own_sensitivity
 from gec_lsp.checking.terms import Terms
 from gec_lsp.checking.workers import CachedWorker, Workers
@@ -19,7 +19,6 @@ from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.dictionary import respells
 from gec_lsp.config.ignored import key_of
 from gec_lsp.config.settings import Settings
-from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.edit import Edit, Sensitivity
 from gec_lsp.core.errors import CheckError
@@ -42,11 +41,12 @@ class Mark(NamedTuple):
     finding: Finding
     sentence: Span  # In the source.
     key: str  # What it is known by, if it is dismissed.
+    origin: Pass | None = None  # None for a model's.
 
     def moved(self, by: int, sentence: Span | None = None) -> "Mark":
         finding = replace(self.finding, start=self.finding.start + by, end=self.finding.end + by)
         start, end = self.sentence
-        return Mark(finding, sentence or Span(start + by, end + by), self.key)
+        return self._replace(finding=finding, sentence=sentence or Span(start + by, end + by))
 
 
 class DocumentCheck:
@@ -55,7 +55,8 @@ class DocumentCheck:
     The sentence at `focus` goes first. If one language's model fails, `advance` raises, and the
     other language can still be checked. `only` chooses, by their place, the sentences to send.
     Those of the same wording elsewhere get their findings too. A part of a document is given the
-    `terms` of the whole.
+    `terms` of the whole, and goes without the passes that count. What the others find is there
+    from the start.
     """
 
     def __init__(
@@ -84,11 +85,12 @@ class DocumentCheck:
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
-        self._house = house_terms(self._settings.terms)
-        self._house_marks = self._with_house_terms(format)
+        self._prose = Prose(source, format, found, self._settings, self.terms)
+        self.passes = [x for x in PASSES.values() if not (terms and x.counts)]
+        self._passed = self._pass_marks()
         # The starts of the sentences that a directive or a link elsewhere has a say in.
         self.tied = {x.starts[0] for x in found if any(x.silences) or same_name in x.guards}
-        self.warnings = list(self._warnings(found))
+        self.warnings = list(self._warnings())
 
         languages = languages_to_check(self._settings)
         self._waiting: dict[Language, deque[str]] = {}
@@ -186,7 +188,7 @@ class DocumentCheck:
 
     @cached_property
     def _by_span(self) -> dict[Span, Passage]:
-        return {_whole(x): x for places in self._places.values() for x in places}
+        return {_whole(x): x for x in self._prose.sentences}
 
     def findings(self, sensitivity: Sensitivity | None = None) -> list[Finding]:
         """For the sentences checked so far, in order. By default at the configured sensitivity."""
@@ -197,35 +199,41 @@ class DocumentCheck:
         return [mark.finding for mark in self._sorted(found)]
 
     def _sorted(self, marks: Iterable[Mark]) -> list[Mark]:
-        """With the house terms', which wait for no model."""
-        house = (mark for found in self._house_marks.values() for mark in found)
-        return sorted([*house, *marks], key=lambda mark: mark.finding.start)
+        """With the passes' marks. No two overlap, so that any fixes can be made together."""
+        kept, beaten = [], set[Mark]()
+        for mark in marks:
+            others = self._passed.get(mark.sentence, ()) if mark.finding.code != SKIPPED else ()
+            rivals = [x for x in others if _span(x.finding).overlaps(_span(mark.finding))]
+            if all(x.origin and x.origin.gives_way for x in rivals):
+                kept.append(mark)
+                beaten.update(rivals)
+        passed = (x for found in self._passed.values() for x in found if x not in beaten)
+        return sorted([*passed, *kept], key=lambda mark: mark.finding.start)
 
-    def _with_house_terms(self, format: str) -> dict[Span, list[Mark]]:
+    def _pass_marks(self) -> dict[Span, list[Mark]]:
         """By sentence."""
-        found: dict[Span, list[Mark]] = {}
-        for text, edits in self._house.edits(list(self._places), format):
-            wanted = apart([x for x in edits if _is_wanted(x, text, self._configuration)])
-            for mark in self._placed(text, wanted):
-                found.setdefault(mark.sentence, []).append(mark)
-        return found
+        marks: dict[Span, list[Mark]] = {}
+        for rows in findings_of(
+            self._prose,
+            self.passes,
+            lambda x: _is_wanted(x.edit, x.sentence.text, self._configuration),
+        ):
+            by_start = {x.edit.start: (origin, x.example) for origin, x in rows}
+            for edit, mark in self._placed(rows[0][1].sentence, [x.edit for _, x in rows]):
+                origin, example = by_start[edit.start]
+                mark = mark._replace(finding=with_governor(mark.finding, example), origin=origin)
+                marks.setdefault(mark.sentence, []).append(mark)
+        return marks
 
-    def _warnings(self, found: list[Passage]) -> Iterator[Mark]:
+    def _warnings(self) -> Iterator[Mark]:
         """They are not findings, and fail no check."""
-        for edit in unmatched(self._source, found, [term.code for term in self._settings.terms]):
+        for origin, edit in ((x, edit) for x in self.passes for edit in x.warns(self._prose)):
             span = Span(edit.start, edit.end)
             alone = replace(edit, start=0, end=span.end - span.start), span.of(self._source)
             dismissed = key_of(*alone) in self._configuration.ignored
             if _is_wanted(*alone, self._configuration) and not dismissed:
-                yield Mark(Finding(*span, edit.code, edit.message, (), 1.0), span, key_of(*alone))
-
-    @cached_property
-    def _script(self) -> str:
-        return script_of(self._source) or "simplified"
-
-    def _suits(self, edit: Edit) -> bool:
-        """The document decides the script of a fix, where its sentence is the same in both."""
-        return edit.dialect in ("", self._settings.dialect) or edit.dialect == self._script
+                finding = Finding(*span, edit.code, edit.message, (), 1.0)
+                yield Mark(finding, span, key_of(*alone), origin)
 
     def _marked(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
         (worker, edits), wanted = self._answers[text], self._configuration
@@ -237,28 +245,22 @@ class DocumentCheck:
             x
             for x in edits
             if x.confidence >= threshold(x.code)
-            and self._suits(x)
-            and x.term not in self.terms
-            and not respells(x, text, self._house.accepted)
+            and not any(row.vetoes(self._prose, text, x) for row in self.passes)
             and _is_wanted(x, text, wanted)
         ]
-        for mark in self._placed(text, shown):
-            # A house term wins over the model, so that any two fixes can be made together.
-            rivals = (_span(x.finding) for x in self._house_marks.get(mark.sentence, ()))
-            if mark.finding.code == SKIPPED or not any(map(_span(mark.finding).overlaps, rivals)):
-                yield mark
+        for sentence in self._places[text] if shown else ():
+            yield from (mark for _, mark in self._placed(sentence, shown))
 
-    def _placed(self, text: str, edits: list[Edit]) -> Iterator[Mark]:
+    def _placed(self, sentence: Passage, edits: list[Edit]) -> Iterator[tuple[Edit, Mark]]:
         in_chinese = self._configuration.in_chinese
         shown = [
             replace(x, message=x.chinese_message) if in_chinese and x.chinese_message else x
             for x in edits
+            if _key(x, sentence) not in self._configuration.ignored
         ]
-        for sentence in self._places[text] if shown else ():
-            kept = [x for x in shown if _key(x, sentence) not in self._configuration.ignored]
-            for edit, finding in placed(self._source, sentence, kept):
-                if not sentence.is_silenced(_span(finding), finding.code):
-                    yield Mark(finding, _whole(sentence), _key(edit, sentence))
+        for edit, finding in placed(self._source, sentence, shown):
+            if not sentence.is_silenced(_span(finding), finding.code):
+                yield edit, Mark(finding, _whole(sentence), _key(edit, sentence))
 
 
 def _span(finding: Finding) -> Span:

@@ -54,7 +54,7 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
         first, last = reach(start, end)
         sentence = Span(start + shifts[first], end + shifts[last])
         moved = mark.moved(span.start - mark.finding.start, sentence)
-        if first != last and (governor := governor_of(mark.finding)):
+        if governor := governor_of(mark.finding):  # It may lie in another sentence.
             moved = moved._replace(finding=with_governor(moved.finding, followed(*governor)))
         if first != last and not keep_fixes:
             moved = moved._replace(finding=replace(moved.finding, replacements=()))

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from gec_lsp.checking.document import DocumentCheck, Mark
 from gec_lsp.checking.terms import Terms
-from gec_lsp.core.codes import DIRECTIVE, TERM
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import carried
@@ -80,9 +79,9 @@ class Run:
             first = EDITED if opened.state.urgent else FEW if in_view else None
             most = first if before > FEW and not failure else None
             # An edit's answer does not wait for the other language, whose model may be far off.
-            # Nor do house terms wait for a model that is loading.
+            # Nor do the passes' findings wait for a model that is loading.
             begun = before < check.total
-            soon = self._edited if begun else bool(opened.configuration.settings.terms)
+            soon = self._edited if begun else bool(check.marks())
             patience = LONG_CHECK if soon else LONG_BATCH
             slow = asyncio.get_running_loop().call_later(patience, show_so_far)
             try:
@@ -123,24 +122,22 @@ class Run:
         self._opened.marks = marks
 
 
-def _is_the_models(mark: Mark) -> bool:
-    return not mark.finding.code.startswith((TERM, DIRECTIVE))
-
-
 def _merged(earlier: Sequence[Mark], check: DocumentCheck, span: Span) -> list[Mark]:
     """With what a check of `span` has found.
 
-    Until a sentence has its answer it keeps the model's old findings, so that none flickers.
+    Until a sentence has its answer it keeps the model's old findings, so that none flickers. What
+    a pass that needs the whole document found stays too, until the whole is checked.
     """
     found = check.marks() + check.warnings
     found = [mark.moved(span.start) for mark in found] if span.start else found
-    answered = {mark.sentence for mark in found if _is_the_models(mark)}
+    answered = {mark.sentence for mark in found if not mark.origin}
     kept = [
         mark
         for mark in earlier
         if not span.start <= mark.finding.start < span.end
+        or (mark.origin and mark.origin not in check.passes)
         or (
-            _is_the_models(mark)
+            not mark.origin
             and check.is_unchecked(mark.finding.start - span.start)
             and mark.sentence not in answered
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from gec_lsp.checking.passes.prose import Prose
 from gec_lsp.core.codes import DIRECTIVE, mismatch
 from gec_lsp.core.edit import Edit
 from gec_lsp.prose.directives import SWITCH, selectors_in
@@ -12,10 +13,11 @@ from gec_lsp.prose.passage import Passage, Silence
 _MOST = 20
 
 
-def unmatched(source: str, sentences: Iterable[Passage], terms: list[str]) -> Iterator[Edit]:
-    """Offsets are into the source. `terms` are the codes of the house terms."""
-    if not (in_force := _selectors(sentences)):
+def warns(prose: Prose) -> Iterator[Edit]:
+    """Yields a warning for each selector that matches no code."""
+    if not (in_force := _selectors(prose.sentences)):
         return
+    source, terms = prose.source, [term.code for term in prose.settings.terms]
     problem_of, count = cache(lambda selector: mismatch(selector, terms)), 0
     for selector in (x for switch in SWITCH.finditer(source) for x in selectors_in(switch)):
         if selector[0] in in_force and (problem := problem_of(selector[0])):

@@ -1,10 +1,12 @@
 """Finding a project's house terms in sentences. No model is needed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.config.dictionary import respells
 from gec_lsp.config.house_terms import GROUP, Term
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.patterns import compiled, escape, sieve, time_limit
@@ -23,38 +25,30 @@ _CHANGE = ("This project writes ‘{right}’, not ‘{wrong}’.", "本项目�
 _AVOID = ("This project avoids ‘{wrong}’.", "本项目不用“{wrong}”。")
 
 
-class HouseTerms:
-    def __init__(self, terms: tuple[Term, ...]) -> None:
-        self._terms, self._patterns = terms, [x.pattern or _pattern_of(x.word) for x in terms]
-        self._occurring = sieve(self._patterns)
-        # The model must not take these for misspellings, or its fix would undo the term's.
-        self.accepted = frozenset(GROUP.sub("", x) for term in terms for x in term.replacements)
-
-    def edits(self, sentences: list[str], format: str) -> Iterator[tuple[str, list[Edit]]]:
-        """For each sentence that has any."""
-        check_time = time_limit("terms", sum(map(len, sentences)))
-        for sentence in sentences if self._terms else ():
-            check_time()
-            found: list[Edit] = []
-            for index in self._occurring(sentence):
-                for match in compiled(self._patterns[index]).finditer(sentence):
-                    check_time()
-                    found += filter(None, [_edit(self._terms[index], match, format)])
-            if found:
-                yield sentence, found
+def finds(prose: Prose) -> Iterator[Found]:
+    """Yields the later terms first, so that one overrides an earlier one of the same words."""
+    if not (terms := prose.settings.terms):
+        return
+    patterns, occurring = _compiled(terms)
+    check_time = time_limit("terms", sum(len(x.text) for x in prose.sentences))
+    for sentence in prose.sentences:
+        check_time()
+        for index in sorted(occurring(sentence.text), reverse=True):
+            for match in compiled(patterns[index]).finditer(sentence.text):
+                check_time()
+                if edit := _edit(terms[index], match, prose.format):
+                    yield Found(sentence, edit)
 
 
-house_terms = lru_cache(maxsize=8)(HouseTerms)
+def vetoes(prose: Prose, sentence: str, edit: Edit) -> bool:
+    """The model must not take a replacement for a misspelling, or it would undo the term's fix."""
+    return respells(edit, sentence, prose.replacements)
 
 
-def apart(edits: list[Edit]) -> list[Edit]:
-    """Of those that overlap, the first stays; then the longest; then the last to be defined."""
-    kept: list[Edit] = []
-    by_range = {(edit.start, -edit.end): edit for edit in edits}
-    for _, edit in sorted(by_range.items()):
-        if not kept or kept[-1].end <= edit.start:
-            kept.append(edit)
-    return kept
+@lru_cache(maxsize=8)
+def _compiled(terms: tuple[Term, ...]) -> tuple[list[str], Callable[[str], Iterable[int]]]:
+    patterns = [x.pattern or _pattern_of(x.word) for x in terms]
+    return patterns, sieve(patterns)
 
 
 def _pattern_of(word: str) -> str:

@@ -1,0 +1,9 @@
+"""A fix for one dialect or script is for its writers alone."""
+
+from gec_lsp.checking.passes.prose import Prose
+from gec_lsp.core.edit import Edit
+
+
+def vetoes(prose: Prose, sentence: str, edit: Edit) -> bool:
+    """The document decides the script of a fix, where its sentence is the same in both."""
+    return edit.dialect not in ("", prose.settings.dialect) and edit.dialect != prose.script

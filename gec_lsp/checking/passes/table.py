@@ -1,0 +1,45 @@
+"""The table of passes. A new one is a module with one of these functions, and a row here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from gec_lsp.checking.passes import directives, house_terms, script, terms
+from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.core.edit import Edit
+
+
+class Pass(NamedTuple):
+    finds: Callable[[Prose], Iterable[Found]] = lambda prose: ()
+    # Whether it rules out a model's edit of a sentence.
+    vetoes: Callable[[Prose, str, Edit], bool] = lambda prose, sentence, edit: False
+    # What is wrong with the check, not with the prose. Offsets are into the source.
+    warns: Callable[[Prose], Iterable[Edit]] = lambda prose: ()
+    # Whether it counts uses in the whole document. A part of one is then not enough for it.
+    counts: bool = False
+    # Whether a model's finding at the same place matters more. Otherwise the pass wins.
+    gives_way: bool = False
+
+
+# Where two find something at one place, the earlier wins.
+PASSES = {
+    "house terms": Pass(house_terms.finds, house_terms.vetoes),
+    "script": Pass(vetoes=script.vetoes),
+    "terms": Pass(vetoes=terms.vetoes),
+    "directives": Pass(warns=directives.warns),
+}
+
+
+def findings_of(
+    prose: Prose, passes: Iterable[Pass], wanted: Callable[[Found], bool]
+) -> Iterator[list[tuple[Pass, Found]]]:
+    """Returns what the passes find in one sentence after another, with no two at one place.
+
+    Of one pass's that overlap, the first stays, and then the longest.
+    """
+    by_sentence: dict[int, list[tuple[Pass, Found]]] = {}
+    for row in passes:
+        for found in sorted(row.finds(prose), key=lambda x: (x.edit.start, -x.edit.end)):
+            kept = by_sentence.setdefault(id(found.sentence), [])
+            if wanted(found) and not any(found.span.overlaps(x.span) for _, x in kept):
+                kept.append((row, found))
+    return filter(None, by_sentence.values())
