@@ -10,7 +10,7 @@ from gec_lsp.lab.corpora.prose import Split
 
 # Inline code is in backticks.
 FORMAT = "markdown"
-_FILES: dict[Split, str] = {"training": "train", "development": "dev", "test": "test"}
+FILES: dict[Split, str] = {"training": "train", "development": "dev", "test": "test"}
 
 
 class Fix(NamedTuple):
@@ -39,4 +39,4 @@ def has_fixes(folders: Sequence[Path]) -> bool:
 
 
 def fixes_of(folders: Sequence[Path], split: Split) -> list[Fix]:
-    return list(read_fixes(find(folders, f"fixes/{_FILES[split]}.tsv")))
+    return list(read_fixes(find(folders, f"fixes/{FILES[split]}.tsv")))
