@@ -12,6 +12,7 @@ from gec_lsp.checking.cache import Answers
 from gec_lsp.checking.findings import Finding, placed, with_governor
 from gec_lsp.checking.passes.prose import Prose
 from gec_lsp.checking.passes.table import PASSES, Pass, findings_of
+from gec_lsp.checking.questions import question
 from gec_lsp.checking.selection import is_on, languages_to_check, own_sensitivity
 from gec_lsp.checking.terms import Terms
 from gec_lsp.checking.workers import CachedWorker, Workers
@@ -79,9 +80,11 @@ class DocumentCheck:
         self.options = self._settings.reading
         found = sentences(source, format, self.options)
         self.outline = sorted((_whole(sentence), sentence.text) for sentence in found)
+        # By what a worker is asked. So are `_answers`, `_waiting` and `_unchecked`.
         self._places: dict[str, list[Passage]] = {}
         for sentence in found:
-            self._places.setdefault(sentence.text, []).append(sentence)
+            self._places.setdefault(question(sentence), []).append(sentence)
+        self._questions = sorted((_whole(x), q) for q, same in self._places.items() for x in same)
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
@@ -95,9 +98,9 @@ class DocumentCheck:
         languages = languages_to_check(self._settings)
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
-        rows = self.outline[first:] + self.outline[:first]
+        rows = self._questions[first:] + self._questions[:first]
         for text in dict.fromkeys(x for span, x in rows if not only or only(span)):
-            if (language := language_of(text)) and language in languages:
+            if (language := language_of(self._places[text][0].text)) and language in languages:
                 self._waiting.setdefault(language, deque()).append(text)
         self._unchecked = {text for texts in self._waiting.values() for text in texts}
         for language in list(self._waiting):
@@ -125,7 +128,7 @@ class DocumentCheck:
         """Whether the sentence there has yet to get its answer."""
         if not self.outline:
             return False
-        span, text = self.outline[self._index(offset)]
+        span, text = self._questions[self._index(offset)]
         return span.start <= offset <= span.end and text in self._unchecked
 
     def look_at(self, offset: int) -> None:
@@ -133,7 +136,7 @@ class DocumentCheck:
         first = self._index(offset)
         languages = {text: x for x, texts in self._waiting.items() for text in texts}
         waiting: dict[Language, deque[str]] = {}
-        for _, text in self.outline[first:] + self.outline[:first]:
+        for _, text in self._questions[first:] + self._questions[:first]:
             if language := languages.pop(text, None):
                 waiting.setdefault(language, deque()).append(text)
         self._waiting = waiting
@@ -235,8 +238,9 @@ class DocumentCheck:
                 finding = Finding(*span, edit.code, edit.message, (), 1.0)
                 yield Mark(finding, span, key_of(*alone), origin)
 
-    def _marked(self, text: str, sensitivity: Sensitivity) -> Iterator[Mark]:
-        (worker, edits), wanted = self._answers[text], self._configuration
+    def _marked(self, asked: str, sensitivity: Sensitivity) -> Iterator[Mark]:
+        (worker, edits), wanted = self._answers[asked], self._configuration
+        text = self._places[asked][0].text
 
         def threshold(code: str) -> float:
             return worker.threshold(own_sensitivity(wanted.settings, code) or sensitivity, code)
@@ -245,10 +249,11 @@ class DocumentCheck:
             x
             for x in edits
             if x.confidence >= threshold(x.code)
+            and x.end <= len(text)  # An older release's pool takes the descriptions for words.
             and not any(row.vetoes(self._prose, text, x) for row in self.passes)
             and _is_wanted(x, text, wanted)
         ]
-        for sentence in self._places[text] if shown else ():
+        for sentence in self._places[asked] if shown else ():
             yield from (mark for _, mark in self._placed(sentence, shown))
 
     def _placed(self, sentence: Passage, edits: list[Edit]) -> Iterator[tuple[Edit, Mark]]:

@@ -26,6 +26,7 @@ class Traits:
     searches: bool = False  # Whether its engine takes a `search`.
     shares_threads: bool = False  # Whether several threads may use its engine at once.
     packs_sentences: bool = False  # Whether a few sentences together cost it less on a CPU.
+    reads_stand_ins: bool = False  # Whether its engine is told what they stand for.
 
     @property
     def folder(self) -> str:
@@ -65,6 +66,7 @@ LANGUAGES: dict[Language, Traits] = {
         searches=True,
         shares_threads=True,
         packs_sentences=True,
+        reads_stand_ins=True,
     ),
     "zh": Traits(
         name="Chinese",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import STAND_IN, Span, columns
 from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced
 from gec_lsp.prose.passage import Guard, Passage
@@ -19,6 +20,7 @@ class _Open:
     guard: Guard | None = None
     unsafe: bool = False
     masks: dict[Span, str] = field(default_factory=dict)
+    meanings: dict[int, StandIn] = field(default_factory=dict)
 
 
 class Draft:
@@ -54,11 +56,15 @@ class Draft:
     def copy(self, start: int, end: int) -> None:
         self.add(self.source[start:end], start, end)
 
-    def stand_in(self, start: int, end: int, printed: str = "") -> None:
+    def stand_in(
+        self, start: int, end: int, printed: str = "", meaning: StandIn | None = None
+    ) -> None:
         """`printed` is for a reference to one thing, and comes from `references`."""
         self.add(STAND_IN, start, end)
         if printed:
             self._open[-1].masks[Span(start, end)] = printed
+        if meaning:
+            self._open[-1].meanings[start] = meaning
 
     def copy_line(self, start: int, end: int) -> None:
         """Append a line of a paragraph, after a line break that stands for what lies between."""
@@ -100,9 +106,8 @@ class Draft:
             passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
             passage = replace(passage, unsafe=last.unsafe)
             passage = passage.guarded(last.guard) if last.guard else passage
-            self._done.append(
-                replace(passage, walled=last.walled, quotes=last.quotes, masks=last.masks)
-            )
+            passage = replace(passage, masks=last.masks, meanings=last.meanings)
+            self._done.append(replace(passage, walled=last.walled, quotes=last.quotes))
 
     def open_aside(self, *, fragment: bool = False, walled: bool = False, quotes: str = "") -> None:
         """Start a passage, such as a footnote, after which the present one goes on.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gec_lsp.core.codes import covered
+from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import Span
 
 # Whether a fix may replace a span of the source.
@@ -58,6 +59,9 @@ class Passage:
     masks: Mapping[Span, str] = field(default_factory=dict)
     # In a sentence, where each of those lies in `text`, and what it hides.
     masked: tuple[tuple[Span, str], ...] = ()
+    # What a stand-in stands for, by its start in the source, where the source would not tell.
+    meanings: Mapping[int, StandIn] = field(default_factory=dict)
+    stand_ins: tuple[StandIn, ...] = ()  # In a sentence, what each of them stands for.
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])

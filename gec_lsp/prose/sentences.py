@@ -10,6 +10,7 @@ from gec_lsp.core.text import HAN, STAND_IN
 from gec_lsp.prose import pasted
 from gec_lsp.prose.continuation import with_continuations
 from gec_lsp.prose.masks import masked
+from gec_lsp.prose.meanings import with_meanings
 from gec_lsp.prose.passage import Passage
 
 # A longer sentence is checked in pieces.
@@ -96,7 +97,7 @@ def sentences_of(
     """`words` are prose, however technical they look."""
     for passage, goes_on in with_continuations(source, map(pasted.cleaned, passages)):
         for number, sentence in enumerate(_split(passage, words)):
-            sentence = masked(pasted.in_small_letters(sentence))
+            sentence = with_meanings(source, masked(pasted.in_small_letters(sentence)))
             yield replace(sentence, fragment=True) if goes_on and not number else sentence
 
 

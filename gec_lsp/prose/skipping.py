@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gec_lsp.core.patterns import compiled, time_limit
 from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose.meanings import UNKNOWN
 from gec_lsp.prose.passage import Passage
 
 _LAST_STOP = re.compile(rf"[.!?](?:\s++[A-Z]|\s*+{HAN})|[。！？]")
@@ -40,6 +42,8 @@ def _parts(source: str, passage: Passage, spans: list[Span]) -> Iterator[Passage
     text, done, words = passage.text, 0, list[tuple[int, int]]()
     first = bisect_right(spans, passage.starts[0], key=lambda span: span.end)
     last = bisect_left(spans, passage.ends[-1], key=lambda span: span.start)
+    meanings = dict(passage.meanings)
+    passage = replace(passage, meanings=meanings)
     for span in spans[first:last]:
         start, end = passage.within(span)
         start = max(start, words[-1][1] + done if words else done)
@@ -52,6 +56,7 @@ def _parts(source: str, passage: Passage, spans: list[Span]) -> Iterator[Passage
             # Without its stop, a sentence would run into the next one.
             end -= end - start > 1 and bool(_LAST_STOP.match(text, end - 1))
             words.append((start - done, end - done))
+            meanings[passage.starts[start]] = UNKNOWN  # It may be secret, so no worker is told.
     yield passage.cut(done, len(text)).replace(words, STAND_IN)
 
 

@@ -16,6 +16,7 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
+from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.worker.child import Child
 from gec_lsp.worker.fingerprint import identity
@@ -195,4 +196,12 @@ def _name(pack: Path) -> str:
 
 def skipped(sentence: str) -> Edit:
     message = "This sentence was not checked: it keeps stopping the checker."
-    return Edit(0, len(sentence), (), SKIPPED, message, 1.0, "此句未检查：它反复使检查器中止。")
+    return Edit(
+        0,
+        len(undescribed(sentence)[0]),
+        (),
+        SKIPPED,
+        message,
+        1.0,
+        "此句未检查：它反复使检查器中止。",
+    )

@@ -13,10 +13,14 @@ from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.findings import place
 from gec_lsp.checking.workers import Workers
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.config.ignored import key_of
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import Edit
+from gec_lsp.core.stand_ins import undescribed
+from gec_lsp.core.text import STAND_IN
 from gec_lsp.lsp.window import Parsed, window
 from gec_lsp.prose.formats.table import sentences
+from gec_lsp.worker.pool_protocol import LONGEST_SENTENCE
 from tests.support import fake_model
 
 MIXED = "The kids is in teh colour room.\n\n我买了一书。\n\n私は一书です。"
@@ -161,3 +165,22 @@ def test_no_window_holds_a_heading_that_a_link_elsewhere_names():
         whole = DocumentCheck(Workers(), text, "markdown", Configuration(Settings(languages=())))
         found = window(Parsed(text, whole.outline, whole.tied), text + "More.\n", "markdown")
         assert bool(found) == alone
+
+
+def test_the_english_engine_alone_is_told_what_the_stand_ins_are(asked):
+    text = "Use `ls` in teh $x$.\n\nUse `cat` in teh $x$.\n\n我用 `ls` 买了一书。"
+    check = DocumentCheck(Workers(), text, "markdown").finish(lambda *_: None)
+    bare = f"Use {STAND_IN} in teh {STAND_IN}."
+    assert list(map(undescribed, asked)) == [
+        (bare, [("code", "ls"), ("formula", "x")]),
+        (bare, [("code", "cat"), ("formula", "x")]),
+        (f"我用 {STAND_IN} 买了一书。", []),
+    ]
+    # Users' files know a finding by a key that is made of the bare sentence.
+    key = key_of(fake_model.edits(bare)[0], bare)
+    assert [x.key for x in check.marks()[:2]] == [key, key]
+
+
+def test_a_sentence_of_many_stand_ins_still_fits_a_pool(asked):
+    findings("Use " + "`a_rather_long_name`, " * 60 + "or none.")
+    assert len(asked[0]) <= LONGEST_SENTENCE

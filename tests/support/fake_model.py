@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.packs.manifest import read_header
 from gec_lsp.worker.client import Worker
 
@@ -42,7 +43,7 @@ def edits(sentence):
             safe=code not in UNSAFE,
         )
         for pattern, fixes, code, dialect in RULES
-        for match in re.finditer(pattern, sentence)
+        for match in re.finditer(pattern, undescribed(sentence)[0])
     )
 
 

@@ -15,6 +15,7 @@ from gec_lsp.prose.formats.latex_groups import (
     group_ends,
     verbatim_environments,
 )
+from gec_lsp.prose.meanings import REFERENCE, UNKNOWN
 from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
@@ -97,7 +98,7 @@ class _Reader:
         elif match["ligature"]:
             self.draft.add(_LIGATURES[match[0]], start, end)
         elif match["verbatim"] or match["accent"]:
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=UNKNOWN if match["accent"] else None)
         elif match["blank"] or match[0] == "&":
             self.end_passage()
         elif start in self.ends and _TYPEWRITER.match(self.source, start):
@@ -154,7 +155,7 @@ class _Reader:
     def reference(self, name: str, label: Span, start: int) -> int:
         noun, key = commands.REFERENCES[name], label.of(self.source)[1:-1]
         printed = references.phrase(key, noun) if noun else references.NUMBER
-        self.draft.stand_in(start, label.end, "" if "," in key else printed)
+        self.draft.stand_in(start, label.end, "" if "," in key else printed, REFERENCE)
         return label.end
 
     def command(self, name: str, start: int, end: int) -> int:
@@ -218,7 +219,7 @@ class _Reader:
             return braced[-1].start + 1
         end = arguments[-1].end if arguments else end
         if reading == "name":
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=UNKNOWN)
         elif reading == "skip":
             self.draft.omit(end)
         return end
@@ -232,7 +233,7 @@ class _Reader:
             blank = self.ahead.find(BLANK_LINE, end)
             end = blank.start() if blank else len(self.source)
         if self.own_environments[name] == "name":
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=UNKNOWN)
         else:
             self.end_passage()
         return end
@@ -241,7 +242,8 @@ class _Reader:
         """Unless the command is a line of its own before a paragraph, where it sets the layout."""
         line_end = _LINE_END.match(self.source, end)
         if not (self.draft.is_empty and line_end and _NO_SMALL_LETTER.match(self.source, end)):
-            self.draft.stand_in(start, stop)
+            is_bare = self.source[start + 1 : stop].isalpha()
+            self.draft.stand_in(start, stop, meaning=UNKNOWN if is_bare else None)
 
     def line_break(self, name: str, start: int, end: int) -> int:
         options = self.arguments(end, spaced=name == "item")[:1]

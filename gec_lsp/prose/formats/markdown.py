@@ -7,6 +7,7 @@ from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import anchors, html, markdown_extensions, markdown_tables
 from gec_lsp.prose.formats.markdown_events import Event, Inset, events, with_insets
+from gec_lsp.prose.meanings import meaning
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import runs_on
 
@@ -87,7 +88,8 @@ def _inline_html(draft: Draft, span: Span, inside: str) -> str:
     closes, name = bool(tag[1]), tag[2].lower()
     if inside:
         if closes and name == inside and name in html.STAND_INS:
-            draft.stand_in(*span)
+            element = draft.source[draft.source.rfind("<", 0, span.start) : span.end]
+            draft.stand_in(*span, meaning=meaning(element))
         return "" if closes and name == inside else inside
     if name == "img":
         html.read_description(draft, span)

@@ -6,6 +6,7 @@ from typing import Literal
 from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.meanings import REFERENCE, UNKNOWN
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
 
@@ -113,7 +114,7 @@ class _Reader:
             self.reference(label, start, end)
         elif escaped := match["escaped"]:
             if escaped[0].isalpha():
-                self.draft.stand_in(start, end)
+                self.draft.stand_in(start, end, meaning=UNKNOWN)
             else:
                 self.draft.add(escaped, start, end)
         elif match["space"]:
@@ -137,9 +138,9 @@ class _Reader:
     def reference(self, label: str, start: int, end: int) -> None:
         """A label that neither the file nor its prefix explains is a citation's key."""
         if label in self.labels or references.noun_of(label):
-            self.draft.stand_in(start, end, references.phrase(label))
+            self.draft.stand_in(start, end, references.phrase(label), REFERENCE)
         elif self.source[start] == "#" or _BEFORE_A_NOUN.search(self.draft.tail(8)):
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=REFERENCE)
         else:
             self.draft.omit(end)
 
@@ -176,18 +177,18 @@ class _Reader:
             if _SENTENCE_ENDED.search(self.draft.tail(8)):
                 self.draft.end()
             else:
-                self.draft.stand_in(start, end)
+                self.draft.stand_in(start, end, meaning=UNKNOWN)
             self.open.append(("branch", ""))
             return end
         if name in _BLOCKS:
             self.draft.end()
         elif name == "cite" and _BEFORE_A_NOUN.search(self.draft.tail(8)):
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=REFERENCE)
             name = "ref"
         elif name in _SILENT or (name in _STYLES and self.source.startswith(("(", "["), end)):
             pass
         elif not (self.draft.is_empty and self.source.startswith(("(", "["), end)):
-            self.draft.stand_in(start, end)
+            self.draft.stand_in(start, end, meaning=UNKNOWN)
         return self.arguments(name, end)
 
     def arguments(self, name: str, position: int) -> int:
@@ -204,7 +205,8 @@ class _Reader:
             if name in _SILENT:
                 self.draft.omit(position)
             elif self.draft.is_empty and _WORD_FOLLOWS.match(self.source, position):
-                self.draft.stand_in(position - 1, position)  # It prints the first words.
+                # It prints the first words.
+                self.draft.stand_in(position - 1, position, meaning=UNKNOWN)
             return position + (mark == ";")
         return position + 1
 
