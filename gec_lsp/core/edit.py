@@ -6,6 +6,8 @@ from typing import Literal, get_args
 # Each names one of a pack's thresholds on an edit's confidence.
 Sensitivity = Literal["low", "normal", "high"]
 SENSITIVITIES: tuple[Sensitivity, ...] = get_args(Sensitivity)
+# Below this confidence, a message says what may be wrong, and does not state why.
+SURE = 0.8
 
 
 @dataclass(frozen=True)

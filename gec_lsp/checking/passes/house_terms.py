@@ -12,13 +12,12 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.patterns import compiled, escape, sieve, time_limit
 from gec_lsp.core.sounds import article_by_spelling
 from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose.escaping import escaped
 
 # Two of these in a row are in one word. Chinese has no spaces, so there a word may be anywhere.
 _INSIDE_A_WORD = re.compile(rf"(?:(?!{HAN})[\w\u0300-\u036f]){{2}}")
 _ARTICLE = re.compile(r"(?:(?<![\w'’.-])an?|^An?) $")
 _CHINESE = re.compile(HAN)
-# In these formats a replacement's marks would be read as markup.
-_TO_ESCAPE = {"latex": re.compile(r"(?<!\\)[&%#_$]"), "typst": re.compile(r"(?<!\\)[#@*_$<]")}
 
 # In English, and in Chinese.
 _CHANGE = ("This project writes ‘{right}’, not ‘{wrong}’.", "本项目用“{right}”，不用“{wrong}”。")
@@ -33,10 +32,11 @@ def finds(prose: Prose) -> Iterator[Found]:
     check_time = time_limit("terms", sum(len(x.text) for x in prose.sentences))
     for sentence in prose.sentences:
         check_time()
+        format = sentence.part.format if sentence.part else prose.format
         for index in sorted(occurring(sentence.text), reverse=True):
             for match in compiled(patterns[index]).finditer(sentence.text):
                 check_time()
-                if edit := _edit(terms[index], match, prose.format):
+                if edit := _edit(terms[index], match, format):
                     yield Found(sentence, edit)
 
 
@@ -75,8 +75,7 @@ def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
         term.message or x.format(wrong=wrong.strip(), right=fixes and fixes[0].strip())
         for x in (_CHANGE if any(fixes) else _AVOID)
     )
-    if marks := _TO_ESCAPE.get(format):
-        fixes = tuple(marks.sub(r"\\\g<0>", fix) for fix in fixes)
+    fixes = tuple(escaped(fix, format) for fix in fixes)
     edit = Edit(*span, fixes, term.code, english, 1.0, chinese if _CHINESE.search(sentence) else "")
     edit = replace(edit, safe=len(fixes) == 1)  # Among several, the writer has to choose.
     return _removal(sentence, edit) if fixes == ("",) else _with_article(sentence, edit)

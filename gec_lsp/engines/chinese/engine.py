@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gec_lsp.core.chinese_script import Script, script_of
-from gec_lsp.core.edit import SENSITIVITIES, Edit
+from gec_lsp.core.edit import SENSITIVITIES, SURE, Edit
 from gec_lsp.core.progress import Report
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
 from gec_lsp.engines.chinese.crf import apart
 from gec_lsp.engines.chinese.fixes import fixes
-from gec_lsp.engines.chinese.messages import CODES, reasons
+from gec_lsp.engines.chinese.messages import CODES, reasons, tentative
 from gec_lsp.engines.chinese.reading import Reading, read
+from gec_lsp.engines.chinese.safety import is_safe
 from gec_lsp.engines.chinese.strays import strays
 from gec_lsp.engines.chinese.tagger import Tagged, Tagger
 from gec_lsp.engines.chinese.tags import PARTICLES, Remedy, Suspect
@@ -73,13 +74,17 @@ class Chinese:
         if suspect.kind == "D" and found:  # The writer's own characters, whatever their forms.
             cut = (suspect.span.of(reading.text) * 2).index(found[0])
             written = dict.fromkeys(written, (words["wrong"][cut:] + words["wrong"][:cut],))
+        safe_from = self.tagger.manifest.calibration.thresholds.get("safe")
+        safe = is_safe(reading.text, suspect, safe_from)
         shown, only = script_of(sentence), remedy.simplified_only
         differ = not shown and (only or written["simplified"] != written["traditional"])
         for script in written if differ else [shown or "simplified"]:
             replacements = tuple(x for x in written[script] if x != words["wrong"])
             if suspect.remedy and (not replacements or (only and script == "traditional")):
                 continue  # In this script, it is no mistake.
-            english, chinese = reasons(problem, bool(replacements))
+            is_guess = replacements and suspect.confidence < SURE and not safe
+            reason = tentative(problem, suspect.kind) if is_guess else problem
+            english, chinese = reasons(reason, bool(replacements))
             if script == "traditional":
                 chinese = to_traditional("", chinese, "").replace("“", "「").replace("”", "」")
             fix = next(iter(replacements), "")
@@ -94,6 +99,7 @@ class Chinese:
                 chinese.format_map(named),
                 script if differ else "",
                 term=reading.in_sentence(remedy.term).of(sentence) if remedy.term else "",
+                safe=safe,
             )
 
     def _problem(self, text: str, suspect: Suspect, found: Sequence[str]) -> tuple[str, Word]:

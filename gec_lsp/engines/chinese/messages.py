@@ -27,6 +27,16 @@ _REASONS = {
     "D?": ("“{wrong}” seems to be out of order.", "“{wrong}”的语序可能不当。"),
     "C": ("“{wrong}” is the wrong character: write “{fix}”.", "“{wrong}”是别字，应为“{fix}”。"),
     "C?": ("“{wrong}” seems to be the wrong character.", "“{wrong}”可能是别字。"),
+    # For a fix that is not sure.
+    "perhaps M": ("“{fix}” may be missing before “{beside}”.", "“{beside}”前面可能缺少“{fix}”。"),
+    "perhaps M after": (
+        "“{fix}” may be missing after “{beside}”.",
+        "“{beside}”后面可能缺少“{fix}”。",
+    ),
+    "perhaps": (
+        "“{meant}” may fit here better than “{written}”.",
+        "“{written}”可能应为“{meant}”。",
+    ),
     "的": ("Write “的”, not “{wrong}”, to describe a noun.", "修饰名词用“的”，而不是“{wrong}”。"),
     "地": ("Write “地”, not “{wrong}”, before a verb.", "修饰动词用“地”，而不是“{wrong}”。"),
     "得": ("Write “得”, not “{wrong}”, before a complement.", "引出补语用“得”，而不是“{wrong}”。"),
@@ -70,6 +80,11 @@ _REASONS = {
         "繁体文字中混入了简体的“{wrong}”，应为“{fix}”。",
     ),
 }
+
+
+def tentative(problem: str, kind: Kind) -> str:
+    """Returns the name of a reason that only says what may be wrong."""
+    return "R?" if kind == "R" else f"perhaps {problem}" if problem[0] == "M" else "perhaps"
 
 
 def reasons(problem: str, fixed: bool) -> tuple[str, str]:

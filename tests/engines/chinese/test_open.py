@@ -10,6 +10,8 @@ from gec_lsp import Checker
 from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.proposals import Proposal, Proposer
+from gec_lsp.engines.chinese.reading import read
+from gec_lsp.engines.chinese.tags import Remedy, Suspect
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.packs.manifest import find_pack
 from tests.support.common import random_text
@@ -82,6 +84,33 @@ def test_the_floor_on_quality(fixed):
 def test_a_message_says_why_in_both_locales(engine, text, code, english, chinese):
     (edit,) = engine.correct(text)
     assert (edit.code, edit.message, edit.chinese_message) == (code, english, chinese)
+
+
+@pytest.mark.parametrize(
+    ("text", "safe"),
+    [
+        ("他做事总是虎头蛇尾，半途而费。", True),
+        ("这是我们的的新版本。", True),
+        ("他跑的很快。", True),
+        ("变量的声明周期到这里结束。", False),
+        ("這個變數的生命週期很短，請參考下面的範例程式馬。", False),
+    ],
+)
+def test_no_fix_that_swaps_a_word_of_content_is_safe(engine, text, safe):
+    assert [x.safe for x in engine.correct(text)] == [safe]
+
+
+@pytest.mark.parametrize(
+    ("suspect", "message"),
+    [
+        (Suspect(1, 2, "C", 0.6, Remedy(("值",), "same", Span(0, 2))), "“取指”可能应为“取值”。"),
+        (Suspect(0, 2, "R", 0.6, Remedy(("",), "", Span(0, 2))), "“取指”在这里可能是多余的。"),
+        (Suspect(2, 2, "M", 0.6, Remedy(("的",), "", Span(2, 2))), "“单元”前面可能缺少“的”。"),
+    ],
+)
+def test_an_unsure_message_states_nothing(engine, suspect, message):
+    (edit,) = engine.edits("取指单元", read("取指单元"), suspect)
+    assert edit.chinese_message == message
 
 
 @pytest.mark.parametrize(

@@ -102,10 +102,25 @@ EXPLAINED = {
 
 @pytest.mark.parametrize(("written", "message"), EXPLAINED.items())
 def test_a_message_names_the_governor_that_it_points_at(written, message):
-    text, [edit] = checked(written)
+    text, [edit] = checked(written, bias=5.0, pronoun=5.0)
     named = text[edit.governor_start : edit.governor_end]
     assert edit.message == message and f"‘{named}’" in message
     assert not Span(edit.governor_start, edit.governor_end).overlaps(Span(edit.start, edit.end))
+
+
+@pytest.mark.parametrize(
+    ("written", "bias", "message"),
+    [
+        ("cats/NNS/nsubj/ill [was>were]/VBD/cop/ill ill/JJ", 0.5, "better with ‘cats’ than ‘was’."),
+        ("check [>the/DT/det/songs] songs/NNS volume/NN", 0.5, "‘the’ may be missing here."),
+        # However sure the model is, a subjunctive need not agree.
+        ("If the pose/NN/nsubj/set [were>was]/VBD/cop/set set/JJ", 5, "better here than ‘were’."),
+        ("We ask that it/PRP/nsubj/[run>runs] [run/VB>runs/VBZ]", 5, "better here than ‘run’."),
+    ],
+)
+def test_a_message_is_as_sure_as_its_finding(written, bias, message):
+    [edit] = checked(written, bias=bias)[1]
+    assert edit.message.endswith(message) and " may " in edit.message
 
 
 @pytest.mark.parametrize(

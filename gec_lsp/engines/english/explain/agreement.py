@@ -40,6 +40,12 @@ _BE = {
 }  # fmt: skip
 _SUITS = {"VBZ": {"singular"}, "VBP": {"I", "plural"}}
 _LONGEST_SUBJECT = 7
+# After these, "were" or a verb's base form may be a subjunctive.
+_SUPPOSES = re.compile(r"if|unless|though|whether|rather|wish(e[sd])?|(suppos|imagin)(e|ing)")
+_DEMANDS = re.compile(
+    r"lest|ask(s|ed)?|essential|important|necessary|vital|crucial"
+    r"|(demand|insist|mandat|propos|recommend|request|requir|suggest)\w*"
+)
 
 
 def word_at(side: Parsed, index: int) -> str:
@@ -136,6 +142,14 @@ def mends_agreement(wrong: str, right: str, number: Number) -> bool:
         return same_tense and number in _BE[right] - _BE[wrong]
     base, third = (wrong, right) if number == "singular" else (right, wrong)
     return third.endswith("s") and base in lemmas(third) - {third}
+
+
+def may_be_subjunctive(side: Parsed, verb: int, right: str) -> bool:
+    """Returns whether it may rightly not agree, as in "if it were" and "we ask that it be"."""
+    wrong, before = word_at(side, verb), side.lower(range(verb))
+    if wrong == "were":
+        return right.lower() == "was" and any(map(_SUPPOSES.fullmatch, before))
+    return wrong in lemmas(right.lower()) and any(map(_DEMANDS.fullmatch, before))
 
 
 def disagreements(side: Parsed) -> Iterator[tuple[int, int]]:

@@ -1,9 +1,10 @@
 """A weighed proposal as an edit, with its reason and its confidence."""
 
-from gec_lsp.core.edit import Edit
+from gec_lsp.core.edit import SURE, Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
-from gec_lsp.engines.english.explain.reasons import governed_reason, reason
+from gec_lsp.engines.english.explain.agreement import may_be_subjunctive
+from gec_lsp.engines.english.explain.reasons import governed_reason, reason, tentative_reason
 from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
 from gec_lsp.engines.english.score.weighing import Weighed
 from gec_lsp.engines.english.sentence import Sentence
@@ -19,11 +20,17 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
     if "’" in text:
         replacements = [replacement.replace("'", "’") for replacement in replacements]
     wrong, right = proposal.span.of(text), replacements[0]
-    message, named = proposal.reason or reason(code, wrong, right), Span(0, 0)
-    if governor and (written := _written(sentence, governor.words)):
-        message = governed_reason(governor.role, written.of(text), wrong, right)
-        named = written
     chance = confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0))
+    safe = chance >= calibration.threshold("normal") and _is_sure_rule(sentence, weighed)
+    named = (governor and _written(sentence, governor.words)) or Span(0, 0)
+    if code == "R:VERB:SVA" and may_be_subjunctive(sentence.source, proposal.words.start, right):
+        message, named, safe = tentative_reason(code, wrong, right), Span(0, 0), False
+    elif chance < SURE and not safe:
+        message = tentative_reason(code, wrong, right, named.of(text))
+    elif governor and named.end:
+        message = governed_reason(governor.role, named.of(text), wrong, right)
+    else:
+        message = proposal.reason or reason(code, wrong, right)
     return Edit(
         *proposal.span,
         tuple(replacements),
@@ -33,7 +40,7 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
         governor_start=named.start,
         governor_end=named.end,
         term=proposal.term,
-        safe=chance >= calibration.threshold("normal") and _is_sure_rule(sentence, weighed),
+        safe=safe,
     )
 
 

@@ -70,7 +70,19 @@ def reason(code: str, wrong: str, right: str) -> str:
     if operation == "R":
         template = _REPLACED.get(kind, "{right} fits better here than {wrong}.")
         return template.format(wrong=f"‘{wrong}’", right=f"‘{right}’")
-    text = wrong or right
+    return f"{_named(kind, wrong or right)} {'is missing' if right else 'is not needed'} here."
+
+
+def tentative_reason(code: str, wrong: str, right: str, governor: str = "") -> str:
+    """Returns what may be wrong, and states no rule."""
+    wrong, right = wrong.strip(), right.strip()
+    beside = f"with ‘{governor}’" if governor else "here"
+    if wrong and right:
+        return f"‘{right}’ may fit better {beside} than ‘{wrong}’."
+    problem = "may be missing" if right else "may not be needed"
+    return f"{_named(code.partition(':')[2], wrong or right)} {problem} {beside}."
+
+
+def _named(kind: str, text: str) -> str:
     name = "The article" if text.lower() in ("a", "an", "the") else _NAMES.get(kind, "")
-    subject = f"A {_MARKS[text]}" if text in _MARKS else f"{name} ‘{text}’".lstrip()
-    return f"{subject} {'is missing' if right else 'is not needed'} here."
+    return f"A {_MARKS[text]}" if text in _MARKS else f"{name} ‘{text}’".lstrip()

@@ -13,8 +13,11 @@ from gec_lsp.engines.chinese.messages import CODES
 from gec_lsp.engines.chinese.remedies import CERTAIN
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.lab.corpora.cged import Answer
+from gec_lsp.lab.corpora.proofread import Proofread, has_proofread, proofread_of
 from gec_lsp.lab.corpora.units import Unit
+from gec_lsp.lab.evaluation import proofread
 from gec_lsp.lab.evaluation.chinese.cged_scores import Score, by_error, claims
+from gec_lsp.lab.evaluation.chinese.native import findings_at
 from gec_lsp.lab.evaluation.chinese.test_sets import (
     COMPARISON,
     GRAMMAR_TASKS,
@@ -26,6 +29,8 @@ from gec_lsp.packs.manifest import Calibration, write_manifest
 _CLAUSE = re.compile("[^，。；：？！]{4,}")
 _STEPS = [step / 100 for step in range(12, 101)]
 SPELLING_SHARE, LOWEST_FOR_SPELLING = 0.5, 0.4
+# The share of the safe fixes that must be right, and how many it takes to tell.
+_SAFE_PRECISION, _FEWEST_SAFE = 0.98, 5
 
 Suspects = list[list[Suspect]]  # For each text.
 
@@ -108,6 +113,24 @@ def _for_a_judge(clean: Mapping[str, Suspects]) -> tuple[dict[str, float], list[
     return thresholds, lines
 
 
+def safe_threshold(
+    engine: Chinese, thresholds: dict[str, float], manuals: Sequence[Proofread], report: Report
+) -> float | None:
+    """Returns the lowest from which the fixes that may be safe are all but always right."""
+    calibration = Calibration({}, thresholds | {"safe": 0.0})
+    engine.tagger.manifest = dataclasses.replace(engine.tagger.manifest, calibration=calibration)
+    judged = list[tuple[float, bool]]()
+    for sentence in counted(manuals, "Checking manuals", report):
+        found = [x for x in findings_at(engine, sentence.text, ["normal"])["normal"] if x.safe]
+        verdicts = proofread.score(sentence, proofread.first_fixes(found)).verdicts
+        judged += [(x.confidence, y == "right") for x, y in zip(found, verdicts, strict=True)]
+    for step in (x for x in _STEPS if x >= calibration.threshold("normal", CODES["C"])):
+        made = [is_right for confidence, is_right in judged if confidence >= step]
+        if len(made) >= _FEWEST_SAFE and sum(made) >= _SAFE_PRECISION * len(made):
+            return step
+    return None
+
+
 def _suspects(
     engine: Chinese, texts: Sequence[str], label: str, report: Report, *, grammar_only: bool = False
 ) -> Suspects:
@@ -128,6 +151,11 @@ def calibrate_chinese_pack(
     }
     if engine.tagger.manifest.tagging.judged_from:
         thresholds, lines = _for_a_judge(clean)
+        if has_proofread(folders):
+            manuals = proofread_of(folders, "development")
+            if safe := safe_threshold(engine, thresholds, manuals, report):
+                thresholds["safe"] = safe
+                lines.append(f"safe: from {safe:.2f}")
     else:
         thresholds, lines = _for_learners(engine, clean, folders, sample, report)
     calibration = Calibration({}, thresholds)
