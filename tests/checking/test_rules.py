@@ -140,6 +140,24 @@ def test_a_terms_finding(project):
     assert codes("Ask the kubelet.", flags(ignore=["term/jargon"])) == ["R:SPELL"]
 
 
+@pytest.mark.parametrize(
+    ("format", "replacement", "written"),
+    [
+        ("html", "<TBD> R&D&nbsp;", "&lt;TBD&gt; R&amp;D&nbsp;"),
+        ("markdown", "<TBD> *a* _b_ c_d|e `<f>`", r"&lt;TBD> \*a\* \_b\_ c_d\|e `<f>`"),
+        ("mdx", "{name}", r"\{name\}"),
+        ("jupyter", "<TBD>", "&lt;TBD>"),
+        ("plaintext", "<TBD>", "<TBD>"),
+    ],
+)
+def test_a_replacement_stays_text(project, format, replacement, written):
+    project(f"terms = [{{ word = 'todo', replacement = '{replacement}' }}]")
+    text = "The date is todo for now."
+    if format == "jupyter":
+        text = f'{{"cells": [{{"cell_type": "markdown", "source": "{text}"}}]}}'
+    assert [x.replacements for x in findings(text, format=format)] == [(written,)]
+
+
 def test_a_sentence_that_was_not_checked_is_never_hidden(project, monkeypatch):
     project(TERMS)
     edit = Edit(0, 14, (), SKIPPED, "Not checked.", 1.0)
