@@ -7,8 +7,8 @@ import json
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby, product
 from pathlib import Path
@@ -17,16 +17,15 @@ from typing import NamedTuple
 from gec_lsp.checking.document import Mark
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import STORE, configure
-from gec_lsp.config.ignored import CONTEXT, TOKEN, words_of
+from gec_lsp.config.ignored import CONTEXT, NOT_SHOWN, TOKEN, words_of
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.table import format_of, sentences
 from gec_lsp.prose.passage import Passage
 
 FORMAT = 1
 # A model may mark this many more words than another did, on each side, for the same mistake.
 _SLACK = 4
-_NOT_SHOWN = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
 
 _Words = tuple[str, ...]
 _Context = tuple[_Words, _Words, _Words]  # Before the finding, in it, and after it.
@@ -44,6 +43,15 @@ class Entry(NamedTuple):
         before, found, after = (tuple(TOKEN.findall(x)) for x in re.split("[][]", self.words))
         return before, found, after
 
+    def times_in(self, prose: str) -> int:
+        """It returns how often its words stand in a text that has a sentence on each line."""
+        if (plain := re.sub("[][]", "", self.words)) not in prose:
+            return 0
+        before, _, after = self.context
+        start = r"^[^\w\n]*" * (len(before) < CONTEXT)
+        end = r"[^\w\n]*$" * (len(after) < CONTEXT)
+        return len(re.findall(start + re.escape(plain) + end, prose, re.MULTILINE))
+
 
 class _Found:
     """A finding among the words of its sentence."""
@@ -58,7 +66,7 @@ class _Found:
         self._last = sum(x.start() < end for x in tokens)
         if inside := tokens[self._first : self._last]:
             start, end = min(start, inside[0].start()), max(end, inside[-1].end())
-        words = words_of(sentence.text.translate(_NOT_SHOWN), Span(start, end))
+        words = words_of(sentence.text.translate(NOT_SHOWN), Span(start, end))
         self.entry = Entry(path, words, mark.finding.code, mark.key)
 
     def fingerprints(self) -> Iterator[str]:
@@ -78,7 +86,7 @@ class Baseline:
     def __init__(self, file: Path) -> None:
         self.file = file
         self._root = (file.parent.parent if file.parent.name == STORE else file.parent).resolve()
-        self._entries = _read(file)
+        self._entries = _parsed(file, user_files.read(file))
         # The entries of one file, or of any (None), that have a key.
         self._known_by: dict[tuple[str | None, _Key], list[int]] = defaultdict(list)
         for index, entry in enumerate(self._entries):
@@ -89,10 +97,17 @@ class Baseline:
         self._checked: dict[str, list[tuple[Entry, int | None]]] = {}
         self._taken: set[int | None] = set()
         self._prose: dict[str, str | None] = {}
+        self._sentences: dict[str, str] = {}  # Of each file that was checked.
 
-    def new(self, path: Path, marks: Sequence[tuple[Mark, Passage]]) -> list[Mark]:
-        """Those of a file's findings that have no entry. Of two alike, the first gets the entry."""
+    def new(
+        self, path: Path, marks: Sequence[tuple[Mark, Passage]], texts: Iterable[str] = ()
+    ) -> list[Mark]:
+        """Those of a file's findings that have no entry. Of two alike, the first gets the entry.
+
+        `texts` are all of its sentences, which `pruned` needs.
+        """
         name = Path(os.path.relpath(path.resolve(), self._root)).as_posix()
+        self._sentences[name] = "\n".join(texts).translate(NOT_SHOWN)
         self._taken -= {index for _, index in self._checked.get(name, ())}
         found = [_Found(name, mark, sentence) for mark, sentence in marks]
         matched: dict[_Found, int] = {}
@@ -120,15 +135,29 @@ class Baseline:
         return prose is not None and f" {' '.join(TOKEN.findall(entry.words))} " not in prose
 
     def pruned(self, is_gone: Callable[[Path], bool]) -> list[Entry]:
-        """The entries that still stand for a finding, as that now is, and those of other files.
+        """It returns the entries whose words still stand, each as its finding now is.
 
-        `is_gone` tells whether a file that was not checked should lose its entries.
+        One that met no finding stays too: other flags or settings may bring it up. `is_gone`
+        tells whether a file that was not checked is no longer there.
         """
+        kept = [x for found in self._checked.values() for x, index in found if index is not None]
+        used = Counter((x.path, x.words) for x in (*kept, *self.unrecorded()))
         others = [x for i, x in enumerate(self._entries) if i not in self._taken]
-        paths = {x.path for x in others} - self._checked.keys()
-        kept = {x for x in paths if not is_gone(Path(os.path.normpath(self._root / x)))}
-        met = (x for found in self._checked.values() for x, index in found if index is not None)
-        return [*met, *(x for x in others if x.path in kept)]
+        # A file's own entries come first, and then those that may have moved into it.
+        for entry in sorted(others, key=lambda x: x.path not in self._checked):
+            if entry.path in self._checked:
+                homes: Iterable[str] = [entry.path]
+            elif is_gone(Path(os.path.normpath(self._root / entry.path))):
+                homes = self._checked
+            else:
+                kept.append(entry)
+                continue
+            for home in homes:
+                if used[home, entry.words] < entry.times_in(self._sentences[home]):
+                    used[home, entry.words] += 1
+                    kept.append(entry._replace(path=home))
+                    break
+        return kept
 
     def unrecorded(self) -> list[Entry]:
         return [x for found in self._checked.values() for x, index in found if index is None]
@@ -137,7 +166,16 @@ class Baseline:
         return len(self._entries)
 
     def write(self, entries: Sequence[Entry]) -> None:
-        user_files.rewrite(self.file, lambda _: _written(entries))
+        """It makes its own changes alone, so that those of another run meanwhile stay."""
+        were, are = Counter(self._entries), Counter(entries)
+
+        def merged(text: str) -> str:
+            now = Counter(_parsed(self.file, text))
+            for entry in (were - are) + (are - were):
+                now[entry] = are[entry]
+            return _written(list(now.elements()))
+
+        user_files.rewrite(self.file, merged)
 
 
 def _prose_of(path: Path) -> str | None:
@@ -162,8 +200,8 @@ def _written(entries: Sequence[Entry]) -> str:
     return f'{{\n "format": {FORMAT},\n "files": {{{",".join(files)}\n }}\n}}\n'
 
 
-def _read(file: Path) -> list[Entry]:
-    if not (text := user_files.read(file)).strip():
+def _parsed(file: Path, text: str) -> list[Entry]:
+    if not text.strip():
         return []
     try:
         table = json.loads(text)

@@ -1,7 +1,7 @@
 """The baselines of one run: each project's is read once, and may be written at the end."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gec_lsp.checking.baseline import Baseline, Entry
@@ -32,16 +32,12 @@ class Baselines:
                 self._output.fail(str(error), of_the_run=True)
         return self._read[name]
 
-    def finish(
-        self, paths: Sequence[str], configuration: Callable[[str], Configuration], prune: bool
-    ) -> None:
+    def finish(self, paths: Sequence[str], prune: bool) -> None:
         """After a check of all that is in `paths`: record, prune, or tell what could be pruned."""
         tops = [Path(x).resolve() for x in paths]
 
         def is_gone(path: Path) -> bool:
-            return any(map(path.is_relative_to, tops)) and (
-                not os.path.exists(path) or configuration(str(path)).excluded  # noqa: PTH110
-            )
+            return any(map(path.is_relative_to, tops)) and not os.path.exists(path)  # noqa: PTH110
 
         if self._output.run_failed:  # It would take what was not checked for mended.
             if prune or self.recorded is not None:

@@ -9,7 +9,7 @@ import click
 
 from gec_lsp.cli import fixes, inputs, options
 from gec_lsp.cli.baselines import Baselines
-from gec_lsp.cli.changes import Changes
+from gec_lsp.cli.changes import requested
 from gec_lsp.cli.file_checker import FileChecker
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import STYLES, Output
@@ -17,6 +17,7 @@ from gec_lsp.cli.patches import patch, readable_patch
 from gec_lsp.cli.progress import FileProgress
 from gec_lsp.cli.read_ahead import read_ahead
 from gec_lsp.cli.reports import Checked
+from gec_lsp.cli.staged import check_staged
 from gec_lsp.cli.targets import find_targets
 from gec_lsp.core.atomic_write import save
 from gec_lsp.core.errors import CheckError
@@ -24,7 +25,7 @@ from gec_lsp.core.search import Search
 
 
 @click.command()
-@click.argument("paths", nargs=-1, metavar="PATH...")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--format", "style", type=click.Choice(STYLES), default="text", show_default=True)
 @click.option("--diff", is_flag=True, help="Print the best fixes as a patch.")
 @click.option("--fix", is_flag=True, help="Make the best fixes, and report what remains.")
@@ -61,18 +62,13 @@ def check(
     search: Search,
     **settings: object,
 ) -> None:
-    """Check files, folders, or standard input (-).
-
-    With --changed, --since, --write-baseline or --prune-baseline, PATH is by default the working
-    folder.
+    """Check files, folders, or standard input (-). PATH is by default the working folder.
 
     The exit status is 0 if all is clean, 1 if there are findings, and 2 if something could not be
     checked.
     """
-    changes = Changes(since, encoding) if changed or since is not None else None
+    changes = requested(changed, since, paths, encoding)
     writes = "--write-baseline" if write_baseline else "--prune-baseline" * prune_baseline
-    if not (paths or changes or writes):
-        raise click.MissingParameter(param_hint="'PATH...'", param_type="argument")
     paths = paths or (".",)
     if diff and fix:
         raise click.UsageError("--diff changes no file, so it cannot go with --fix.")
@@ -85,11 +81,6 @@ def check(
         raise click.UsageError("Standard input has no history, so drop --changed and --since.")
     if writes and (changes or STDIN in paths):
         raise click.UsageError(f"{writes} needs whole files: not --changed, --since or -.")
-    narrowed = bool(settings["select"] or settings["min_confidence"])
-    if prune_baseline and narrowed:
-        raise click.UsageError(
-            "--prune-baseline needs all findings: not --select or --min-confidence."
-        )
     if write_baseline and (diff or fix):
         raise click.UsageError("--write-baseline reports nothing, so there is nothing to fix.")
 
@@ -98,6 +89,10 @@ def check(
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
     with closing(FileChecker(flags, output, search, baselines, changes)) as file_checker:
         targets = find_targets(paths, input_format, file_checker.configuration, output, changes)
+        if not file_checker.is_ready(x.path for x in targets.files):
+            if piped:
+                shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
+            sys.exit(output.finish())
         progress = FileProgress(len(targets.files))
         for index, target in enumerate(read_ahead(targets.files, encoding, file_checker)):
             data, saved = b"", None
@@ -120,8 +115,10 @@ def check(
                 click.echo(saved.data if saved else data, nl=False)
                 if len(data) > inputs.LARGEST:
                     shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
-        if writes or not (changes or narrowed):
-            baselines.finish(paths, file_checker.configuration, prune_baseline)
+        if not changes:
+            baselines.finish(paths, prune_baseline)
+        elif not (diff or fix):  # These are about the working tree alone.
+            check_staged(paths, input_format, changes, file_checker, output)
     status = output.finish(exit_zero)
     targets.tell_what_was_left_out(output)
     sys.exit(status)

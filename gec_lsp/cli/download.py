@@ -30,8 +30,8 @@ def try_out(language: Language, settings: Settings) -> str:
 @options.settings(*options.MODEL_SETTINGS)
 def download(**given: object) -> None:
     """Fetch and build the models, so that this machine can go offline."""
-    configuration = configure(Path.cwd(), options.layer(given))
-    for problem in configuration.problems:
+    configuration = configure(Path.cwd(), options.layer(given)).whole()
+    for problem in configuration.warnings:
         click.echo(printable(f"gec-lsp: {problem}"), err=True)
     settings, failed = configuration.settings, False
     for language in dict.fromkeys(settings.languages):

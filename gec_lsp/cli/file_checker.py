@@ -1,6 +1,6 @@
 """Checking one file after another, each with the settings of its own project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -47,8 +47,16 @@ class FileChecker:
 
     def configuration(self, path: str) -> Configuration:
         configuration = configure(Path.cwd() if path == STDIN else Path(path), self._flags)
-        self._output.warn_once(configuration.problems)
+        self._output.warn_once(configuration.warnings)
+        for error in configuration.errors:
+            self._output.fail(error, of_the_run=True)
         return configuration
+
+    def is_ready(self, paths: Iterable[str]) -> bool:
+        """Whether all their settings and baselines can be read. Each that cannot gets a line."""
+        for path in paths:
+            self._baselines.of(self.configuration(path))
+        return not self._output.run_failed
 
     def unchecked(self, source: Source, format: str) -> list[tuple[Model, list[str]]]:
         """The sentences that `examine` would have to send."""
@@ -90,11 +98,12 @@ class FileChecker:
     def _begin(
         self, source: Source, format: str
     ) -> tuple[DocumentCheck, Configuration, Callable[[Span], bool]]:
-        configuration = self.configuration(source.path)
+        configuration = self.configuration(source.path).whole()
         settings = configuration.settings
         working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
         configuration = replace(configuration, settings=replace(settings, languages=working))
-        touched = self._changes.touched(source) if self._changes else lambda span: True
+        changes = self._changes
+        touched = changes.touched(source, format, settings.reading) if changes else lambda _: True
         check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
         return check, configuration, touched
 
@@ -108,7 +117,7 @@ class FileChecker:
         if (baseline := self._baselines.of(configuration)) is None:
             return marks
         mistakes = [(x, check.sentence_of(x)) for x in marks if x.finding.code != SKIPPED]
-        new = baseline.new(Path(path), mistakes)
+        new = baseline.new(Path(path), mistakes, (text for _, text in check.outline))
         skipped = [x for x in marks if x.finding.code == SKIPPED]
         return skipped if baseline is self._baselines.recorded else skipped + new
 

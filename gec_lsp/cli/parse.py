@@ -51,8 +51,8 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
     """
     if text == inputs.STDIN:
         text = inputs.decode(text, inputs.read(text), encoding).text
-    configuration = configure(Path.cwd(), options.layer(given | {"languages": ("en",)}))
-    for problem in configuration.problems:
+    configuration = configure(Path.cwd(), options.layer(given | {"languages": ("en",)})).whole()
+    for problem in configuration.warnings:
         click.echo(printable(f"gec-lsp: {problem}"), err=True)
     english = [x for x in sentences(text, _FORMAT) if language_of(x.text) == "en"]
     if not english:

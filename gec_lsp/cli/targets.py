@@ -82,7 +82,7 @@ def find_targets(
             output.note(f"{argument}: skipped, because of the exclude setting")
         elif _is_folder(path):
             among = changes.files(path) if changes else None
-            yield from map(str, walk(path, wanted, output.fail, among))
+            yield from map(str, walk(path, wanted, output, among))
         elif not changes or not os.path.exists(path) or path.resolve() in changes.files(path):  # noqa: PTH110
             yield argument
 

@@ -1,19 +1,23 @@
-"""The files below a folder, less those that Git ignores."""
+"""The files below a folder, less those that Git ignores and does not track."""
 
 import contextlib
 import os
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from gec_lsp.cli.output import Output
+from gec_lsp.config.configuration import STORE
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.git import git, is_repository, repository_of
+from gec_lsp.core.git import NoGitError, git, is_repository, listed, repository_of
 
 _SMALL = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # Git folds no others.
+_Tree = dict[str, "_Tree"]  # The names in a folder, each with those in it.
 
 
 class _Rule(NamedTuple):
@@ -30,10 +34,10 @@ class _Rules(NamedTuple):
 def walk(
     top: Path,
     wanted: Callable[[Path], bool],
-    fail: Callable[[str], None],
+    output: Output,
     among: Iterable[Path] | None = None,
 ) -> Iterator[Path]:
-    """`fail` gets a line for each path that cannot be read. Symbolic links are not followed.
+    """Each path that cannot be read gets a line. Symbolic links are not followed.
 
     `among` are real paths. Only those files count, and only their folders are read.
     """
@@ -48,33 +52,34 @@ def walk(
             try:
                 rules += tuple(_read_rules(file, folder, ignore_case))
             except OSError as error:
-                fail(f"{file}: {error.strerror}")
+                output.fail(f"{file}: {error.strerror}")
         return _Rules(rules, ignore_case)
 
-    def visit(folder: Path, real: Path, rules: _Rules) -> Iterator[Path]:
+    def visit(folder: Path, real: Path, rules: _Rules | None, tracked: _Tree) -> Iterator[Path]:
+        """Without rules, only what is tracked counts."""
         try:
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
-            fail(f"{folder}: {error.strerror}")
+            output.fail(f"{folder}: {error.strerror}")
             return
         entries = [x for x in entries if ways is None or (real, x.name) in ways]
-        rules = with_rules_of(real, rules)
+        rules = rules and with_rules_of(real, rules)
         for entry in entries:
             if (
                 entry.is_file(follow_symlinks=False)
-                and not _ignored(real / entry.name, rules)
+                and (entry.name in tracked or (rules and not _ignored(real / entry.name, rules)))
                 and wanted(folder / entry.name)
             ):
                 yield folder / entry.name
-        for entry in entries:
-            if (
-                entry.is_dir(follow_symlinks=False)
-                and not _is_a_tools_folder(folder / entry.name)
-                and not _ignored(real / entry.name, rules, is_folder=True)
-                and wanted(folder / entry.name)
-            ):
-                yield from visit(folder / entry.name, real / entry.name, rules)
+        for name in (x.name for x in entries if x.is_dir(follow_symlinks=False)):
+            is_open = rules and not (
+                _is_a_tools_folder(folder / name) or _ignored(real / name, rules, is_folder=True)
+            )
+            if (is_open or name in tracked) and name != STORE and wanted(folder / name):
+                inner = real / name
+                below = _tracked(inner, output) if is_repository(inner) else tracked.get(name, {})
+                yield from visit(folder / name, inner, rules if is_open else None, below)
 
     real = top.resolve()
     inherited = _Rules()
@@ -83,7 +88,19 @@ def walk(
     # Whoever names an ignored folder wants it checked, whatever the rules above it say.
     if _ignored(real, inherited, is_folder=True):
         inherited = inherited._replace(rules=())
-    yield from visit(top, real, inherited)
+    yield from visit(top, real, inherited, _tracked(real, output) if repository_of(real) else {})
+
+
+def _tracked(folder: Path, output: Output) -> _Tree:
+    tree: _Tree = {}
+    try:
+        for name in listed(folder, "ls-files", "-z"):
+            reduce(lambda branch, part: branch.setdefault(part, {}), name.split("/"), tree)
+    except NoGitError:  # A folder can be checked without it.
+        pass
+    except (CheckError, OSError) as error:
+        output.warn_once([f"{folder}: hidden and ignored folders are left out: {error}"])
+    return tree
 
 
 def _parents_with_rules(folder: Path) -> list[Path]:
@@ -128,5 +145,5 @@ def _ignored(path: Path, rules: _Rules, is_folder: bool = False) -> bool:
 
 
 def _is_a_tools_folder(folder: Path) -> bool:
-    hidden = folder.name.startswith(".")
+    hidden = folder.name.startswith(".") and folder.name not in (".github", ".gitlab")
     return hidden or folder.name == "node_modules" or os.path.lexists(folder / "pyvenv.cfg")

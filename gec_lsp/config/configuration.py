@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from gec_lsp.config import user_files
 from gec_lsp.config.dictionary import DICTIONARY, read_words
@@ -34,9 +34,20 @@ class Configuration:
     excluded: bool = False
     in_chinese: bool = False  # Whether the reader wants messages in Chinese.
     file: Path | None = None  # The project's settings file.
-    problems: tuple[str, ...] = ()  # What was left out, and why. The rest applies.
+    errors: tuple[str, ...] = ()  # What could not be read, so that a check would mislead.
+    warnings: tuple[str, ...] = ()  # What has no effect, and hides no finding.
     # Every file that it came from, or would have if it were there.
     sources: Mapping[Path, user_files.Stamp] = field(default_factory=dict, compare=False)
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return self.errors + self.warnings
+
+    def whole(self) -> Self:
+        """It returns itself, or raises if a part of it could not be read."""
+        if self.errors:
+            raise CheckError(self.errors[0])
+        return self
 
 
 def configure(
@@ -71,7 +82,8 @@ def configure(
     words, unread = _union(read_words, *((x, sources[x]) for x in dictionaries if exists(x)))
     ignored, damaged = _union(read_ignored, *((x, sources[x]) for x in dismissals if exists(x)))
     missing = [f"dictionaries: there is no file {x}" for x in named if not exists(x)]
-    problems = [*(x for layer in layers for x in layer.problems), *_unmatched(layers)]
+    problems = [*(x for layer in layers for x in layer.problems), *_unmatched(layers, "select")]
+    refusals = [x for layer in layers for x in layer.refusals]
     return Configuration(
         settings,
         words,
@@ -79,7 +91,8 @@ def configure(
         excluded=path is not None and any(layer.excludes(path) for layer in layers),
         in_chinese=is_chinese(locale),
         file=file,
-        problems=(*problems, *missing, *unread, *damaged),
+        errors=(*problems, *missing, *unread, *damaged),
+        warnings=(*refusals, *_unmatched(layers, "ignore", "sensitivity_by_code")),
         sources=sources,
     )
 
@@ -100,8 +113,8 @@ def _layered(layers: tuple[Layer, ...]) -> Settings:
     return Settings(**values)
 
 
-def _unmatched(layers: tuple[Layer, ...]) -> Iterator[str]:
-    """A warning for each selector that covers no code. One layer may name another's house term."""
+def _unmatched(layers: tuple[Layer, ...], *keys: str) -> Iterator[str]:
+    """A message for each selector that covers no code. One layer may name another's house term."""
     tables = [
         (layer.origin, values)
         for layer in layers
@@ -109,7 +122,7 @@ def _unmatched(layers: tuple[Layer, ...]) -> Iterator[str]:
     ]
     terms = [term.code for _, values in tables for term in values.get("terms", ())]
     for origin, values in tables:
-        for key in ("select", "ignore", "sensitivity_by_code"):
+        for key in keys:
             for problem in filter(None, (mismatch(x, terms) for x in values.get(key, ()))):
                 yield ": ".join(filter(None, (origin, key, problem)))
 

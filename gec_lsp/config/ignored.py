@@ -10,7 +10,9 @@ from typing import Any
 from gec_lsp.config import user_files
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.text import HAN, Span
+from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose.formats.table import sentences
+from gec_lsp.prose.options import Options
 
 IGNORED = "ignored.json"
 FORMAT = 1
@@ -19,6 +21,8 @@ FORMAT = 1
 TOKEN = re.compile(rf"{HAN}|(?:(?!{HAN})\w)+")
 CONTEXT = 3
 _REACH = 80  # characters
+# In quoted words, brackets mark the finding.
+NOT_SHOWN = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
 
 
 def key_of(edit: Edit, sentence: str) -> str:
@@ -39,6 +43,14 @@ def words_of(text: str, found: Span) -> str:
     return "".join(filter(str.isprintable, words))
 
 
+def prose_around(source: str, format: str, options: Options, found: Span) -> str:
+    """It returns a finding's words from its sentence, and so without the code or markup nearby."""
+    for sentence in sentences(source, format, options):
+        if found.start in sentence.starts:
+            return words_of(sentence.text.translate(NOT_SHOWN), sentence.within(found))
+    return ""
+
+
 def read_ignored(path: Path) -> frozenset[str]:
     return frozenset(ignored_words(path))
 
@@ -49,7 +61,7 @@ def ignored_words(path: Path) -> dict[str, str]:
 
 
 def ignore_finding(path: Path, key: str, words: str = "") -> None:
-    """`words` come from `words_of`."""
+    """`words` come from `prose_around`."""
     _rewrite(path, lambda entries: entries | {key: words or entries.get(key, "")})
 
 

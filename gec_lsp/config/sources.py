@@ -34,8 +34,9 @@ _OVERRIDABLE = """sensitivity sensitivity_by_code min_confidence select ignore l
 class Layer:
     values: Mapping[str, Any]  # All valid, and with their paths made absolute.
     folder: Path  # What its `exclude` patterns are relative to.
-    problems: tuple[str, ...] = ()  # A message for each entry that was left out.
+    problems: tuple[str, ...] = ()  # A message for each entry that could not be read.
     origin: str = ""  # What to call it in a message. The flags have no name.
+    refusals: tuple[str, ...] = ()  # And for each that this source has no say in.
 
     def excludes(self, path: Path) -> bool:
         return self._matches(self.values.get("exclude", ()), path)
@@ -59,12 +60,12 @@ def read_layer(
     table: Mapping[str, Any], folder: Path, origin: str = "", refused: frozenset[str] = frozenset()
 ) -> Layer:
     """Null means unset. `origin` opens each message. Paths are relative to `folder`."""
-    values, problems = {}, list[str]()
+    values, problems, refusals = {}, list[str](), list[str]()
     # One bad entry in these lists does not cost the others.
     readers: dict[str, Callable[[Any], object]] = {
         "terms": read_term,
         "skip_patterns": _pattern,
-        "overrides": lambda entry: _override(entry, folder, refused, problems),
+        "overrides": lambda entry: _override(entry, folder, refused, problems, refusals),
     }
     for key, value in table.items():
         try:
@@ -73,14 +74,18 @@ def read_layer(
                 raise CheckError(f"there is no setting {key!r}{close}")
             if key in refused:
                 place = "a project's files" if key in COMMANDS else "an untrusted workspace"
-                raise CheckError(f"{key} is never read from {place}")
+                refusals.append(f"{key} is never read from {place}")
+                continue
             if key in readers and isinstance(value, list):
                 value = list(_entries(key, value, readers[key], problems))
             if value is not None:
                 values[key] = _valid(key, value, folder)
         except CheckError as error:
             problems.append(str(error))
-    return Layer(values, folder, tuple(f"{origin}: {x}" if origin else x for x in problems), origin)
+    lead = f"{origin}: " * bool(origin)
+    return Layer(
+        values, folder, tuple(lead + x for x in problems), origin, tuple(lead + x for x in refusals)
+    )
 
 
 def _entries(
@@ -99,7 +104,9 @@ def _pattern(entry: Any) -> object:
     return entry
 
 
-def _override(entry: Any, folder: Path, refused: frozenset[str], problems: list[str]) -> Override:
+def _override(
+    entry: Any, folder: Path, refused: frozenset[str], problems: list[str], refusals: list[str]
+) -> Override:
     try:
         table = dict(entry)
         paths = _valid("exclude", table.pop("paths"), folder)
@@ -112,6 +119,7 @@ def _override(entry: Any, folder: Path, refused: frozenset[str], problems: list[
         del table[key]
     layer = read_layer(table, folder, "overrides", refused)
     problems += layer.problems
+    refusals += layer.refusals
     return Override(paths, layer.values)
 
 
@@ -125,11 +133,11 @@ def flags(**values: object) -> Layer:
 
 def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
     """None for a pyproject.toml that says nothing about gec-lsp."""
-    text, shared = "", path.name == PYPROJECT
+    shared = path.name == PYPROJECT
     try:
-        table: Any = tomllib.loads(text := user_files.read(path))
+        table: Any = tomllib.loads(user_files.read(path))
     except (CheckError, ValueError, RecursionError) as error:
-        if shared and "tool.gec-lsp" not in text:
+        if shared and not _may_hold_settings(path):
             return None
         problem = str(error) if isinstance(error, CheckError) else f"{path}: {error}"
         return Layer({}, path.parent, (problem,))
@@ -142,6 +150,15 @@ def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
             case _:
                 return None
     return read_layer(table, path.parent, str(path), refused)
+
+
+def _may_hold_settings(path: Path) -> bool:
+    """Whether a pyproject.toml that cannot be read names gec-lsp's table, in any encoding."""
+    try:
+        data = path.read_bytes().replace(b"\0", b"") if path.is_file() else b""
+    except OSError:
+        return True
+    return bool(re.search(rb"(?m)(?:tool[ .\"']+|^)gec-lsp", data))
 
 
 def switch_off(path: Path, code: str) -> None:

@@ -22,10 +22,18 @@ def repository_of(path: Path) -> Path | None:
 
 def git(folder: Path, *arguments: str, answers: tuple[int, ...] = (0,)) -> bytes:
     """What it prints. `answers` are the exit statuses that are no failure."""
+    # The monitor is a program that a repository's own settings may name.
+    command = ["git", "-c", "core.fsmonitor=", *arguments]
+    environment = os.environ | {"GIT_DIFF_OPTS": ""}  # It would overrule `--unified`.
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True)
+        done = subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True)
     except FileNotFoundError as error:
         raise NoGitError("Git is not installed, or not on the PATH") from error
     if done.returncode not in answers:
         raise CheckError("git: " + " ".join(done.stderr.decode(errors="replace").split()))
     return done.stdout
+
+
+def listed(folder: Path, *arguments: str) -> list[str]:
+    """It returns the fields that a command prints with `-z`."""
+    return os.fsdecode(git(folder, *arguments)).split("\0")[:-1]

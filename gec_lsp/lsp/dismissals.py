@@ -13,7 +13,13 @@ from pygls.lsp.server import LanguageServer
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import STORE
 from gec_lsp.config.dictionary import add_word, remove_word
-from gec_lsp.config.ignored import IGNORED, ignore_finding, ignored_words, restore_finding, words_of
+from gec_lsp.config.ignored import (
+    IGNORED,
+    ignore_finding,
+    ignored_words,
+    prose_around,
+    restore_finding,
+)
 from gec_lsp.config.sources import switch_off, switch_on
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
@@ -47,7 +53,9 @@ class Dismissals:
         opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
         if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
             text, found = opened.document.lines.text, Span(mark.finding.start, mark.finding.end)
-            subject, words = found.of(text)[:40], words_of(text, found)
+            reading = opened.document.format or "plaintext", opened.configuration.settings.reading
+            subject = found.of(text)[:40]
+            words = await asyncio.to_thread(prose_around, text, *reading, found)
         path = self._session.workspace.ignored(self._session.file_of(uri))
         add = partial(ignore_finding, words=words)
         await self._dismiss(uri, "ignore", subject, path, key, add, restore_finding)

@@ -31,10 +31,14 @@ def note_download(model: str, file: Path) -> None:
 
 
 def own_downloads() -> Iterator[Download]:
+    """It yields those in the hub's present cache. A note may come from another `HF_HOME`."""
+    hub = _hub()
     for note in sorted(cache_folder().glob("downloads/*.json")):
         with suppress(OSError, ValueError, TypeError, cattrs.BaseValidationError):
             noted = cattrs.structure(json.loads(note.read_bytes()), Download)
-            if noted == _download(noted.model, Path(noted.file)):
+            file = Path(noted.file)
+            is_inside = file.parent.resolve().is_relative_to(hub)
+            if is_inside and noted == _download(noted.model, file):
                 yield noted
 
 
@@ -43,13 +47,18 @@ def remove_downloads(downloads: Sequence[Download]) -> None:
     from huggingface_hub import scan_cache_dir  # A built pack never needs the hub.
 
     files = {Path(x.file) for x in downloads}
-    for hub in {file.parents[3] for file in files}:  # HUB/MODEL/snapshots/REVISION/FILE
-        cache = scan_cache_dir(hub)
-        held = (x for repo in cache.repos for revision in repo.revisions for x in revision.files)
-        cache.delete_files(*(x for x in held if x.file_path in files)).execute()
+    cache = scan_cache_dir(_hub())
+    held = (x for repo in cache.repos for revision in repo.revisions for x in revision.files)
+    cache.delete_files(*(x for x in held if x.file_path in files)).execute()
     for download in downloads:
         if not Path(download.file).exists():
             _note(download).unlink(missing_ok=True)
+
+
+def _hub() -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE).resolve()
 
 
 def _download(model: str, file: Path) -> Download:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gec_lsp import CheckError
+from gec_lsp.checking.baseline import Baseline
 from gec_lsp.core.edit import Edit
 from gec_lsp.worker.client import SKIPPED, Worker
 from tests.support.command_line import RIGHT, WRONG, write
@@ -113,8 +114,37 @@ def test_files_that_were_not_checked_keep_their_entries(gec, flags):
     assert gec("check", *flags, "docs")[0] == 0
     assert gec("check", *flags)[0] == 2
     assert entries() == {"b.md": ["Two dogs [barks]"]}
-    assert gec("check", *flags, "--exclude", "b.md")[0] == 0
-    assert entries() == {}
+
+
+@pytest.mark.parametrize("flags", [["--prune-baseline"], ["--write-baseline", FILE]])
+@pytest.mark.parametrize(
+    "narrowing",
+    ["--language=en", "--ignore=R", "--exclude=a.md", "--select=M", "--min-confidence=1"],
+)
+def test_only_what_is_mended_loses_its_entry(gec, flags, narrowing):
+    kept = entries()["docs/a.md"]
+    write("b.md", RIGHT)
+    assert gec("check", *flags, narrowing)[0] == 0
+    assert entries() == {"docs/a.md": kept}
+    Path("docs/a.md").rename("z.md")
+    assert gec("check", *flags, narrowing)[0] == 0
+    assert entries() == {"z.md": kept}
+
+
+def test_a_mended_copy_loses_its_entry_and_so_does_a_sentence_that_was_completed(gec):
+    write("b.md", f"{WRONG}\n{WRONG}\nOur cafe.")
+    gec("check", "--write-baseline", FILE)
+    write("b.md", f"{WRONG}\n{RIGHT}\nOur cafes are open.")
+    gec("check", "--prune-baseline", "--language=zh")
+    assert entries()["b.md"] == ["Two dogs [barks]"]
+
+
+def test_two_runs_at_once_keep_each_others_changes(gec):
+    slow = Baseline(FILE.absolute())
+    slow.new(Path("b.md"), [], [RIGHT])
+    gec("check", "--write-baseline", FILE, write("c.md", "Our cafe is new."))
+    slow.write(slow.pruned(lambda path: False))
+    assert list(entries()) == ["c.md", "docs/a.md"]
 
 
 @pytest.mark.parametrize("flags", [["--prune-baseline"], ["--write-baseline", FILE]])

@@ -30,6 +30,8 @@ def places(rows):
         (f"{WRONG}\n{OLD}", [1], [WRONG.strip()]),
         (OLD.replace("A wrapped", "One wrapped"), [5], ["One wrapped and long sentence barks."]),
         (OLD.replace("and long\n", ""), [4], ["A wrapped sentence barks."]),
+        (OLD.replace("A wrapped\n", ""), [4], ["and long sentence barks."]),
+        (OLD.replace("sentence barks.\nOur cafe is open.\n", ""), [], ["A wrapped and long"]),
         (OLD.replace("Our cafe is open.\n", ""), [], []),
         (OLD.replace("Old dogs barks.\n\n", ""), [], []),
         (f"{OLD}\nOld dogs barks.", [8], ["Old dogs barks."]),
@@ -78,6 +80,38 @@ def test_paths_narrow_it_as_when_a_hook_names_the_files(gec, places, monkeypatch
     assert places("--changed") == [("a.md", 8)]
 
 
+def test_tracked_files_in_hidden_and_ignored_folders_count(places):
+    write(".gitignore", "build/")
+    git("add", "--force", write(".docs/a.md"), write("build/a.md"))
+    assert places("--changed") == [(".docs/a.md", 1), ("build/a.md", 1)]
+
+
+def test_a_mistake_that_is_only_staged_is_reported_without_a_fix(gec, rows):
+    write("docs/a.md", f"{OLD}\n{WRONG}")
+    git("add", "docs", write("c.md"), write("d.md"))
+    write("docs/a.md", OLD)
+    write("c.md", f"It is new.\n\n{WRONG}")
+    Path("d.md").unlink()
+    found = rows("--changed")
+    assert [(x["path"], x["line"], x["replacements"]) for x in found] == [
+        ("c.md", 3, ["bark"]),
+        ("d.md", 1, []),
+        ("docs/a.md", 8, []),
+    ]
+    assert "staged version" in found[-1]["message"]
+    assert gec("check", "--changed", "b.md")[0] == 0
+
+
+def test_under_pre_commit_it_checks_what_the_hook_was_run_for(places, monkeypatch):
+    fork()
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert len(places("--changed", "docs/a.md", "b.md")) == 5  # With --all-files.
+    git("add", write("b.md", f"{WRONG}\nOur cafe is new."))
+    assert places("--changed", "b.md") == [("b.md", 3)]
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "main")  # At a push.
+    assert places("--changed", "docs/a.md") == [("docs/a.md", 8)]
+
+
 def test_before_the_first_commit_everything_is_new(places):
     shutil.rmtree(".git")
     git("init")
@@ -88,6 +122,7 @@ def test_before_the_first_commit_everything_is_new(places):
 def test_the_users_git_settings_make_no_difference(places, monkeypatch):
     settings = "[diff]\ncontext=9\ninterHunkContext=9\nexternal=false\n[color]\nui=always\n"
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write(".config/git", settings).absolute()))
+    monkeypatch.setenv("GIT_DIFF_OPTS", "--unified=9")
     write("docs/a.md", f"{WRONG}\n{OLD}\n{RIGHT}")
     assert places("--changed") == [("docs/a.md", 1)]
 
@@ -140,7 +175,6 @@ def test_a_shallow_clone_is_told_to_fetch(gec, tmp_path, monkeypatch, branches):
         (["--since=--all"], "Git knows no commit '--all'"),
         (["--changed", "-"], "Standard input has no history"),
         (["--changed", "--write-baseline", "old.json"], "needs whole files"),
-        ([], "Missing argument 'PATH...'"),
     ],
 )
 def test_bad_flags(gec, arguments, message):

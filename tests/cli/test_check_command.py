@@ -81,6 +81,17 @@ def test_what_is_named_is_checked_though_git_ignores_it(checked):
         assert checked(named) == ["build/deep/a.md"]
 
 
+def test_a_bare_check_gives_the_working_folder_with_all_that_git_tracks(checked):
+    call("git", "init")
+    write(".gitignore", "build/\nold.md")
+    tracked = ["old.md", ".docs/deep/a.md", "build/a.md"]
+    for name in (*tracked, ".gec-lsp/dictionary.txt"):
+        call("git", "add", "--force", write(name))
+    for name in (".github/CONTRIBUTING.md", ".docs/b.md", "build/b.md"):
+        write(name)
+    assert sorted(checked()) == sorted([*tracked, ".github/CONTRIBUTING.md"])
+
+
 def test_a_repository_inside_another_keeps_its_own_rules(checked):
     write(".gitignore", "a.md\n")
     write("inner/.git", "gitdir: elsewhere\n")
@@ -189,12 +200,37 @@ def test_flags_go_over_the_projects_file(gec, rows):
     assert gec("check", "--format", "github", "--severity", "warning", ".")[1][:9] == "::warning"
 
 
-def test_a_bad_setting_gets_one_line_and_the_rest_apply(gec):
-    settings = write("gec-lsp.toml", 'dialect = "martian"\nignore = ["R"]').absolute()
-    status, output, errors = gec("check", write("a.md"), write("b.md"))
-    (line,) = errors.splitlines()
-    assert (status, output) == (0, "")
-    assert line.startswith(f"gec-lsp: {settings}: dialect must be")
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("gec-lsp.toml", 'exclude = ["b.md"'),
+        ("gec-lsp.toml", 'exclude = "b.md"'),
+        ("gec-lsp.toml", 'exlude = ["b.md"]'),
+        ("gec-lsp.toml", 'skip_patterns = ["("]'),
+        ("gec-lsp.toml", 'dictionaries = ["gone.txt"]'),
+        ("gec-lsp.toml", 'baseline = "gone.json"'),
+        ("gec-lsp.toml", 'select = ["R:OTHER", "speling"]'),
+        ("pyproject.toml", '# 设置\n[tool."gec-lsp"]'.encode("gbk")),
+        (".gec-lsp/dictionary.txt", b"caf\xe9"),
+        (".gec-lsp/ignored.json", "<<<<<<< HEAD"),
+    ],
+)
+def test_what_cannot_be_read_stops_the_run_before_any_write(gec, monkeypatch, name, content):
+    files = write("a.md"), write("z/b.md"), write("z/c.md")
+    write(f"z/{name}", content)
+    status, _, errors = gec("check", "--fix", "--exit-zero")
+    assert (status, len(errors.splitlines())) == (2, 1)
+    assert {x.read_text() for x in files} == {WRONG}
+    monkeypatch.chdir("z")
+    assert gec("check", "--fix", "-", stdin=WRONG.encode())[:2] == (2, WRONG)
+
+
+def test_only_a_selector_that_would_hide_findings_is_an_error(gec):
+    write("gec-lsp.toml", 'ignore = ["speling"]\nworker_url = "http://localhost:1"')
+    status, _, errors = gec("check", write("a.md", RIGHT))
+    assert (status, len(errors.splitlines())) == (0, 2)
+    assert gec("check", "--select", "speling", "--write-baseline", "old.json")[0] == 2
+    assert not Path("old.json").exists()
 
 
 # Reports

@@ -190,6 +190,9 @@ def test_pruning_removes_our_own_downloads_and_no_other_programs(machine):
     assert "tests/tiny: downloaded by gec-lsp" in listing and "offline" in listing
     assert "nothing to remove" in machine.run("cache", "prune")
     assert "tests/tiny" in machine.run("cache", "prune", "--downloads", "--dry-run")
+    machine.environment["HF_HOME"] = machine.folder / "elsewhere"
+    assert "nothing to remove" in machine.run("cache", "prune", "--downloads")
+    machine.environment["HF_HOME"] = machine.folder
     assert hub_files() == {BASE_WEIGHTS, TOKENIZER}
 
     assert "so does a GPU" in machine.run("cache", "prune", "--downloads")

@@ -42,12 +42,12 @@ def init(folder: Path, encoding: str | None) -> None:
     The words come from the prose, and from the files of cspell, codespell, typos, Vale, Harper and
     LTeX. No model is needed.
     """
-    from gec_lsp.cli.init.word_lists import accepted_words  # Its parsers are slow to import.
+    from gec_lsp.cli.init.word_lists import word_lists  # Its parsers are slow to import.
 
-    output, configuration = Output("text", aside=False), configure(folder)
-    lists = accepted_words(folder, lambda line: output.note(line, "warning"))
+    output, configuration = Output("text", aside=False), configure(folder).whole()
+    lists, forbidden = word_lists(folder, lambda line: output.note(line, "warning"))
     terms = repeated_terms(set(_prose(folder, encoding, output)))
-    lists, terms = _without(configuration.words, lists, terms)
+    lists, terms = _without(configuration.words | forbidden, lists, terms)
 
     # A new file would take the place of the one that applies, even of one in a folder above.
     if configuration.file or os.path.lexists(folder / SETTINGS):
@@ -88,7 +88,7 @@ def _prose(folder: Path, encoding: str | None, output: Output) -> Iterator[str]:
         try:
             with progress.of_file(index) as report:
                 report(CHECKING, 0)
-                reading = configure(Path(target.path)).settings.reading
+                reading = configure(Path(target.path)).whole().settings.reading
                 text = inputs.decode(target.path, inputs.read(target.path), encoding).text
                 yield from (sentence.text for sentence in sentences(text, target.format, reading))
         except CheckError as error:

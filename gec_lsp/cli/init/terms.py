@@ -19,7 +19,7 @@ _JOINING_WORDS = frozenset("是有要会能可为与将被个这该时后们来�
 class Term(NamedTuple):
     word: str
     uses: int
-    resembles: str = ""  # A word that the project uses more, of which this may be a misspelling.
+    resembles: str = ""  # A commoner word, of which this may be a misspelling.
 
 
 def repeated_terms(sentences: Set[str]) -> list[Term]:
@@ -57,8 +57,12 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
         near = process.extract(lower, list(uses), scorer=OSA.distance, score_cutoff=1, limit=None)
         stem = lower.removesuffix("s")
         rivals = [x for x, _, _ in near if uses[x] > count and x.removesuffix("s") != stem]
+        # A writer who misspells a word may never spell it right.
+        known = filter(dictionary.is_common, dictionary.candidates(word))
+        rivals = rivals or [x for x in known if OSA.distance(x, lower) <= 1 + (len(x) > 8)]
         is_doubtful = rivals and word[1:].islower() and not dictionary.is_term(word)
-        yield Term(word, count, max(rivals, key=lambda x: (uses[x], x)) if is_doubtful else "")
+        likeliest = max(rivals, key=lambda x: (uses.get(x, 0), dictionary.count(x), x), default="")
+        yield Term(word, count, likeliest if is_doubtful else "")
 
 
 def _chinese(sentences: Sequence[str]) -> Iterator[Term]:

@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import json5
 import yaml
@@ -24,6 +24,8 @@ _UNREADABLE = CheckError, ValueError, RecursionError, yaml.YAMLError, configpars
 _MOST_FORMS = 64  # Of one pattern.
 # The first choice in a pattern that holds no other: a group, a class, or an optional letter.
 _CHOICE = re.compile(r"(?:\((?:\?:)?([^()]*)\)|\[(\w+)\]|([\w'-])(?=\?))(\??)")
+
+_FORBIDDEN = re.compile(rf"![~*+]*({WORD.pattern})[*+]*\s*(?:(?::|->).*)?")  # With its right word.
 
 
 class _File:
@@ -69,12 +71,26 @@ def _values(value: Any) -> Iterable[Any]:
 
 
 def _cspell(file: _File, table: Any, prefix: str = "", start: Path | None = None) -> _Words:
+    """It yields a forbidden word with `!` before it, as cspell's own lists have it."""
     words = [x for key in ("words", "ignoreWords") for x in _strings(_at(table, prefix + key))]
+    flagged = _flagged(table, prefix)
     for key in ("dictionaryDefinitions", "customDictionaries"):
         for definition in _values(_at(table, prefix + key)):
+            flagged += _flagged(definition)
             if isinstance(name := _at(definition, "path"), str):
-                words += file.lines_of(re.sub(r"^\$\{workspace[^}]*\}/", "", name), start)
-    return (word.strip("~*+") for word in words)  # These say how it may be cased or joined.
+                lines = file.lines_of(re.sub(r"^\$\{workspace[^}]*\}/", "", name), start)
+                is_flagged = _at(definition, "kind") in ("flag-words", "suggest-words")
+                (flagged if is_flagged else words).extend(lines)
+    yield from (word.strip("~*+") for word in words)  # These say how it may be cased or joined.
+    yield from (f"!{x}" for x in flagged)
+
+
+def _flagged(table: Any, prefix: str = "") -> list[str]:
+    """It returns whole entries, since what follows a comma in `teh: the, ten` is a right word."""
+    entries = (
+        x for key in ("flagWords", "suggestWords") for x in _values(_at(table, prefix + key))
+    )
+    return [x for x in entries if isinstance(x, str)]
 
 
 def _codespell(file: _File, table: Any) -> _Words:
@@ -95,9 +111,9 @@ def _vale(file: _File) -> _Words:
     styles = Path(settings.get("stylespath") or "styles")
     for name in filter(None, _strings(settings.get("vocab"))):
         for folder in (styles / "config" / "vocabularies", styles / "Vocab"):
-            yield from (
-                x for line in file.lines_of(folder / name / "accept.txt") for x in forms(line)
-            )
+            for mark, kind in (("", "accept.txt"), ("!", "reject.txt")):
+                lines = file.lines_of(folder / name / kind)
+                yield from (mark + x for line in lines for x in forms(line))
 
 
 def forms(pattern: str) -> list[str]:
@@ -165,16 +181,27 @@ _READERS: dict[str, _Reader] = {
 }
 
 
-def accepted_words(project: Path, warn: Callable[[str], None]) -> dict[str, list[str]]:
-    """By the file that gives them. Patterns, phrases and forbidden words are left out."""
-    project, found = project.resolve(), {}
+class WordLists(NamedTuple):
+    accepted: dict[str, list[str]]  # By the file that gives them.
+    forbidden: frozenset[str]  # In small letters.
+
+
+def word_lists(project: Path, warn: Callable[[str], None]) -> WordLists:
+    """It returns the words of all the tools' files, without their patterns and phrases."""
+    project, found = project.resolve(), dict[str, list[str]]()
     for path in (x for folder in _FOLDERS for x in sorted((project / folder).glob("*"))):
         name, bare = path.relative_to(project).as_posix(), path.name.lower().lstrip("._")
         for patterns, read in _READERS.items():
             is_inside = path.resolve().is_relative_to(project)
             if any(fnmatch(bare, pattern) for pattern in patterns.split()) and is_inside:
                 try:
-                    found[name] = [x for x in read(_File(path, project)) if WORD.fullmatch(x)]
+                    found[name] = list(read(_File(path, project)))
                 except _UNREADABLE as error:
                     warn(f"{name}: no words were taken from it: {' '.join(str(error).split())}")
-    return {name: words for name, words in found.items() if words}
+    marked = (_FORBIDDEN.fullmatch(x) for entries in found.values() for x in entries)
+    forbidden = frozenset(x[1].lower() for x in marked if x)
+    accepted = {
+        name: [x for x in entries if WORD.fullmatch(x) and x.lower() not in forbidden]
+        for name, entries in found.items()
+    }
+    return WordLists({name: words for name, words in accepted.items() if words}, forbidden)

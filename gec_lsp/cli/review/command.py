@@ -59,6 +59,8 @@ def review(
         targets = find_targets(
             paths or (".",), input_format, file_checker.configuration, output, changes
         )
+        if not file_checker.is_ready(x.path for x in targets.files):
+            sys.exit(output.finish())
         session = Session(targets.files, file_checker, output, encoding)
         try:
             while (question := session.question()) and _ask(session, question, console):

@@ -177,6 +177,8 @@ class Proposer(NamedTuple):
         """No fix breaks an idiom or a term, makes a non-word, or changes an accepted form."""
         span, fix, words = proposal.span, proposal.fix, self.usage.words
         fixed = replace(text, [(span, fix)])
+        if not any(map(is_han, fixed)):  # A cell's or a line's only word is not one too many.
+            return False
         for word in (x.of(text) for x in windows(text, span)):
             is_idiom = len(word) == 4 and word in words
             if word not in fixed and (is_idiom or (word in terms() and words.get(word, 0) < _RARE)):

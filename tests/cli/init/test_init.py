@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gec_lsp.cli.init.terms import Term, repeated_terms
-from gec_lsp.cli.init.word_lists import accepted_words, forms
+from gec_lsp.cli.init.word_lists import forms, word_lists
 from gec_lsp.config.configuration import configure
 from gec_lsp.config.dictionary import read_words
 from gec_lsp.config.settings import Settings
@@ -61,12 +61,14 @@ def test_english_terms_are_repeated_unknown_and_no_misspellings():
         *uses("colour"),
         *uses("recieve"),
         *uses("HTTPQ"),
+        *uses("middlewear"),
         *(f"Das ist nicht die Datei {number}." for number in range(3)),
         "Frobnix is here.",
     }
     assert repeated_terms(sentences) == [
         Term("frobinx", 3, "frobnix"),
         Term("frobnix", 6),
+        Term("middlewear", 3, "middleware"),
         Term("Zorbex", 3),
     ]
 
@@ -125,7 +127,7 @@ VALE = "StylesPath = .github/styles\nVocab = Ours, Old\n\n[*.{md,rst}]\nBasedOnS
 def test_other_tools_words(files):
     for name, content in files.items():
         write(name, content)
-    assert accepted_words(Path(), pytest.fail) == {next(iter(files)): ["mux", "Zed"]}
+    assert word_lists(Path(), pytest.fail).accepted == {next(iter(files)): ["mux", "Zed"]}
 
 
 @pytest.mark.parametrize(
@@ -152,3 +154,11 @@ def test_a_damaged_file_gets_a_line_and_nothing_comes_from_outside(gec):
     (line,) = errors.splitlines()
     assert (status, read_words("inner" / DICTIONARY)) == (0, {"mux"})
     assert line.startswith("gec-lsp: cspell.yaml: no words were taken from it")
+
+
+def test_no_word_that_another_tool_forbids_is_accepted(gec):
+    write("a.md", " ".join(x for y in ("frobnix", "Zorbex", "quuxly", "blarfo") for x in uses(y)))
+    write("cspell.json", '{"words": ["!frobnix", "mux"], "flagWords": ["zorbex->zed", "quuxly:a"]}')
+    write(".harper-dictionary.txt", "Zorbex")
+    gec("init")
+    assert read_words(DICTIONARY) == {"mux", "blarfo"}

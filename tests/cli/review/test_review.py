@@ -120,6 +120,13 @@ def test_ignoring_and_adding_a_word_hold_for_check(review, gec):
     assert gec("check", ".") == (0, "", "")
 
 
+def test_an_ignored_finding_is_stored_without_the_code_beside_it(review):
+    write("a.py", 'PASSWORD = "hunter2"  # See teh `hunter3` file\nKEY = "hunter4"\n')
+    review("i")
+    stored = json.loads(Path(".gec-lsp/ignored.json").read_bytes())
+    assert list(stored["words"].values()) == ["See [teh] … file"]
+
+
 def test_undo_restores_the_stored_files(review):
     write("a.md", "The kubelet runs. The kids is here. See teh lake.")
     dictionary = write(".gec-lsp/dictionary.txt", "# Ours\r\nmux")

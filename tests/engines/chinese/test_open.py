@@ -172,3 +172,12 @@ def test_any_text_gives_edits_that_are_apart_and_touch_only_chinese(engine):
             assert all(is_han(fix or "空") for fix in edit.replacements)
             end, edits = edit.end, edits + 1
     assert edits
+
+
+def test_a_very_short_text_is_checked_and_never_deleted(engine):
+    rng = random.Random(0)
+    pieces = [*"则的了是在和我。，a3", "需要", "可以", "默认", STAND_IN]
+    for text in ["需要", "则", *(random_text(rng, 2, pieces) for _ in range(25))]:
+        for edit in engine.correct(text):
+            left = (text[: edit.start] + fix + text[edit.end :] for fix in edit.replacements)
+            assert all(any(map(is_han, x)) for x in left), text
