@@ -4,13 +4,13 @@ import re
 
 # What is an entity, an escape or a span of code already is meant as one, and stays.
 _IN_HTML = r"[<>]|&(?!#?\w+;)"
-_IN_MARKDOWN = r"(?P<code>`[^`]+`)|(?<!\\)(?:[<*~|]|(?<![^\W_])_|_(?![^\W_]))"
+_IN_MARKDOWN = r"(?P<code>`[^`]+`)|(?<!\\)(?:[<>*~|]|(?<![^\W_])_|_(?![^\W_]))"
 _MARKS = {
     "latex": re.compile(r"(?<!\\)[&%#_$]"),
     "typst": re.compile(r"(?<!\\)[#@*_$<]"),
     "html": re.compile(_IN_HTML),
     "markdown": re.compile(_IN_MARKDOWN),
-    "mdx": re.compile(rf"{_IN_MARKDOWN}|(?<!\\)[{{}}]"),
+    "mdx": re.compile(_IN_MARKDOWN),
 }
 # Markdown gets these too: some of its dialects, and its blocks of HTML, know no `\<`.
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

@@ -144,9 +144,9 @@ def test_a_terms_finding(project):
     ("format", "replacement", "written"),
     [
         ("html", "<TBD> R&D&nbsp;", "&lt;TBD&gt; R&amp;D&nbsp;"),
-        ("markdown", "<TBD> *a* _b_ c_d|e `<f>`", r"&lt;TBD> \*a\* \_b\_ c_d\|e `<f>`"),
-        ("mdx", "{name}", r"\{name\}"),
-        ("jupyter", "<TBD>", "&lt;TBD>"),
+        ("markdown", "<TBD> *a* _b_ c_d|e `<f>`", r"&lt;TBD&gt; \*a\* \_b\_ c_d\|e `<f>`"),
+        ("mdx", "<TBD>", "&lt;TBD&gt;"),
+        ("jupyter", "<TBD>", "&lt;TBD&gt;"),
         ("plaintext", "<TBD>", "<TBD>"),
     ],
 )
