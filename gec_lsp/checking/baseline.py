@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cache, partial
 from itertools import groupby, product
 from pathlib import Path
@@ -93,6 +94,15 @@ class Baseline:
             keys: tuple[_Key, _Key] = entry.fingerprint, entry.context
             for place in product((entry.path, None), keys):
                 self._known_by[place].append(index)
+        self._forget()
+
+    def unused(self) -> "Baseline":
+        """Returns it as it was before any check, without reading it again."""
+        twin = copy(self)
+        twin._forget()
+        return twin
+
+    def _forget(self) -> None:
         # For each file that was checked: its findings, each with the entry that stands for it.
         self._checked: dict[str, list[tuple[Entry, int | None]]] = {}
         self._taken: set[int | None] = set()

@@ -43,6 +43,7 @@ class Mark(NamedTuple):
     sentence: Span  # In the source.
     key: str  # What it is known by, if it is dismissed.
     origin: Pass | None = None  # None for a model's.
+    recorded: bool = False  # Whether the baseline has it. Only an editor keeps such a mark.
 
     def moved(self, by: int, sentence: Span | None = None) -> "Mark":
         finding = replace(self.finding, start=self.finding.start + by, end=self.finding.end + by)

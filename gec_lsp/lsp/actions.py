@@ -1,6 +1,4 @@
-"""The code actions on offer at a range, and the edits of their fixes."""
-
-from collections.abc import Sequence
+"""The code actions on offer at a range, and for a whole document."""
 
 from lsprotocol import types
 
@@ -10,7 +8,7 @@ from gec_lsp.core.codes import TERM, kind_of
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result, diagnostics
-from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.edits import fixable, fixes, unseen, workspace_edit
 from gec_lsp.lsp.opened import Open
 from gec_lsp.lsp.positions import to_span
 from gec_lsp.lsp.wording import selector_title, worded
@@ -19,6 +17,7 @@ FIX_SENTENCE, FIX_DOCUMENT = "gec-lsp.fixSentence", "gec-lsp.fixDocument"
 ADD_WORD, IGNORE_FINDING = "gec-lsp.addWord", "gec-lsp.ignoreFinding"
 IGNORE_CODE, UNDO = "gec-lsp.ignoreCode", "gec-lsp.undo"
 PAUSE, RESUME = "gec-lsp.pause", "gec-lsp.resume"
+FIX_ALL = "source.fixAll.gec-lsp"
 
 # A selection may hold thousands of findings. So many get their fixes, and their other actions.
 _MOST_FIXED, _MOST_DISMISSED = 200, 3
@@ -46,20 +45,26 @@ def code_actions(
     for mark, diagnostic in zip(touched, shown, strict=True):
         for rank, new in enumerate(mark.finding.replacements):
             fix = action("change", new) if new else action("remove", _span(mark).of(text))
-            fix.edit = _edit([(document, [types.TextEdit(diagnostic.range, new)])], client)
+            fix.edit = workspace_edit([(document, [types.TextEdit(diagnostic.range, new)])], client)
             fix.diagnostics, fix.is_preferred = [diagnostic], rank == 0
             actions.append(fix)
 
     if touched and touched[0].finding.replacements:
-        everything = fixable(result.marks)
-        if len(mates := [x for x in everything if x.sentence == touched[0].sentence]) > 1:
+        if (
+            len(mates := [x for x in fixable(result.marks) if x.sentence == touched[0].sentence])
+            > 1
+        ):
             actions.append(action("sentence"))
             actions[-1].edit = fixes([result._replace(marks=mates)], client)
-        if len(everything) > 1 and client.applies_edits:
-            actions.append(action("document", "", FIX_DOCUMENT))
-        elif len(everything) > 1:
-            actions.append(action("document"))
-            actions[-1].edit = fixes([result], client)
+        everything, made = unseen(result, unsafe=True), unseen(result, unsafe=client.previews)
+        if made.marks and len(everything.marks) > 1:
+            left = len(everything.marks) - len(made.marks)
+            title = ("document safely", f"{left:,}") if left else ("document", "")
+            if client.applies_edits:
+                actions.append(action(*title, FIX_DOCUMENT))
+            elif not result.configuration.errors:
+                actions.append(action(*title))
+                actions[-1].edit = fixes([made], client, preview=True)
 
     others = []
     for mark in touched[:_MOST_DISMISSED]:
@@ -78,6 +83,15 @@ def code_actions(
     return actions + [x for index, x in enumerate(others) if x not in others[:index]]
 
 
+def fix_all(result: Result, client: Client) -> list[types.CodeAction]:
+    """Returns the safe fixes alone, since an editor may make them unseen on save."""
+    safe = unseen(result, unsafe=False)
+    if not safe.marks or result.configuration.errors:  # The unread settings may exclude the file.
+        return []
+    title = worded("fix all", result.configuration)
+    return [types.CodeAction(title, FIX_ALL, edit=fixes([safe], client))]
+
+
 def ways_back(opened: Open, dismissed: str | None) -> list[types.CodeAction]:
     """`dismissed` is the title of the action that can be undone."""
     configuration, actions = opened.configuration, []
@@ -93,34 +107,5 @@ def _action(title: str, command: str = "", *arguments: str) -> types.CodeAction:
     return types.CodeAction(title, types.CodeActionKind.QuickFix, command=run)
 
 
-def fixable(marks: Sequence[Mark]) -> list[Mark]:
-    return [mark for mark in marks if mark.finding.replacements]
-
-
-def fixes(results: Sequence[Result], client: Client) -> types.WorkspaceEdit:
-    """Each finding's best fix, as one edit, so that one undo takes them all back."""
-
-    def edits(result: Result) -> list[types.TextEdit]:
-        pairs = zip(result.marks, result.ranges(client.encoding), strict=True)
-        return [types.TextEdit(where, mark.finding.replacements[0]) for mark, where in pairs]
-
-    results = [x._replace(marks=fixable(x.marks)) for x in results]
-    return _edit([(x.document, edits(x)) for x in results if x.marks], client)
-
-
 def _span(mark: Mark) -> Span:
     return Span(mark.finding.start, mark.finding.end)
-
-
-def _edit(
-    changes: Sequence[tuple[Document, list[types.TextEdit]]], client: Client
-) -> types.WorkspaceEdit:
-    if not client.versioned_edits:
-        return types.WorkspaceEdit(changes={document.uri: edits for document, edits in changes})
-    name = types.OptionalVersionedTextDocumentIdentifier
-    return types.WorkspaceEdit(
-        document_changes=[
-            types.TextDocumentEdit(name(uri=document.uri, version=document.version), edits)
-            for document, edits in changes
-        ]
-    )

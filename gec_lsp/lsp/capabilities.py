@@ -19,6 +19,7 @@ class Client:
     status: bool = False
     versioned_edits: bool = False
     applies_edits: bool = False
+    previews: bool = False  # Whether it can have the writer confirm parts of an edit.
     gives_settings: bool = False
     trusted: bool = True
     related_information: bool = False
@@ -45,6 +46,7 @@ class Client:
             status=bool(options.get(STATUS)),
             versioned_edits=bool(edits and edits.document_changes),
             applies_edits=bool(workspace.apply_edit),
+            previews=bool(edits and edits.document_changes and edits.change_annotation_support),
             gives_settings=bool(workspace.configuration),
             trusted=not options.get(UNTRUSTED),
             related_information=bool(published and published.related_information),

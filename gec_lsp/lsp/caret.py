@@ -14,6 +14,8 @@ _REST_OF_WORD = re.compile(rf"{_LETTER}*")
 _FINISHED = re.compile(r"[.?!。？！…][^\w\r\n]*\Z")
 # What follows a sentence that is being written: nothing, or the sentence that it is put before.
 _NOTHING = re.compile(r"[^\w\r\n.?!。？！]*(?:[\r\n]|\Z)")
+# A caret that has only crossed this is still at its word: a closing bracket, or the word itself.
+_NEAR = re.compile(rf"{_LETTER}*|{HAN}|[^\w\r\n]*")
 _NEXT_SENTENCE = re.compile(r" *[A-Z]\w*")
 
 
@@ -27,6 +29,9 @@ class Caret(NamedTuple):
     def after(cls, change: Change) -> "Caret":
         (start, end), text = change
         return cls(start + len(text), start == end or (not text and end == start + 1))
+
+    def is_near(self, text: str, offset: int) -> bool:
+        return bool(_NEAR.fullmatch(text, *sorted((self.offset, offset))))
 
     def holds_back(self, text: str, mark: Mark) -> bool:
         caret, found = self.offset, Span(mark.finding.start, mark.finding.end)

@@ -28,7 +28,8 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
     """The marks in the new text, less those whose words changed. `changes` are in order.
 
     A fix was meant for its sentence as it was, so it goes with any change to that, unless
-    `keep_fixes`. A governor moves on its own, and goes when its words change.
+    `keep_fixes`, and is then no longer safe. A governor moves on its own, and goes when its words
+    change.
     """
     starts, ends = [x.span.start for x in changes], [x.span.end for x in changes]
     shifts = [0, *accumulate(len(text) - (end - start) for (start, end), text in changes)]
@@ -56,7 +57,8 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
         moved = mark.moved(span.start - mark.finding.start, sentence)
         if governor := governor_of(mark.finding):  # It may lie in another sentence.
             moved = moved._replace(finding=with_governor(moved.finding, followed(*governor)))
-        if first != last and not keep_fixes:
-            moved = moved._replace(finding=replace(moved.finding, replacements=()))
+        if first != last:
+            fixes = moved.finding.replacements if keep_fixes else ()
+            moved = moved._replace(finding=replace(moved.finding, replacements=fixes, safe=False))
         kept.append(moved)
     return kept

@@ -41,14 +41,15 @@ def register(server: LanguageServer, session: Session, dismissals: Dismissals) -
     command("gec-lsp.openDictionary", dismissals.open_dictionary)
     command("gec-lsp.listIgnored", dismissals.list_ignored)
     command("gec-lsp.restoreFinding", dismissals.restore)
+    command("gec-lsp.listSwitchedOff", dismissals.list_switched_off)
+    command("gec-lsp.switchOn", dismissals.restore_code)
     command(actions.PAUSE, partial(_pause, session, True))
     command(actions.RESUME, partial(_pause, session, False))
     command("gec-lsp.status", partial(_tell_status, session))
 
 
 async def _pause(session: Session, paused: bool, uri: str = "") -> None:
-    session.workspace.pause(uri and session.file_of(uri), paused)
-    session.refresh()
+    session.pause(uri, paused)
     if not session.workspace.client.status:  # Otherwise its status bar says so.
         done = "paused" if paused else "resumed"
         session.status.note(f"checking is {done} in {'this file' if uri else 'the workspace'}")

@@ -13,6 +13,7 @@ from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.positions import to_ranges
+from gec_lsp.lsp.wording import worded
 
 SOURCE = "gec-lsp"
 
@@ -37,8 +38,10 @@ def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
     return [
         types.Diagnostic(
             range=where,
-            message=mark.finding.message,
-            severity=severity,
+            message=worded("recorded", result.configuration, mark.finding.message)
+            if mark.recorded
+            else mark.finding.message,
+            severity=types.DiagnosticSeverity.Hint if mark.recorded else severity,
             code=mark.finding.code,
             code_description=links.get(mark.finding.code),
             source=SOURCE,

@@ -1,7 +1,7 @@
 """Making a finding go away, and the ways back."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from gec_lsp.config.ignored import (
     prose_around,
     restore_finding,
 )
-from gec_lsp.config.sources import switch_off, switch_on
+from gec_lsp.config.sources import SETTINGS, read_file, switch_off, switch_on
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 from gec_lsp.core.text import Span
@@ -96,8 +96,6 @@ class Dismissals:
             self._session.status.note(f"the dictionary is {path}")
 
     async def list_ignored(self, uri: str = "") -> list[dict[str, str]]:
-        """A client with a status bar of its own shows the result. Any other is asked, or told."""
-        status, client = self._session.status, self._session.workspace.client
         entries = [
             {"key": key, "words": words, "file": str(path)}
             for path in self._ignored_files(uri)
@@ -105,14 +103,43 @@ class Dismissals:
         ]
         entries.sort(key=lambda x: (not x["words"], x["words"].casefold()))
         keys = {f"{x['words'] or 'Words unknown'} ({x['key'][:6]})": x["key"] for x in entries}
-        if not entries:
-            status.note("no finding is ignored")
-        elif client.asks and not client.status:
-            question = "which ignored finding should come back?"
-            status.ask(question, list(keys), lambda x: self._answer(self.restore(uri, keys[x])))
-        elif not client.status:
-            status.note("these findings are ignored:\n" + "\n".join(keys))
+        self._offer("finding", "ignored", keys, partial(self.restore, uri))
         return entries
+
+    async def list_switched_off(self, uri: str = "") -> list[dict[str, str]]:
+        """Returns what the settings files' `ignore` lists have, in the form of `list_ignored`."""
+        configuration = self._session.workspace.configuration(self._session.file_of(uri))
+        entries = [
+            {"key": code, "words": selector_title(code, configuration), "file": str(path)}
+            for path, codes in self._switched_off(uri).items()
+            for code in codes
+        ]
+        keys = {x["words"]: x["key"] for x in entries}
+        self._offer("kind", "switched off", keys, partial(self.restore_code, uri))
+        return entries
+
+    async def restore_code(self, uri: str, code: str) -> None:
+        for path, codes in self._switched_off(uri).items():
+            if code in codes:
+                await self._write(partial(switch_on, path, code))
+
+    def _switched_off(self, uri: str) -> dict[Path, Sequence[str]]:
+        own = self._session.workspace.configuration(self._session.file_of(uri)).file
+        layers = {x: read_file(x, frozenset()) for x in (own, user_folder() / SETTINGS) if x}
+        return {path: x.values.get("ignore", ()) for path, x in layers.items() if x}
+
+    def _offer(
+        self, noun: str, state: str, keys: dict[str, str], restore: Callable[[str], Awaitable[None]]
+    ) -> None:
+        """A client with a status bar of its own shows the list. Any other is asked, or told."""
+        status, client = self._session.status, self._session.workspace.client
+        if not keys:
+            status.note(f"no {noun} is {state}")
+        elif client.asks and not client.status:
+            question = f"which {state} {noun} should come back?"
+            status.ask(question, list(keys), lambda x: self._answer(restore(keys[x])))
+        elif not client.status:
+            status.note(f"these {noun}s are {state}:\n" + "\n".join(keys))
 
     async def restore(self, uri: str, key: str) -> None:
         for path in self._ignored_files(uri):

@@ -9,7 +9,10 @@ from lsprotocol import types
 from gec_lsp.core.text import LineIndex, replace
 from gec_lsp.lsp.changes import Change, difference
 from gec_lsp.lsp.positions import to_span
+from gec_lsp.prose.formats.code_names import LANGUAGES
+from gec_lsp.prose.formats.jupyter import code_cell
 from gec_lsp.prose.formats.table import format_of
+from gec_lsp.prose.scanning import blanked
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,17 @@ class Document:
 
     @property
     def name(self) -> str:
+        if self.file.startswith("vscode-scm:"):
+            return "The commit message"
         return unquote(self.file.rpartition("/")[2])
+
+    def prose(self) -> tuple[str, str]:
+        """Returns the format and the text to read. A magic may make a cell data, or other code."""
+        assert self.format
+        if self.uri == self.file or self.format not in LANGUAGES:
+            return self.format, self.lines.text
+        format, hidden = code_cell(self.lines.text, self.format)
+        return (format, blanked(self.lines.text, hidden)) if format else (self.format, "")
 
     def changed(
         self, version: int, events: Iterable[types.TextDocumentContentChangeEvent], encoding: str

@@ -32,8 +32,9 @@ class Open:
     parsed: Parsed | None = None
     published: Result | None = None
     failure: str | None = None
-    # Whether its last check met a sentence in one of the languages. None: it met no sentence.
-    in_language: bool | None = None
+    # By its last check, how many characters are in a language that is checked, and how many not.
+    readable: int = 0
+    foreign: int = 0
     known: bool = False  # Whether a check has ended since it was opened or resumed.
 
     @property
@@ -42,6 +43,11 @@ class Open:
         if not self.document.format:
             return "unknown format"
         return "excluded" if self.configuration.excluded else "paused" if self.paused else None
+
+    @property
+    def fault(self) -> str | None:
+        """Why its result cannot be trusted."""
+        return None if self.obstacle else next(iter(self.configuration.errors), self.failure)
 
     def result(self) -> Result:
         text, caret = self.document.lines.text, self.caret

@@ -8,14 +8,17 @@ from contextlib import suppress
 from gec_lsp.checking.document import DocumentCheck, Mark
 from gec_lsp.checking.terms import Terms
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.languages import Language
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import carried
 from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.recorded import marks_of
 from gec_lsp.lsp.states import Event, Phase
 from gec_lsp.lsp.status import LONG_CHECK
 from gec_lsp.lsp.turns import Turns
 from gec_lsp.lsp.window import Parsed, window
-from gec_lsp.prose.language import language_of
+from gec_lsp.lsp.workspace import path_of
+from gec_lsp.prose.language import language_of, seems_foreign
 
 LONG_BATCH = 10.0  # Seconds after which what is known is shown without waiting for the batch.
 # A document of more characters has the paragraphs around an edit checked first, and is parsed
@@ -26,6 +29,7 @@ LARGE = 30_000
 FEW = 6
 # An edit changes one sentence, or cuts one in two. Its batch is no larger, so that it is quick.
 EDITED = 2
+_SAMPLE = 200  # So many sentences tell which language a document is in.
 
 
 class Run:
@@ -34,12 +38,13 @@ class Run:
     def __init__(self, opened: Open, turns: Turns, tell: Callable[[Event], None]) -> None:
         self._opened, self._turns, self._tell = opened, turns, tell
         self._document, self._earlier = opened.document, opened.marks
+        self._format, self._text = opened.document.prose()
         self._edited = opened.state.phase is Phase.EDITED
         opened.typed = []
 
     async def finish(self) -> Event:
         """May raise `CheckError`, once the other language is done."""
-        opened, text = self._opened, self._document.lines.text
+        opened, text = self._opened, self._text
         large, focus = len(text) > LARGE, opened.focus
         if large and self._edited and await self._check_window():
             return Event.WINDOW_ANSWERED
@@ -47,14 +52,12 @@ class Run:
         parsed = Parsed(text, check.outline, check.tied, check.options, check.terms)
         opened.parsed = parsed if large else None
         languages = opened.configuration.settings.languages
-        wanted = (language_of(sentence) in languages for _, sentence in check.outline)
-        opened.in_language = await self._turns.parse(lambda: any(wanted)) if check.outline else None
+        opened.readable, opened.foreign = await self._turns.parse(lambda: _shares(check, languages))
         await self._drain(check, focus)
         return Event.FINISHED
 
     def _begin(self, text: str, focus: int, terms: Terms | None = None) -> DocumentCheck:
-        format, configuration = self._document.format, self._opened.configuration
-        assert format
+        format, configuration = self._format, self._opened.configuration
         return DocumentCheck(self._turns.workers, text, format, configuration, focus, terms=terms)
 
     async def _drain(self, check: DocumentCheck, focus: int) -> None:
@@ -102,8 +105,8 @@ class Run:
             raise failure
 
     async def _check_window(self) -> bool:
-        opened, text, format = self._opened, self._document.lines.text, self._document.format
-        if not (format and (parsed := opened.parsed)):
+        opened, text, format = self._opened, self._text, self._format
+        if not (parsed := opened.parsed):
             return False
         if not (span := await self._turns.parse(lambda: window(parsed, text, format))):
             return False
@@ -116,19 +119,33 @@ class Run:
         return True
 
     def _keep(self, check: DocumentCheck, span: Span) -> None:
-        marks = _merged(self._earlier, check, span)
+        found = marks_of(check, path_of(self._document.file), self._opened.configuration)
+        marks = _merged(self._earlier, found + check.warnings, check, span)
         for step in self._opened.typed:
             marks = carried(marks, step, keep_fixes=True)
         self._opened.marks = marks
 
 
-def _merged(earlier: Sequence[Mark], check: DocumentCheck, span: Span) -> list[Mark]:
+def _shares(check: DocumentCheck, languages: Sequence[Language]) -> tuple[int, int]:
+    """Returns how many characters of a sample of its sentences are in those languages, and not."""
+    readable = foreign = 0
+    for _, text in check.outline[:: 1 + len(check.outline) // _SAMPLE]:
+        language = language_of(text)
+        if language not in languages or (language == "en" and seems_foreign(text)):
+            foreign += len(text)
+        else:
+            readable += len(text)
+    return readable, foreign
+
+
+def _merged(
+    earlier: Sequence[Mark], found: list[Mark], check: DocumentCheck, span: Span
+) -> list[Mark]:
     """With what a check of `span` has found.
 
     Until a sentence has its answer it keeps the model's old findings, so that none flickers. What
     a pass that needs the whole document found stays too, until the whole is checked.
     """
-    found = check.marks() + check.warnings
     found = [mark.moved(span.start) for mark in found] if span.start else found
     answered = {mark.sentence for mark in found if not mark.origin}
     kept = [

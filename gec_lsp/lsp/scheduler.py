@@ -44,8 +44,10 @@ class Scheduler:
     def configure(self, uri: str, configuration: Configuration, paused: bool) -> None:
         opened = self.documents[uri]
         same = (opened.configuration, opened.paused) == (configuration, paused)
+        same &= opened.configuration.sources == configuration.sources  # The baseline is only there.
         opened.configuration, opened.paused = configuration, paused
         if not same:
+            opened.failure, opened.known = None, opened.known and not opened.failure
             self._start(opened)
 
     def change(self, document: Document, steps: Sequence[Sequence[Change]]) -> None:
@@ -59,11 +61,18 @@ class Scheduler:
         opened.typed += steps if opened.state.running else ()
         self._send(opened, Event.TYPED_UNSAVED if on_save else Event.TYPED)
 
-    def look(self, uri: str, offset: int) -> None:
-        """The writer's caret or view is there. An edit that awaits its answer still comes first."""
+    def look(self, uri: str, view: int, caret: int) -> None:
+        """The writer's view and caret are there. An edit that awaits its answer comes first."""
         opened, self.turns.watched = self.documents[uri], uri
         if not opened.state.urgent:
-            opened.focus = offset
+            opened.focus = view
+        for each in self.documents.values():
+            text = each.document.lines.text
+            if each.caret and not (each is opened and each.caret.is_near(text, caret)):
+                each.caret = None
+                if not each.state.urgent:
+                    self._show(each, final=False)
+                    self._moved(each)
 
     def save(self, uri: str) -> None:
         opened = self.documents[uri]
@@ -164,7 +173,9 @@ class Scheduler:
             self.turns.quiet.clear()
         else:
             self.turns.quiet.set()
-        failure = next((x.failure for x in documents if x.failure), None)
-        self._status.work(any(x.running for x in states), any(x.busy for x in states), failure)
+        fault = next((x.fault for x in documents if x.fault), None)
+        is_hopeful = any(x.state.busy and not x.fault for x in documents)
+        running, busy = any(x.running for x in states), any(x.busy for x in states)
+        self._status.work(running, busy, fault, is_hopeful)
         self._news.set()  # It wakes those who are waiting now.
         self._news.clear()

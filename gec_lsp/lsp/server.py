@@ -6,13 +6,14 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, NoReturn
 
 from lsprotocol import types
 
 from gec_lsp.lsp import commands, lifetime, notebooks
-from gec_lsp.lsp.actions import code_actions, ways_back
+from gec_lsp.lsp.actions import FIX_ALL, code_actions, fix_all, ways_back
 from gec_lsp.lsp.diagnostics import SOURCE
 from gec_lsp.lsp.dismissals import Dismissals
 from gec_lsp.lsp.protocol import Protocol, Server
@@ -21,6 +22,7 @@ from gec_lsp.lsp.status import Warnings
 from gec_lsp.worker.protocol import take_stdout
 
 TICK = 1.0  # seconds between looks at the editor's process and the settings files
+SAVE_WAIT = 2.0  # The most seconds for which a save's fixes wait for the check.
 
 server = Server(
     SOURCE, version("gec-lsp"), protocol_cls=Protocol, notebook_document_sync=notebooks.SYNC
@@ -75,8 +77,10 @@ def did_change(params: types.DidChangeTextDocumentParams) -> None:
 
 @server.feature("gec-lsp/focus")
 def focus(params: Any) -> None:
-    where = params.position
-    session.look(params.textDocument.uri, types.Position(where.line, where.character))
+    view, caret = params.position, getattr(params, "caret", params.position)
+    session.look(
+        params.textDocument.uri, *(types.Position(x.line, x.character) for x in (view, caret))
+    )
 
 
 @server.feature(types.TEXT_DOCUMENT_WILL_SAVE)
@@ -98,21 +102,31 @@ def did_close(params: types.DidCloseTextDocumentParams) -> None:
 
 @server.feature(
     types.TEXT_DOCUMENT_CODE_ACTION,
-    types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix]),
+    types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix, FIX_ALL]),
 )
-def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
-    # Fixes are a model's guesses, so none answers `source.fixAll`, which runs unseen on save.
-    if uri not in scheduler.documents or (only and types.CodeActionKind.QuickFix not in only):
+    if uri not in scheduler.documents:
         return []
     opened, workspace = scheduler.documents[uri], session.workspace
-    session.look(uri, params.range.start)
+    whole = []
+    if any(kind in ("source", "source.fixAll", FIX_ALL) for kind in only or ()):
+        document = opened.document
+        with suppress(TimeoutError):
+            if opened.state.busy or opened.state.unsaved:
+                await asyncio.wait_for(scheduler.checked(uri, None), SAVE_WAIT)
+        if opened.document is not document:
+            return []
+        whole = fix_all(opened.result(), workspace.client)
+    if only and types.CodeActionKind.QuickFix not in only:
+        return whole
+    session.look(uri, params.range.start, params.range.start)
     in_project = workspace.project(opened.document.file, opened.configuration) is not None
     actions = code_actions(opened.result(), params.range, workspace.client, in_project)
     # These belong to no place, and would light a bulb on every line.
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
         actions += ways_back(opened, dismissals.recent(opened.document))
-    return actions
+    return actions + whole
 
 
 @server.feature(types.SHUTDOWN)

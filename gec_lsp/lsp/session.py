@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from gec_lsp.config.user_files import stamp
+from gec_lsp.core.errors import CheckError
 from gec_lsp.lsp.capabilities import STATUS, UNTRUSTED, Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostics
 from gec_lsp.lsp.documents import Document
@@ -22,6 +24,7 @@ from gec_lsp.lsp.workspace import Workspace
 
 # Checks start after this many seconds even if the editor has not answered with its settings.
 SETTINGS_WAIT = 2.0
+_UNTITLED = "untitled:"
 
 
 class Session:
@@ -33,6 +36,7 @@ class Session:
         self._asking: object = None
         self._standings: dict[str, Standing] = {}  # As the editor was last told, for each file.
         self._moving: set[str] = set()
+        self._closed_paused: dict[str, str | None] = {}  # Untitled buffers, with their formats.
 
     def start(self, params: types.InitializeParams, encoding: str) -> None:
         options = _table(params.initialization_options)
@@ -48,8 +52,14 @@ class Session:
 
     def open(self, items: Iterable[types.TextDocumentItem], notebook: str | None = None) -> None:
         configuration = cache(self.workspace.configuration)
-        for document in (Document.opened(item, notebook) for item in items):
-            file = document.file
+        for item in items:
+            document = Document.opened(item, notebook)
+            if (file := document.file).startswith(_UNTITLED) and not self.parts_of(file):
+                # Another language for a buffer closes it and opens it. A new one starts empty.
+                was_paused = file in self._closed_paused
+                is_same = was_paused and self._closed_paused.pop(file) != (document.format or "")
+                if is_same or not item.text:
+                    self._pause_untitled(file, bool(item.text) or None)
             self.scheduler.open(document, configuration(file), self.workspace.is_paused(file))
 
     def change(
@@ -61,14 +71,41 @@ class Session:
             encoding = self.workspace.client.encoding
             self.scheduler.change(*opened.document.changed(name.version, events, encoding))
 
-    def look(self, uri: str, position: types.Position) -> None:
+    def look(self, uri: str, view: types.Position, caret: types.Position) -> None:
         if opened := self.scheduler.documents.get(uri):
-            encoding = self.workspace.client.encoding
-            self.scheduler.look(uri, to_offset(opened.document.lines, position, encoding))
+            lines, encoding = opened.document.lines, self.workspace.client.encoding
+            self.scheduler.look(uri, *(to_offset(lines, x, encoding) for x in (view, caret)))
+
+    def pause(self, uri: str, paused: bool) -> None:
+        """No URI stands for the workspace."""
+        pauses, folders = self.workspace.pauses, self.workspace.folders
+        try:
+            if uri:
+                pauses.set_file(self.file_of(uri), folders, paused)
+            else:
+                files = {x.document.file for x in self.scheduler.documents.values()}
+                pauses.set_workspace(files, folders, paused)
+        except CheckError as error:
+            raise CheckError(f"that lasts only until the server stops: {error}") from error
+        finally:
+            self.refresh()
+
+    def _pause_untitled(self, file: str, paused: bool | None) -> None:
+        with suppress(CheckError):  # The writer was told when the pause could not be stored.
+            self.workspace.pauses.set_file(file, self.workspace.folders, paused)
 
     def close(self, names: Iterable[types.TextDocumentIdentifier]) -> None:
         for name in names:
+            opened = self.scheduler.documents.get(name.uri)
             self.scheduler.close(name.uri)
+            if (
+                opened
+                and (file := opened.document.file).startswith(_UNTITLED)
+                and not self.parts_of(file)
+            ):
+                if opened.paused:
+                    self._closed_paused[file] = opened.document.format
+                self._pause_untitled(file, None)  # The next buffer will have its name.
             cleared = types.PublishDiagnosticsParams(name.uri, [])
             self._server.text_document_publish_diagnostics(cleared)
 
@@ -148,7 +185,8 @@ class Session:
                     self._server.protocol.notify("gec-lsp/documentStatus", params)
         documents = self.scheduler.documents.values()
         problems = [problem for x in documents for problem in x.configuration.problems]
-        self.status.faults([*problems, *(x.failure for x in documents if x.failure)])
+        faults = [self.workspace.pauses.problem, *problems, *(x.failure for x in documents)]
+        self.status.faults(filter(None, faults))
 
 
 def _table(value: object) -> dict[str, object]:

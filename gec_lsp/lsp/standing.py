@@ -14,6 +14,7 @@ _REASONS = {
     "excluded": "it is excluded by the settings",
     "paused": "checking is paused",
     "no language": "none of it is in a language that the settings ask for",
+    "other language": "most of it is in a language that gec-lsp does not check here",
     "unsaved": "its changes will be checked when it is saved",
 }
 # A command may pass the token on, as `env GEC_LSP_TOKEN=…` or `--token …` does.
@@ -32,21 +33,25 @@ def standing(parts: Sequence[Open]) -> Standing:
     """Of a document, or of a notebook's cells. While a check runs, the last result stands."""
     name, remote = parts[0].document.name, _remote(parts[0].configuration.settings)
     readable = [x for x in parts if x.document.format] or parts
-    languages = {x.in_language for x in readable}
+    shown = [mark for x in readable if x.published for mark in x.published.marks]
+    recorded = sum(mark.recorded for mark in shown)
+    besides = f", besides {recorded:,} in the baseline" if recorded else ""
     if not (reason := readable[0].obstacle):
-        if failure := next((x.failure for x in readable if x.failure), None):
+        if failure := next((x.fault for x in readable if x.fault), None):
             return Standing("failed", "", failure, remote)
         if not all(x.known for x in readable):
             return Standing("pending", "", f"{name} is being checked", remote)
         if any(x.state.unsaved for x in readable):
             reason = "unsaved"
-        elif found := sum(len(x.published.marks) for x in readable if x.published):
-            message = f"{name} has {counted(found, 'finding')}"
+        elif found := len(shown) - recorded:
+            message = f"{name} has {counted(found, 'finding')}{besides}"
             return Standing("findings", "", message, remote, found)
-        elif False in languages and True not in languages:
-            reason = "no language"
+        elif sum(x.foreign - x.readable for x in readable) > 0:
+            reason = "other language" if any(x.readable for x in readable) else "no language"
+        elif any(not mark.recorded for x in readable for mark in x.marks):  # They are held back.
+            return Standing("pending", "", f"{name} has a sentence that is being written", remote)
         else:
-            return Standing("clean", "", f"{name} has no findings", remote)
+            return Standing("clean", "", f"{name} has no findings{besides}", remote)
     return Standing("unchecked", reason, f"{name} is not checked: {_REASONS[reason]}", remote)
 
 

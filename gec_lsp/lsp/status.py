@@ -27,7 +27,7 @@ class Status:
         self._loading: dict[str, str] = {}  # What each language's worker is getting ready.
         self._bars: dict[str, WorkDone] = {}  # By their messages.
         self._timer: asyncio.TimerHandle | None = None
-        self._slow = False
+        self._slow = self._is_hopeful = False
         # Sentences since the last rest: how many are answered, and how many each document has left.
         self._answered, self._remaining = 0, dict[str, int]()
 
@@ -62,9 +62,12 @@ class Status:
                 self.say(message)
             self._faults.add(message)
 
-    def work(self, running: bool, busy: bool, failure: str | None) -> None:
-        """Only a check that runs for long is shown, and then until all are done."""
-        self._failure = failure
+    def work(self, running: bool, busy: bool, failure: str | None, is_hopeful: bool) -> None:
+        """Only a check that runs for long is shown, and then until all are done.
+
+        A failure stays on show while it is tried again, unless another check `is_hopeful`.
+        """
+        self._failure, self._is_hopeful = failure, is_hopeful
         if running and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(LONG_CHECK, self._turn_slow)
         elif self._timer and not running:
@@ -111,14 +114,16 @@ class Status:
         tasks = [*self._loading.values(), *([CHECKING] if self._slow else [])]
         for message in self._bars.keys() - tasks:
             self._bars.pop(message).end()
-        if self._loading:
+        if self._failure and not (tasks and self._is_hopeful):
+            state = "error", self._failure
+        elif self._loading:
             state = "loading", tasks[0]
         elif self._slow:
             state = "checking", CHECKING
             if self.client.progress:
                 self._show(CHECKING, self._done)
         else:
-            state = ("error", self._failure) if self._failure else ("idle", "")
+            state = "idle", ""
         if self.client.status and state != self._state:
             self._server.protocol.notify("gec-lsp/status", {"state": state[0], "message": state[1]})
         self._state = state

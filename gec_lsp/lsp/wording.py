@@ -9,6 +9,17 @@ _WORDING = {
     "remove": ("Remove ‘{}’", "删除“{}”"),
     "sentence": ("Fix this sentence", "修正整个句子"),
     "document": ("Fix the whole document", "修正整个文档"),
+    "document safely": (
+        "Make the document’s safe fixes, and leave {}",
+        "应用安全修正，其余 {} 处不改",
+    ),
+    "fix all": ("Make all safe grammar fixes", "应用所有安全的语法修正"),
+    "safe": ("Safe fixes", "安全的修正"),
+    "unsafe": (
+        "Fixes that may change the meaning: tick those you want",
+        "可能改变原意的修正：请勾选",
+    ),
+    "recorded": ("{} (In the baseline)", "{}（已记入基线）"),
     "user": ("Add ‘{}’ to your dictionary", "将“{}”加入用户词典"),
     "user done": ("added ‘{}’ to your dictionary", "已将“{}”加入用户词典"),
     "project": ("Add ‘{}’ to the project’s dictionary", "将“{}”加入项目词典"),

@@ -13,6 +13,8 @@ from gec_lsp.config.sources import SETTINGS, read_layer
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 from gec_lsp.lsp.capabilities import Client
+from gec_lsp.lsp.pauses import Pauses
+from gec_lsp.lsp.recorded import with_baseline
 
 
 def path_of(uri: str) -> Path | None:
@@ -30,19 +32,10 @@ class Workspace:
     initial: dict[str, object] = field(default_factory=dict)
     sent: dict[str, object] = field(default_factory=dict)
     given: dict[str | None, dict[str, object]] = field(default_factory=dict)
-    # Whether checking is paused, and the files that were paused or resumed since that changed.
-    paused: bool = False
-    pauses: dict[str, bool] = field(default_factory=dict)
-
-    def pause(self, file: str | None, paused: bool) -> None:
-        """None stands for every file."""
-        if file:
-            self.pauses[file] = paused
-        else:
-            self.paused, self.pauses = paused, {}
+    pauses: Pauses = field(default_factory=Pauses)
 
     def is_paused(self, file: str) -> bool:
-        return self.pauses.get(file, self.paused)
+        return self.pauses.holds(file, self.folders)
 
     def folder_of(self, uri: str) -> str | None:
         """The innermost folder that holds a document. One with no file belongs to the first."""
@@ -60,7 +53,7 @@ class Workspace:
         found = configure(
             path or root, layer, trusted=self.client.trusted, locale=self.client.locale
         )
-        return found if path else replace(found, excluded=False)
+        return with_baseline(found) if path else replace(found, excluded=False)
 
     def project(self, uri: str, configuration: Configuration) -> Path | None:
         """The innermost of the settings file's folder and the editor's, or else the repository."""

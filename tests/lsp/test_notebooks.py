@@ -37,6 +37,7 @@ def test_cells_are_checked_under_their_notebooks_settings(start, tmp_path):
         cell(0, "markdown", "The kids is at teh gate."),
         cell(1, "python", "%time x = 'The kids is here.'\n# The kids is there now.\n"),
         cell(2, "raw", "The kids is here."),
+        cell(4, "python", "%%writefile names.csv\n# The kids is here.\n"),
     ]
     open_notebook(editor, uri, cells)
     assert standing(editor, uri)["message"] == "a.ipynb has 2 findings"

@@ -31,7 +31,7 @@ def test_a_diagnostic_and_its_fix_in_the_clients_encoding(start, encoding, colum
     action = editor.actions(span(2, column + 1))[0]
     assert (action["kind"], action["isPreferred"]) == ("quickfix", True)
     assert action["edit"] == {"changes": {URI: [{"range": where, "newText": "are"}]}}
-    assert editor.actions(span(0, 0)) == editor.actions(where, only=["source.fixAll"]) == []
+    assert editor.actions(span(0, 0)) == editor.actions(where, only=["refactor"]) == []
 
 
 def test_a_diagnostic_links_to_its_explanation_and_says_what_its_fix_depends_on(start):

@@ -8,8 +8,10 @@ import { caretPlace, currentFile, type Place } from "./view";
 
 // The language client registers the server's own commands, so ours need other ids.
 const PREFIX = "gec-lsp.client.";
+// The argument of a command that was chosen in the status bar's menu.
+const MENU = "menu";
 
-interface Ignored {
+interface Dismissed {
   key: string;
   words: string;
   file: string;
@@ -26,25 +28,25 @@ export function registerCommands(
     return vscode.commands.executeCommand<T>(`gec-lsp.${name}`, ...args);
   }
 
-  const atCaret = (action: (place: Place) => unknown) => async () => {
-    const place = await caretPlace();
+  const atCaret = (action: (place: Place) => unknown) => async (from?: unknown) => {
+    const place = await caretPlace(from === MENU);
     if (place) return action(place);
     void vscode.window.showInformationMessage("gec-lsp: no document is open");
   };
   const file = () => currentFile()?.toString() ?? "";
 
-  async function listIgnored(): Promise<void> {
+  async function bringBack(what: string, list: string, restore: string): Promise<void> {
     const uri = file();
-    const entries = (await ask<Ignored[] | null>("listIgnored", uri)) ?? [];
+    const entries = (await ask<Dismissed[] | null>(list, uri)) ?? [];
     if (!entries.length) return; // The server says so.
     const items = entries.map(({ key, words, file }) => ({
       key,
       label: words || `Words unknown (${key})`,
       description: vscode.workspace.asRelativePath(file),
     }));
-    const placeHolder = "Tick the ignored findings that should come back";
+    const placeHolder = `Tick the ${what} that should come back`;
     const chosen = await vscode.window.showQuickPick(items, { placeHolder, canPickMany: true });
-    for (const { key } of chosen ?? []) await ask("restoreFinding", uri, key);
+    for (const { key } of chosen ?? []) await ask(restore, uri, key);
   }
 
   async function showCommands(): Promise<void> {
@@ -56,10 +58,10 @@ export function registerCommands(
       .map(({ command, title }) => ({ command, label: title }));
     const placeHolder = standing && `${standing.message}. ${destination(standing)}`;
     const chosen = await vscode.window.showQuickPick(items, { placeHolder });
-    if (chosen) await vscode.commands.executeCommand(chosen.command);
+    if (chosen) await vscode.commands.executeCommand(chosen.command, MENU);
   }
 
-  const actions: Record<string, () => unknown> = {
+  const actions: Record<string, (from?: unknown) => unknown> = {
     fixSentence: atCaret(({ uri, position = new vscode.Position(0, 0) }) =>
       ask("fixSentence", String(uri), { line: position.line, character: position.character }),
     ),
@@ -73,7 +75,8 @@ export function registerCommands(
     openProjectDictionary: () => ask("openDictionary", file(), "project"),
     openSettings: () =>
       vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
-    listIgnored,
+    listIgnored: () => bringBack("ignored findings", "listIgnored", "restoreFinding"),
+    listSwitchedOff: () => bringBack("kinds", "listSwitchedOff", "switchOn"),
     showCommands,
     ...others,
   };

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import { SCHEMES } from "./documents";
 import { SECTION } from "./settings";
-import { currentFile } from "./view";
+import { currentFile, onDidMove } from "./view";
 
 /** The `gec-lsp/status` notification. Only the extension itself says "missing". */
 export interface Status {
@@ -33,10 +33,7 @@ const LONGEST_REMOTE = 30;
 
 export class StatusBar {
   private readonly item = vscode.window.createStatusBarItem(SECTION, vscode.StatusBarAlignment.Right);
-  private readonly listeners = [
-    vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
-    vscode.window.onDidChangeActiveNotebookEditor(() => this.draw()),
-  ];
+  private readonly listener = onDidMove(() => this.draw());
   private readonly files = new Map<string, Standing>();
   private server: Status = { state: "idle" };
   private own: Status | undefined;
@@ -65,7 +62,7 @@ export class StatusBar {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.item, ...this.listeners).dispose();
+    vscode.Disposable.from(this.item, this.listener).dispose();
   }
 
   private draw(): void {
@@ -92,7 +89,7 @@ export class StatusBar {
       return { icon: "circle-slash", words: "not checked (not a file)", message };
     }
     const working = server.state === "loading" || server.state === "checking";
-    return !standing || (working && standing.state !== "unchecked")
+    return !standing || (working && !["unchecked", "failed"].includes(standing.state))
       ? ofServer(server)
       : ofFile(standing);
   }

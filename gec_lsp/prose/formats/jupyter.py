@@ -122,12 +122,12 @@ def _cells(source: str) -> Iterator[Part]:
         if kind in ("markdown", "heading"):
             yield Part("markdown", content, encode)
         elif kind == "code":
-            format, hidden = _code(content.text, language(cell, _CELL_LANGUAGE) or kernel)
+            format, hidden = code_cell(content.text, language(cell, _CELL_LANGUAGE) or kernel)
             if format:
                 yield without(Part(format, content, encode), hidden)
 
 
-def _code(text: str, language: str) -> tuple[str | None, list[Span]]:
+def code_cell(text: str, language: str) -> tuple[str | None, list[Span]]:
     """The format of a code cell, and its lines that are not in that format."""
     hidden = []
     if magic := _CELL_MAGIC.match(text):
