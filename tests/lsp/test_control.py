@@ -110,7 +110,7 @@ def test_listing_ignored_findings_by_their_words_and_opening_the_dictionary(star
     wait_for(editor, [SVA, SPELL])
     editor.replies[QUESTION] = NotImplemented
     listed = editor.execute("gec-lsp.listIgnored")
-    assert [x["words"] for x in listed] == ["kids is at [teh] gate. We saw", ""]
+    assert [x["words"] for x in listed] == ["kids is at [teh] gate", ""]
     question = [x for x in editor.seen if x.get("method") == QUESTION][-1]
     first, second = question["params"]["actions"]
     assert second == {"title": "Words unknown (2f6037)"}
