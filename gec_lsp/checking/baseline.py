@@ -27,6 +27,8 @@ from gec_lsp.prose.passage import Passage
 FORMAT = 1
 # A model may mark this many more words than another did, on each side, for the same mistake.
 _SLACK = 4
+# It ends the code of an entry whose finding only comes up once a recorded one is fixed.
+_EXPECTED = " after a fix"
 
 _Words = tuple[str, ...]
 _Context = tuple[_Words, _Words, _Words]  # Before the finding, in it, and after it.
@@ -43,6 +45,10 @@ class Entry(NamedTuple):
     def context(self) -> _Context:
         before, found, after = (tuple(TOKEN.findall(x)) for x in re.split("[][]", self.words))
         return before, found, after
+
+    @property
+    def is_expected(self) -> bool:
+        return self.code.endswith(_EXPECTED)
 
     def times_in(self, prose: str) -> int:
         """It returns how often its words stand in a text that has a sentence on each line."""
@@ -107,6 +113,7 @@ class Baseline:
         self._checked: dict[str, list[tuple[Entry, int | None]]] = {}
         self._taken: set[int | None] = set()
         self._prose: dict[str, str | None] = {}
+        self._expected = Counter[Entry]()
         self._sentences: dict[str, str] = {}  # Of each file that was checked.
 
     def new(
@@ -116,7 +123,7 @@ class Baseline:
 
         `texts` are all of its sentences, which `pruned` needs.
         """
-        name = Path(os.path.relpath(path.resolve(), self._root)).as_posix()
+        name = self._name(path)
         self._sentences[name] = "\n".join(texts).translate(NOT_SHOWN)
         self._taken -= {index for _, index in self._checked.get(name, ())}
         found = [_Found(name, mark, sentence) for mark, sentence in marks]
@@ -129,6 +136,17 @@ class Baseline:
                     self._taken.add(index)
         self._checked[name] = [(x.entry, matched.get(x)) for x in found]
         return [x.mark for x in found if x not in matched]
+
+    def expect(self, path: Path, rounds: Iterable[Sequence[tuple[Mark, Passage]]]) -> None:
+        """Records what a checked file's fixes would expose, so that making one fails no check."""
+        name = self._name(path)
+        present = Counter(entry for entry, _ in self._checked[name])
+        for marks in rounds:
+            new = Counter(_Found(name, *pair).entry for pair in marks) - present
+            self._expected |= Counter(x._replace(code=x.code + _EXPECTED) for x in new.elements())
+
+    def _name(self, path: Path) -> str:
+        return Path(os.path.relpath(path.resolve(), self._root)).as_posix()
 
     def _free(self, owner: str | None, key: _Key) -> Iterator[int]:
         for index in self._known_by.get((owner, key), ()):
@@ -154,7 +172,11 @@ class Baseline:
         used = Counter((x.path, x.words) for x in (*kept, *self.unrecorded()))
         others = [x for i, x in enumerate(self._entries) if i not in self._taken]
         # A file's own entries come first, and then those that may have moved into it.
+        unmended = {x.path for x in kept}
         for entry in sorted(others, key=lambda x: x.path not in self._checked):
+            if entry.is_expected and entry.path in unmended:
+                kept.append(entry)
+                continue
             if entry.path in self._checked:
                 homes: Iterable[str] = [entry.path]
             elif is_gone(Path(os.path.normpath(self._root / entry.path))):
@@ -167,13 +189,13 @@ class Baseline:
                     used[home, entry.words] += 1
                     kept.append(entry._replace(path=home))
                     break
-        return kept
+        return kept + list((self._expected - Counter(kept)).elements())
 
     def unrecorded(self) -> list[Entry]:
         return [x for found in self._checked.values() for x, index in found if index is None]
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return count(self._entries)
 
     def write(self, entries: Sequence[Entry]) -> None:
         """It makes its own changes alone, so that those of another run meanwhile stay."""
@@ -186,6 +208,11 @@ class Baseline:
             return _written(list(now.elements()))
 
         user_files.rewrite(self.file, merged)
+
+
+def count(entries: Iterable[Entry]) -> int:
+    """Returns how many stand for a finding that has come up."""
+    return sum(not x.is_expected for x in entries)
 
 
 def _prose_of(path: Path) -> str | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from gec_lsp.checking.baseline import Baseline, Entry
+from gec_lsp.checking.baseline import Baseline, Entry, count
 from gec_lsp.cli.output import Output
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError
@@ -44,17 +44,17 @@ class Baselines:
                 self._output.note("the baseline is left as it is", "warning")
         elif self.recorded is not None:
             entries = self.recorded.pruned(is_gone) + self.recorded.unrecorded()
-            self._write(self.recorded, entries, f"recorded {counted(len(entries), 'finding')}")
+            self._write(self.recorded, entries, f"recorded {counted(count(entries), 'finding')}")
         else:
             in_use = [x for x in self._read.values() if x is not None]
             if prune and not in_use:
                 self._output.fail("there is no baseline to prune: name one with --baseline")
             for baseline in in_use:
                 entries = baseline.pruned(is_gone)
-                gone = counted(len(baseline) - len(entries), "finding")
+                gone = counted(max(0, len(baseline) - count(entries)), "finding")
                 if prune:
-                    self._write(baseline, entries, f"removed {gone}, and kept {len(entries):,}")
-                elif len(entries) < len(baseline):
+                    self._write(baseline, entries, f"removed {gone}, and kept {count(entries):,}")
+                elif count(entries) < len(baseline):
                     self._output.note(
                         f"{gone} of the baseline did not come up: see --prune-baseline"
                     )

@@ -2,7 +2,9 @@
 
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,6 +13,7 @@ from gec_lsp.cli import fixes, inputs, options
 from gec_lsp.cli.baselines import Baselines
 from gec_lsp.cli.changes import requested
 from gec_lsp.cli.file_checker import FileChecker
+from gec_lsp.cli.fixes import Settled
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import STYLES, Output
 from gec_lsp.cli.patches import patch, readable_patch
@@ -22,13 +25,17 @@ from gec_lsp.cli.targets import find_targets
 from gec_lsp.core.atomic_write import save
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.search import Search
+from gec_lsp.core.text import counted
 
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--format", "style", type=click.Choice(STYLES), default="text", show_default=True)
-@click.option("--diff", is_flag=True, help="Print the best fixes as a patch.")
-@click.option("--fix", is_flag=True, help="Make the best fixes, and report what remains.")
+@click.option("--diff", is_flag=True, help="Print the safe fixes as a patch.")
+@click.option("--fix", is_flag=True, help="Make the safe fixes, and report what remains.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="With --fix or --diff, take the other fixes too."
+)
 @click.option("--statistics", is_flag=True, help="Count the findings of each code.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
 @options.changed
@@ -50,6 +57,7 @@ def check(
     style: str,
     diff: bool,
     fix: bool,
+    unsafe_fixes: bool,
     statistics: bool,
     exit_zero: bool,
     changed: bool,
@@ -72,6 +80,8 @@ def check(
     paths = paths or (".",)
     if diff and fix:
         raise click.UsageError("--diff changes no file, so it cannot go with --fix.")
+    if unsafe_fixes and not (diff or fix):
+        raise click.UsageError("--unsafe-fixes goes with --fix or --diff.")
     piped = fix and STDIN in paths
     if piped and len(paths) > 1:
         raise click.UsageError("--fix prints the fixed standard input, so give no other path.")
@@ -94,20 +104,28 @@ def check(
                 shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
             sys.exit(output.finish())
         progress = FileProgress(len(targets.files))
+        withheld = 0
+
+        def examine(index: int, source: Source) -> Checked:
+            with progress.of_file(index) as report:
+                return file_checker.examine(source, targets.files[index].format, report)
+
         for index, target in enumerate(read_ahead(targets.files, encoding, file_checker)):
             data, saved = b"", None
             try:
                 data = inputs.read(target.path)
                 source = inputs.decode(target.path, data, encoding)
-                with progress.of_file(index) as report:
-                    checked = file_checker.examine(source, target.format, report)
+                checked = examine(index, source)
                 if (diff or fix) and target.unfixable and checked.findings:
                     output.fail(f"{target.path}: not fixed: {target.unfixable}")
-                elif diff:
-                    _print_patch(source, checked, output)
-                elif fix and (saved := _fix(source, checked, output)):
-                    with progress.of_file(index) as report:
-                        checked = file_checker.examine(saved, target.format, report)
+                elif diff or fix:
+                    again = partial(examine, index)
+                    settled = _fix(source, checked, again, output, diff=diff, unsafe=unsafe_fixes)
+                    withheld += settled.unsafe if settled and not unsafe_fixes else 0
+                    if settled and fix:
+                        saved, checked = settled.source, settled.checked
+                    elif checked.findings:  # The baseline goes by a file's last check.
+                        checked = again(source)
                 output.add(checked)
             except CheckError as error:
                 target.fail(error, output)
@@ -120,29 +138,36 @@ def check(
         elif not (diff or fix):  # These are about the working tree alone.
             check_staged(paths, input_format, changes, file_checker, output)
     status = output.finish(exit_zero)
+    if withheld:
+        output.note(
+            f"left {counted(withheld, 'unsafe fix', 'unsafe fixes')}: see each with"
+            " `gec-lsp review`, or make them all with --unsafe-fixes"
+        )
     targets.tell_what_was_left_out(output)
     sys.exit(status)
 
 
-def _print_patch(source: Source, checked: Checked, output: Output) -> None:
-    best = fixes.best(fixes.fitting(source, checked, output))
+def _fix(
+    source: Source,
+    checked: Checked,
+    examine: Callable[[Source], Checked],
+    output: Output,
+    *,
+    diff: bool,
+    unsafe: bool,
+) -> Settled | None:
+    """Saves the fixed text or prints its patch, and returns it. None if it cannot be fixed."""
     try:
-        new = fixes.fixed(source, best)
-    except CheckError as error:
-        output.fail(f"{source.path}: not fixed: {error}")
-        return
-    click.echo((readable_patch if sys.stdout.isatty() else patch)(source, new, best), nl=False)
-
-
-def _fix(source: Source, checked: Checked, output: Output) -> Source | None:
-    """The file as it is now, if it was changed."""
-    findings = fixes.fitting(source, checked, output)
-    try:
-        new = fixes.fixed(source, fixes.best(findings))
-        if findings and source.path != STDIN:
-            save(Path(source.path), source.data, new.data)
+        settled = fixes.settled(source, checked, examine, output, unsafe)
+        if settled.made and not diff and source.path != STDIN:
+            save(Path(source.path), source.data, settled.source.data)
     except CheckError as error:
         output.fail(f"{source.path}: not fixed: {error}")
         return None
-    fixes.tell_of(checked._replace(findings=findings), output)
-    return new if findings else None
+    if diff:
+        show = readable_patch if sys.stdout.isatty() else patch
+        click.echo(show(source, settled.source, settled.changes), nl=False)
+    else:
+        for made in settled.made:
+            fixes.tell_of(made, output)
+    return settled

@@ -1,6 +1,6 @@
 """Checking one file after another, each with the settings of its own project."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from gec_lsp.checking.document import DocumentCheck, Mark
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.cli.baselines import Baselines
 from gec_lsp.cli.changes import Changes
+from gec_lsp.cli.fixes import ROUNDS, best
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import Checked
@@ -20,7 +21,9 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
 from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex, Span
+from gec_lsp.core.text import replace as replace_text
 from gec_lsp.prose.formats.jupyter import cell_starts
+from gec_lsp.prose.passage import Passage
 
 
 class Model(NamedTuple):
@@ -80,20 +83,39 @@ class FileChecker:
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where
         self._output.warn_once(f"{place(x.finding)}: {x.finding.message}" for x in check.warnings)
+        self._finish(check, configuration, report)
+        # If a mistake has been copied, its entry in the baseline goes to the one that was there.
+        marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))
+        marks = self._new(source.path, marks, check, configuration)
+        marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
+        if self._baselines.recorded is not None:
+            exposed = self._exposed(source, format, check.marks(), report)
+            self._baselines.recorded.expect(Path(source.path), exposed)
+        keys = {mark.finding: mark.key for mark in marks}
+        cells = cell_starts(source.text) if format == "jupyter" and keys else ()
+        return Checked(source.path, lines, list(keys), settings.severity, keys, cells)
+
+    def _finish(self, check: DocumentCheck, configuration: Configuration, report: Report) -> None:
         while check.remaining:
             language = check.language
             try:
                 check.advance(report)
             except CheckError as error:
-                self._give_up(language, settings.pack(language), error)
+                self._give_up(language, configuration.settings.pack(language), error)
             report(CHECKING, 1 - check.remaining / check.total)
-        # If a mistake has been copied, its entry in the baseline goes to the one that was there.
-        marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))
-        marks = self._new(source.path, marks, check, configuration)
-        marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
-        keys = {mark.finding: mark.key for mark in marks}
-        cells = cell_starts(source.text) if format == "jupyter" and keys else ()
-        return Checked(source.path, lines, list(keys), settings.severity, keys, cells)
+
+    def _exposed(
+        self, source: Source, format: str, marks: list[Mark], report: Report
+    ) -> Iterator[list[tuple[Mark, Passage]]]:
+        """Yields the findings that the text would have after each round of all its fixes."""
+        for _ in range(ROUNDS - 1):
+            if not (changes := best([x.finding for x in marks if x.finding.replacements])):
+                return
+            source = replace(source, text=replace_text(source.text, changes))
+            check, configuration, _ = self._begin(source, format)
+            self._finish(check, configuration, report)
+            marks = [x for x in check.marks() if x.finding.code != SKIPPED]
+            yield [(x, check.sentence_of(x)) for x in marks]
 
     def _begin(
         self, source: Source, format: str

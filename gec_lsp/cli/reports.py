@@ -109,6 +109,7 @@ def as_json(files: Sequence[Checked]) -> str:
             "message": finding.message,
             "replacements": finding.replacements,
             "confidence": round(finding.confidence, 3),
+            "safe": finding.safe,
             "fingerprint": checked.fingerprints.get(finding),
         }
         for checked in files

@@ -85,7 +85,7 @@ def _result(checked: Checked, finding: Finding) -> dict[str, object]:
             {"artifactChanges": [{"artifactLocation": file, "replacements": [replacement]}]}
             for replacement in replacements
         ],
-        "properties": {"confidence": round(finding.confidence, 3)},
+        "properties": {"confidence": round(finding.confidence, 3), "safe": finding.safe},
     }
     if fingerprint := checked.fingerprints.get(finding):
         result["partialFingerprints"] = {"gec-lsp/v1": fingerprint}

@@ -31,7 +31,7 @@ def test_the_text_report_looks_like_a_compilers(tmp_path):
 
 def test_fix_mends_agreement_a_missing_word_and_spelling_in_one_file(tmp_path):
     (tmp_path / "a.md").write_text(MISTAKES)
-    assert run("check", "--fix", "a.md", cwd=tmp_path)[0] == 0
+    assert run("check", "--fix", "--unsafe-fixes", "a.md", cwd=tmp_path)[0] == 0
     assert (tmp_path / "a.md").read_text() == MENDED
 
 
@@ -59,6 +59,7 @@ def test_json_counts_code_points_with_line_ends_untouched():
             "code": "R:DET",
             "message": "Use ‘a’ before ‘teacher’, which starts with a consonant sound.",
             "replacements": ["a"],
+            "safe": True,
         },
     )
 

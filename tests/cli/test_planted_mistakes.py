@@ -25,7 +25,7 @@ def fix(gec, monkeypatch):
 
     def run(suffix, contents):
         paths = [write(f"docs/{number}{suffix}", x) for number, x in enumerate(contents)]
-        status, _, errors = gec("check", "--fix", "docs")
+        status, _, errors = gec("check", "--fix", "--unsafe-fixes", "docs")
         assert status < 2, errors
         return [path.read_bytes() for path in paths]
 

@@ -93,13 +93,13 @@ def test_its_flags_keep_their_meanings(home, tmp_path):
 
     output = run("check", *flags, "--ignore", "R:", "--severity", "error", "--format", "github")[1]
     assert [x.partition(",")[0] for x in output.splitlines()] == ["::error file=notes.md"]
-    assert run("check", *flags, "--fix")[0] == 0
+    assert run("check", *flags, "--fix", "--unsafe-fixes")[0] == 0
     fixed = TEXT.replace("colour", "color").replace("rumour", "rumor").replace("们非常", "们")
     assert Path("notes.md").read_bytes() == fixed.encode("gbk")
 
 
 def test_its_diff_and_its_sarif():
-    patch = run("check", "--diff", "--language", "en", "notes.md")[1]
+    patch = run("check", "--diff", "--unsafe-fixes", "--language", "en", "notes.md")[1]
     assert "-The colour of the wall is red.\n+The color of the wall is red.\n" in patch
     report = run("check", "--format", "sarif", "--language", "en", "notes.md")[1]
     (result,) = json.loads(report)["runs"][0]["results"]

@@ -26,6 +26,7 @@ def corrections(worker, pack, sentences, report):
                 message="A mistake.",
                 replacements=(MISTAKES[match[0]],),
                 confidence=0.999,
+                safe=True,
             )
             for match in re.finditer("|".join(MISTAKES), sentence)
         )
