@@ -156,7 +156,12 @@ def _is_masked(sentence: Passage, span: Span) -> bool:
 def _is_about_the_writing(source: str, sentence: Passage, edit: Edit) -> bool:
     """Others are about how the sentence was cut out, cleaned or masked for its engine."""
     span = Span(edit.start, edit.end)
-    if edit.code.endswith("DET") and _is_masked(sentence, Span(edit.start, edit.end + 2)):
+    if any(x.start <= span.start < span.end <= x.end for x, _ in sentence.masked):
+        return False
+    # A mask tells how a name sounds, but not whether it takes an article.
+    is_sound = {x.lower() for x in (span.of(sentence.text), *edit.replacements[:1])} == {"a", "an"}
+    is_before_mask = _is_masked(sentence, Span(edit.start, edit.end + 2))
+    if edit.code.endswith("DET") and is_before_mask and not is_sound:
         return False
     for fix in edit.replacements[:1]:
         recases = sentence.capitals and fix.lower() == span.of(sentence.text).lower()

@@ -6,7 +6,7 @@ DocumentCheck(workers, text, format, configuration).finish(report).findings()
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +19,7 @@ from gec_lsp.config.sources import COMMANDS, PATHS, PYPROJECT, SETTINGS, Layer, 
 from gec_lsp.core.codes import mismatch
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
+from gec_lsp.prose.options import Definition, Options
 
 # The folder in a project that holds its dictionary and its ignored findings.
 STORE = ".gec-lsp"
@@ -38,6 +39,17 @@ class Configuration:
     warnings: tuple[str, ...] = ()  # What has no effect, and hides no finding.
     # Every file that it came from, or would have if it were there.
     sources: Mapping[Path, user_files.Stamp] = field(default_factory=dict, compare=False)
+    # As in `Options`. Only `latex_project.with_project` fills these in.
+    latex_definitions: tuple[Definition, ...] = ()
+    latex_preamble: bool = False
+
+    @property
+    def reading(self) -> Options:
+        return replace(
+            self.settings.reading,
+            latex_definitions=self.latex_definitions,
+            latex_preamble=self.latex_preamble,
+        )
 
     @property
     def problems(self) -> tuple[str, ...]:

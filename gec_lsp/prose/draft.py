@@ -59,7 +59,7 @@ class Draft:
     def stand_in(
         self, start: int, end: int, printed: str = "", meaning: StandIn | None = None
     ) -> None:
-        """`printed` is for a reference to one thing, and comes from `references`."""
+        """`printed` is what an engine is to see: a macro's words, or a phrase of `references`."""
         self.add(STAND_IN, start, end)
         if printed:
             self._open[-1].masks[Span(start, end)] = printed

@@ -23,7 +23,10 @@ def masked(sentence: Passage) -> Passage:
         shown = sentence.masks.get(sentence.source_span(span))
         if shown and word[0] == STAND_IN:
             english = not _CHINESE.search(sentence.text)
-            shown = references.after(sentence.text[: span.start], shown) if english else None
+            told = sentence.meanings.get(sentence.starts[span.start])
+            if not told or told.kind == "reference":
+                shown = references.after(sentence.text[: span.start], shown)
+            shown = shown if english else None
         if shown:
             changes.append((span, shown))
             hidden.append((Span(span.start + growth, span.start + growth + len(shown)), word[0]))

@@ -345,11 +345,14 @@ DOCUMENTS = {
 ROWS = [(format, *row) for format, rows in DOCUMENTS.items() for row in rows] + CODE
 
 
+def sentences_in(source, format):
+    return "|".join(x.text for x in sentences(source, format)).replace(STAND_IN, "X")
+
+
 @pytest.mark.parametrize(("format", "source", "expected"), ROWS)
 def test_sentences(format, source, expected):
     for saved in (source, "\ufeff" + source.replace("\n", "\r\n")):
-        found = sentences(saved, format)
-        assert "|".join(x.text for x in found).replace(STAND_IN, "X") == expected
+        assert sentences_in(saved, format) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,21 @@
-"""LaTeX. An unknown command is a stand-in, since it may print anything."""
+"""LaTeX. A command that is neither known nor learnt is a stand-in, since it may print anything."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
+from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose import references
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.formats import latex_accents, latex_citations
 from gec_lsp.prose.formats import latex_commands as commands
-from gec_lsp.prose.formats.latex_groups import (
-    BRACED,
-    OPTIONS,
-    VERBATIM,
-    closings,
-    group_ends,
-    verbatim_environments,
-)
-from gec_lsp.prose.meanings import REFERENCE, UNKNOWN
-from gec_lsp.prose.options import NO_OPTIONS, Options
+from gec_lsp.prose.formats import latex_groups as groups
+from gec_lsp.prose.formats.latex_declarations import BARE_FILE_NAME, LET, declarations
+from gec_lsp.prose.formats.latex_groups import BRACED, OPTIONS, VERBATIM, group_ends
+from gec_lsp.prose.formats.latex_macros import Macro, Macros, learnt, likeness
+from gec_lsp.prose.meanings import REFERENCE, UNKNOWN, meaning
+from gec_lsp.prose.options import NO_OPTIONS, Definition, Options
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
 
@@ -28,7 +27,6 @@ _MARKUP = re.compile(
     (?P<verbatim>{VERBATIM})
   | (?P<maths>\$\$?|\\[(\[])
   | \\(?P<side>begin|end)\ ?\{{(?P<environment>[\w@-]+)\*?\}}
-  | (?P<accent>\\['`^"~=.](?:\{{\\?[A-Za-z]?\}}|\\?[A-Za-z]))
   | \\(?P<command>[A-Za-z@]+|[\s\S]|\Z)\*?
   | (?P<comment>%.*(?:\n[ \t]*+(?!\n))?)
   | (?P<blank>{BLANK_LINE})
@@ -39,19 +37,23 @@ _MARKUP = re.compile(
 )
 _LIGATURES = {"``": "“", "`": "‘", "''": "”", "--": "–", "---": "—", "~": " "}
 _MATHS_CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
+_TEXT = re.compile(r"\\(?:text[a-z]*+|[hm]box) ?\{")
 _BODY = re.compile(r"^[^%\n]{0,200}?(\\begin\{document\})", re.MULTILINE)
+_IN_PREAMBLE = {"subtitle", "title", *commands.DEFINITIONS}
 _TYPEWRITER = re.compile(r"\{\s*\\(?:tt|ttfamily)\b")
 _DEFINED_NAME = re.compile(r"\s*+(?:\\[A-Za-z@]+[^{}\[\n]{0,40})?")
-_SPACE = re.compile(r"[ \t]*+\n?[ \t]*+")
+_BEGUN = re.compile(r"\\begin ?\{([\w@-]+)\*?\}")
+_ONE_LETTER = re.compile(r"\{[A-Za-z]\}")  # In a macro, it is more often a symbol than a word.
+_DOLLARS = {"displaymath", "math"}
+_TOLD = 200  # Characters of an argument that may go into a stand-in's meaning.
+_TOKEN = re.compile(r"\\[A-Za-z@]+|[^\s\\{}%$]")
+_PARAMETER = re.compile(r"#([1-9])")
+# A label that only counts, such as `(a)` or `ii.`, or that sets options.
+_NO_TITLE = re.compile(r"\[[^]\w]*+(?:[ivxIVX]++|\w\d*+)?[^]\w]*+\]|\[[\w ]*+=")
+_CLOSER = re.compile(r"\\(?:end ?\{[^{}]*+\}|[A-Za-z@]++)\Z")
 _LINE_END = re.compile(r"[ \t]*+(?:[%\n]|\Z)")
 _NO_SMALL_LETTER = re.compile(r"\s*+(?![a-z])")
 _WORDS = re.compile(rf"\{{\s*+(?:(?:[A-Za-z'’-]++[,.]?\s++){{3}}[A-Za-z]|{HAN}{{6}})")
-# After these a citation is a noun, as in "shown by [3]". Elsewhere the sentence reads without it.
-_BEFORE_A_NOUN = re.compile(
-    r"(?:^|[.:;(]|\b(?:and|also|as|by|following|from|in|like|of|on|or|see|than|to|unlike|with)"
-    r"|[献见見])\s*$",
-    re.IGNORECASE,
-)
 
 
 def _end_of(environment: str) -> str:
@@ -61,28 +63,34 @@ def _end_of(environment: str) -> str:
 class _Reader:
     """Each method reads one construct, and returns where reading goes on."""
 
-    def __init__(self, source: str, options: Options) -> None:
+    def __init__(self, source: str, options: Options, macros: Macros) -> None:
         self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
         self.own_commands = dict(options.latex_commands)
         self.own_environments = dict(options.latex_environments)
-        self.verbatim = verbatim_environments(source)
+        self.macros, self.is_preamble = macros, options.latex_preamble
+        self.verbatim = groups.verbatim_environments(source) | {
+            x for x in _BEGUN.findall(source) if likeness(x, macros) in commands.VERBATIM
+        }
         self.ends = group_ends(source, self.verbatim)
-        self.closing, self.in_option = closings(source), False
+        self.closing, self.in_option = groups.closings(source, self.closed_by), False
         self.on_closing: dict[int, Callable[[], None]] = {}
+        self.resumes: dict[int, int] = {}  # From the end of an argument, to that of its macro.
         self.lists = 0  # How many lists and tables are open.
 
     def read(self) -> list[Passage]:
         body = _BODY.search(self.source)
-        preamble, position = body.start(1) if body else 0, 0
+        preamble = body.start(1) if body else (len(self.source) + 1) * self.is_preamble
+        position = 0
         while match := _MARKUP.search(self.source, position):
             # Of the preamble, only the title and its notes are printed.
             if position >= preamble or self.on_closing:
                 self.draft.copy(position, match.start())
-            elif not match["comment"] and match["command"] not in {"title", *commands.DEFINITIONS}:
+            elif not match["comment"] and match["command"] not in _IN_PREAMBLE:
                 position = match.end()
                 continue
             position = self.markup(match)
-        self.draft.copy(position, len(self.source))
+        if position >= preamble:
+            self.draft.copy(position, len(self.source))
         return self.draft.finish()
 
     def markup(self, match: re.Match[str]) -> int:
@@ -97,8 +105,8 @@ class _Reader:
             self.draft.switch(start, end)
         elif match["ligature"]:
             self.draft.add(_LIGATURES[match[0]], start, end)
-        elif match["verbatim"] or match["accent"]:
-            self.draft.stand_in(start, end, meaning=UNKNOWN if match["accent"] else None)
+        elif match["verbatim"]:
+            self.draft.stand_in(start, end)
         elif match["blank"] or match[0] == "&":
             self.end_passage()
         elif start in self.ends and _TYPEWRITER.match(self.source, start):
@@ -106,20 +114,13 @@ class _Reader:
             self.draft.stand_in(start, end)
         elif end in self.on_closing:
             self.on_closing.pop(end)()
-        return end
+        return self.resumes.pop(end, end)
 
     def end_passage(self) -> None:
         self.draft.end(fragment=self.lists > 0)
 
     def arguments(self, position: int, *, spaced: bool = False) -> list[Span]:
-        found: list[Span] = []
-        while True:
-            if spaced and (space := _SPACE.match(self.source, position)):
-                position = space.end()
-            if position not in self.ends:
-                return found
-            found.append(Span(position, self.ends[position]))
-            position = self.ends[position]
+        return groups.arguments(self.source, self.ends, position, spaced=spaced)
 
     def after_arguments(self, position: int, *, spaced: bool = False) -> int:
         found = self.arguments(position, spaced=spaced)
@@ -130,20 +131,26 @@ class _Reader:
         self.on_closing[argument.end] = self.draft.close_aside
         return argument.start + 1
 
-    def option(self, text: Span) -> None:
-        """Read a caption that lies among options, which are otherwise passed over."""
+    def option(self, text: Span, *, is_title: bool = False) -> None:
+        """Read a caption or a title that lies among options, which are otherwise passed over."""
         if self.in_option:
             return
         self.in_option, position = True, text.start
         for start, end in group_ends(text.of(self.source), self.verbatim).items():
             self.ends[text.start + start] = text.start + end
         self.draft.open_aside(fragment=True)
+        if is_title:
+            self.draft.mark_unsafe()
         while match := _MARKUP.search(self.source, position, text.end):
             self.draft.copy(position, match.start())
             position = self.markup(match)
         self.draft.copy(position, text.end)
         self.draft.close_aside()
         self.in_option = False
+
+    def title(self, group: Span) -> None:
+        if not _NO_TITLE.match(self.source, *group):
+            self.option(Span(group.start + 1, group.end - 1), is_title=True)
 
     def captions(self, start: int, end: int) -> None:
         """Read any that are values of the options which open a stretch that is passed over."""
@@ -161,6 +168,12 @@ class _Reader:
     def command(self, name: str, start: int, end: int) -> int:
         if name in self.own_commands:
             return self.own_command(name, start, end)
+        if macro := self.macros.get(name):
+            return self.macro(macro, start, end)
+        if accent := latex_accents.ACCENT.match(self.source, start):
+            return latex_accents.read(self.draft, accent)
+        if citation := commands.CITATION.fullmatch(name):
+            return latex_citations.read(self.draft, self.ends, citation, start, end)
         if name in commands.SYMBOLS:
             self.draft.add(commands.SYMBOLS[name], start, end)
             return end
@@ -168,6 +181,11 @@ class _Reader:
             return end
         if name in commands.DEFINITIONS and (defined := _DEFINED_NAME.match(self.source, end)):
             return self.after_arguments(defined.end(), spaced=True)
+        if name == "let" and (let := LET.match(self.source, end)):
+            return let.end()
+        if name == "input" and (file := BARE_FILE_NAME.match(self.source, end)):
+            self.end_passage()
+            return file.end()
         if name == "iffalse" and (closing := self.ahead.find(r"\\(?:fi|else)\b", end)):
             return closing.end()
         if name in ("\\", "newline", "item"):
@@ -201,16 +219,69 @@ class _Reader:
         end = arguments[-1].end if arguments else end
         if name in commands.BREAKS:
             self.end_passage()
-        elif name in commands.SILENT or (
-            name == "cite" and not _BEFORE_A_NOUN.search(self.draft.tail(16))
-        ):
+        elif name in commands.SILENT:
             self.draft.omit(end)
-        elif braced and name not in commands.LITERALS and _WORDS.match(self.source, braced[-1][0]):
+        elif braced and name in commands.LITERALS:
+            self.stand_in(start, end, end, meaning(f"\\{name}{braced[-1].of(self.source)}"))
+        elif braced and name != "ensuremath" and _WORDS.match(self.source, braced[-1][0]):
             self.stand_in(start, braced[-1].start, end)
             return self.aside(braced[-1], fragment=True)
         else:
             self.stand_in(start, end, end)
         return end
+
+    def closed_by(self, command: str) -> str | None:
+        """The environment that a command closes. `$$` both opens and closes, as may its macro."""
+        macro = self.macros.get(command)
+        if macro and (macro.kind == "end" or (macro.kind == "begin" and macro.text in _DOLLARS)):
+            return macro.text
+        return {"]": "displaymath", ")": "math"}.get(command)
+
+    def macro_arguments(self, kinds: str, position: int) -> tuple[list[Span], int]:
+        """One span for each argument, empty if it is left out, and where the last one ends."""
+        found = []
+        for kind in kinds:
+            at = groups.after_space(self.source, groups.after_overlay(self.source, position))
+            opens = self.source.startswith("{" if kind == "m" else "[", at) and kind != "s"
+            token = _TOKEN.match(self.source, at) if kind == "m" else None
+            end = self.ends.get(at, at) if opens else token.end() if token else at
+            found.append(Span(at, end))
+            position = end if end > at else position
+        return found, position + 2 * (not kinds and self.source.startswith("{}", position))
+
+    def macro(self, macro: Macro, start: int, end: int) -> int:
+        """One that the project defines."""
+        if macro.kind == "alias":
+            return self.command(macro.text, start, end)
+        arguments, end = self.macro_arguments(macro.arguments, end)
+        if macro.kind in ("begin", "end"):
+            return self.environment(macro.kind, macro.text, start, end)
+        texts = {str(i): x.of(self.source).strip("{}[]") for i, x in enumerate(arguments, 1)}
+        told = macro.meaning._replace(
+            text=_PARAMETER.sub(lambda x: texts.get(x[1], "")[:_TOLD], macro.meaning.text)
+        )
+        prose = next((x for x in arguments[macro.prose - 1 :] if macro.prose), None)
+        prose = prose if prose and self.source.startswith("{", *prose) else None
+        if macro.kind == "display":
+            return self.display(start, end, told)
+        if macro.kind == "citation":
+            latex_citations.bracket(self.draft, start, end)
+        elif macro.kind == "block":
+            self.end_passage()
+        elif macro.kind == "marks" and macro.text:
+            self.draft.add(macro.text, start, end)
+        elif macro.kind in ("marks", "note"):
+            self.draft.omit(end)
+        elif macro.kind == "text" and prose and not _ONE_LETTER.match(self.source, *prose):
+            self.resumes[prose.end] = end
+            return prose.start + 1
+        else:
+            prose = prose if prose and _WORDS.match(self.source, *prose) else None
+            self.draft.stand_in(start, prose.start if prose else end, macro.text, told)
+        if not prose:
+            return end
+        self.resumes[prose.end] = end
+        return self.aside(prose, fragment=True)
 
     def own_command(self, name: str, start: int, end: int) -> int:
         """One that the project's settings describe."""
@@ -238,57 +309,98 @@ class _Reader:
             self.end_passage()
         return end
 
-    def stand_in(self, start: int, stop: int, end: int) -> None:
+    def stand_in(self, start: int, stop: int, end: int, told: StandIn | None = None) -> None:
         """Unless the command is a line of its own before a paragraph, where it sets the layout."""
         line_end = _LINE_END.match(self.source, end)
         if not (self.draft.is_empty and line_end and _NO_SMALL_LETTER.match(self.source, end)):
             is_bare = self.source[start + 1 : stop].isalpha()
-            self.draft.stand_in(start, stop, meaning=UNKNOWN if is_bare else None)
+            self.draft.stand_in(start, stop, meaning=told or (UNKNOWN if is_bare else None))
 
     def line_break(self, name: str, start: int, end: int) -> int:
-        options = self.arguments(end, spaced=name == "item")[:1]
-        if options and self.source[options[0].start] == "[":
-            end = options[0].end
+        end = groups.after_overlay(self.source, end)
+        first = self.arguments(end, spaced=name == "item")[:1]
+        options = [x for x in first if self.source[x.start] == "["]
+        end = options[0].end if options else end
         if name == "item" or self.lists or _NO_SMALL_LETTER.match(self.source, end):
             self.draft.end(fragment=name == "item" or self.lists > 0)
         else:
             self.draft.add("\n", start, end)
+        if name == "item" and options:
+            self.title(options[0])
         return end
 
     def maths(self, opener: str, start: int, end: int) -> int:
-        closing = self.ahead.in_paragraph(_MATHS_CLOSERS[opener], end)
-        end = closing.end() if closing else end
+        while closing := self.ahead.in_paragraph(_MATHS_CLOSERS[opener], end):
+            # A formula may hold text that holds a formula, as in `$a \text{ if $b$}$`.
+            inner = (
+                self.ends.get(x.end() - 1, 0)
+                for x in _TEXT.finditer(self.source, end, closing.start())
+            )
+            end = max([closing.end(), *inner])
+            if end == closing.end():
+                break
         if opener in ("$$", "\\["):
             return self.display(start, end)
         self.draft.stand_in(start, end)
         return end
 
-    def display(self, start: int, end: int) -> int:
+    def display(self, start: int, end: int, told: StandIn | None = None) -> int:
         """A displayed formula may hold its sentence's comma or stop, so each side is read alone."""
-        self.draft.stand_in(start, end)
+        self.draft.stand_in(start, end, meaning=told)
         self.draft.end(fragment=not _NO_SMALL_LETTER.match(self.source, end))
         return end
 
     def environment(self, side: str, name: str, start: int, end: int) -> int:
         if name in self.own_environments and side == "begin":
             return self.own_environment(name, start, end)
-        if name in commands.FRAGMENTS:
+        like = likeness(name, self.macros)
+        if like in commands.FRAGMENTS:
             self.lists = self.lists + 1 if side == "begin" else max(self.lists - 1, 0)
         if side == "end":
             self.end_passage()
             return len(self.source) if name == "document" else end
         options = end
-        if name in commands.MATHS or name in commands.NOT_PROSE or name in self.verbatim:
+        if like in commands.HIDING or name in self.verbatim:
             blank = self.ahead.find(BLANK_LINE, end)
             end = self.closing(name, end) or (blank.end() if blank else len(self.source))
-            if name in commands.MATHS:
-                return self.display(start, end)
+            if like in commands.MATHS:
+                return self.formula(like, start, Span(options, end))
         self.end_passage()
-        end = self.after_arguments(end, spaced=name in commands.FRAGMENTS)
-        if name in self.verbatim or name in commands.FRAGMENTS:
+        has_title = like in commands.TITLED or like in commands.THEOREMS
+        end = groups.after_overlay(self.source, end)
+        arguments = self.arguments(end, spaced=has_title or like in commands.FRAGMENTS)
+        if has_title:  # A group on the next line is more often the start of the body.
+            arguments = self.on_one_line(end, arguments)
+        end = arguments[-1].end if arguments else end
+        if name in self.verbatim or like in commands.FRAGMENTS:
             self.captions(options, end)
+        for title in arguments if has_title else ():
+            if self.source[title.start] == ("{" if like in commands.TITLED else "["):
+                self.title(title)
         return end
+
+    def on_one_line(self, position: int, arguments: list[Span]) -> list[Span]:
+        for index, argument in enumerate(arguments):
+            if "\n" in self.source[position : argument.start]:
+                return arguments[:index]
+            position = argument.end
+        return arguments
+
+    def formula(self, environment: str, start: int, rest: Span) -> int:
+        """`rest` is all that follows the opener, with the closer."""
+        told = StandIn("formula", _CLOSER.sub("", rest.of(self.source)))
+        if environment != "math":
+            return self.display(start, rest.end, told)
+        self.draft.stand_in(start, rest.end, meaning=told)
+        return rest.end
 
 
 def passages(source: str, options: Options = NO_OPTIONS) -> list[Passage]:
-    return _Reader(source, options).read()
+    own = (x for x in declarations(source) if isinstance(x, Definition))
+    in_a_body = replace(options, latex_preamble=False)
+    macros = learnt(
+        [*options.latex_definitions, *own],
+        source,
+        lambda body, known: _Reader(body, in_a_body, known).read(),
+    )
+    return _Reader(source, options, macros).read()

@@ -1,5 +1,7 @@
 """What LaTeX's common commands and environments mean for the prose around them."""
 
+import re
+
 # The text of the last argument is part of the sentence. The number counts the arguments before it.
 STYLES = {
     **dict.fromkeys(
@@ -40,20 +42,47 @@ REFERENCES = {
 NOTES = set("endnote footnote footnotetext marginpar sidenote thanks".split())
 # With their arguments, these put no word in the sentence.
 SILENT = set(
-    """autocite citep color footcite footnotemark hspace index label linebreak nocite nolinebreak
-    nopagebreak pagebreak parencite phantom supercite todo vspace""".split()
+    """color footnotemark hspace index label linebreak nolinebreak nopagebreak pagebreak phantom
+    sout todo vspace xout""".split()
 )
-BREAKS = set(
+# Some print authors or a title, some only a raised mark, and some a year. The rest print a bracket.
+CITATION = re.compile(
+    r"""(?P<name>[Cc]ite(?:t|alt|alp|author|authorNP|fullauthor|name|title|talias|asnoun|A|N|NP|ANP)
+          | (?:short|full|mask)cite(?:A|N|author) | (?:[Tt]ext|[Tt]vol|new|name|full|poss)cites?
+          | possessivecite)
+      | (?P<mark>(?:no|super|[Ff]oot|footfull|[Ff]t?vol|fnote)cites? | footcitetexts?)
+      | (?P<year>cite(?:year|yearNP|date|url|field|list|num) | onlinecite)
+      | (?:[Pp]aren|[Aa]uto|[Ss]mart|short|mask|[APSaps]?[Vv]ol|[Pp]?[Nn]ote)?[Cc]ites?
+      | [Cc]ite(?:p|palias|yearpar|text)""",
+    re.VERBOSE,
+)
+# These take in a file. An import names its folder first, and a package is never prose.
+IMPORTS = set("import includefrom inputfrom subimport subincludefrom subinputfrom".split())
+PACKAGES = set("LoadClass RequirePackage documentclass usepackage".split())
+INPUTS = {"InputIfFileExists", "include", "input", "subfile", "subfileinclude", *IMPORTS, *PACKAGES}
+BREAKS = INPUTS | set(
     """addbibresource appendix author bibitem bibliography bibliographystyle bigskip bottomrule
-    cleardoublepage clearpage cline cmidrule date documentclass hline include includegraphics input
-    item maketitle medskip midrule newpage newtheorem par pause setcounter setlength smallskip
-    tableofcontents toprule usepackage""".split()
+    cleardoublepage clearpage cline cmidrule date hline includegraphics item maketitle medskip
+    midrule newpage par pause setcounter setlength smallskip tableofcontents toprule""".split()
 )
-DEFINITIONS = set(
-    """DeclareMathOperator DeclareRobustCommand NewDocumentCommand def edef gdef newcommand
-    newenvironment providecommand renewcommand renewenvironment DefineVerbatimEnvironment
-    lstdefinestyle lstnewenvironment lstset newmint newminted newmintinline newtcblisting""".split()
+MATHS_DEFINITIONS = {"DeclareMathOperator", "DeclarePairedDelimiter"}
+THEOREM_DEFINITIONS = {"declaretheorem", "newtheorem", "spnewtheorem"}
+CODE_DEFINITIONS = set(
+    """DefineVerbatimEnvironment lstdefinestyle lstnewenvironment lstset newmint newminted
+    newmintinline newtcblisting""".split()
 )
+DEFINITIONS = {
+    *"""DeclareRobustCommand def edef gdef xdef newcommand providecommand renewcommand newrobustcmd
+    renewrobustcmd newenvironment renewenvironment""".split(),
+    *(
+        f"{verb}Document{thing}"
+        for verb in ("New", "Renew", "Provide", "Declare")
+        for thing in ("Command", "Environment")
+    ),
+    *MATHS_DEFINITIONS,
+    *THEOREM_DEFINITIONS,
+    *CODE_DEFINITIONS,
+}
 # Their arguments are never prose, however they read.
 LITERALS = set("code lstinline mintinline path texttt url".split())
 SYMBOLS = {
@@ -61,23 +90,44 @@ SYMBOLS = {
     **dict.fromkeys([*" \n,;:", "enspace", "hfill", "qquad", "quad", "space"], " "),
     **dict.fromkeys("-/@!", ""),
     **dict.fromkeys(["dots", "ldots", "textellipsis"], "…"),
+    "onedot": ".",
     "textemdash": "—",
     "textendash": "–",
 }
 
 MATHS = set(
-    "align alignat displaymath dmath eqnarray equation flalign gather math multline".split()
+    """IEEEeqnarray align alignat aligned array bmatrix cases dgroup displaymath dmath empheq
+    eqnarray equation flalign gather gathered math mathpar multline numcases pmatrix split
+    subeqnarray xalignat""".split()
 )
 VERBATIM = set(
     """BVerbatim LVerbatim Verbatim alltt comment filecontents lstlisting minted spverbatim
     tcblisting verbatim""".split()
 )
 NOT_PROSE = set(
-    """CCSXML algorithmic circuitikz forest picture pspicture tabbing thebibliography tikzcd
-    tikzpicture""".split()
+    """CCSXML algorithmic circuitikz forest picture prooftree pspicture quantikz tabbing
+    thebibliography tikzcd tikzpicture xy""".split()
 )
+HIDING = MATHS | VERBATIM | NOT_PROSE
+# Their title is in brackets,
+THEOREMS = set(
+    """assumption axiom claim conjecture corollary definition example exercise fact lemma note
+    observation problem proof property proposition question remark solution theorem""".split()
+)
+# and theirs in braces, where a subtitle may follow.
+TITLED = {"alertblock", "block", "exampleblock", "frame"}
 # What is in these need not be sentences.
 FRAGMENTS = set(
     """compactenum compactitem description enumerate itemize longtable tabu tabular tabularx
     tabulary tblr""".split()
 )
+
+_KNOWN = {*STYLES, *REFERENCES, *SYMBOLS}.union(
+    *(DECLARATIONS, HEADINGS, NOTES, SILENT, BREAKS, DEFINITIONS, LITERALS),
+    (f"{{{name}}}" for name in MATHS | VERBATIM | FRAGMENTS | THEOREMS | TITLED | {"document"}),
+)
+
+
+def is_known(name: str) -> bool:
+    """Whether the tables have it. A project that defines it anew changes only how it looks."""
+    return name in _KNOWN or bool(CITATION.fullmatch(name))

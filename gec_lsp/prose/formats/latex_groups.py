@@ -1,10 +1,11 @@
 """Where LaTeX's groups and environments end, past the code in which a brace is only a character."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Set
 
+from gec_lsp.core.text import Span
 from gec_lsp.prose.formats import latex_commands as commands
 from gec_lsp.prose.scanning import BLANK_LINE
 
@@ -28,7 +29,10 @@ _CODE_DEFINITION = re.compile(
 )
 # `\newminted{python}` makes `pythoncode`, and often does so in another file.
 _MINTED = re.compile(r"\\begin ?\{([\w@-]*code)\*?\}")
-_END = re.compile(r"\\end ?\{([\w@-]+)\*?\}")
+_END = re.compile(r"\\end ?\{([\w@-]+)\*?\}|\\([A-Za-z@]+|.)")
+_SPACE = re.compile(r"[ \t]*+(?:%.*+)?\n?[ \t]*+")
+# The slides on which Beamer shows something.
+_OVERLAY = re.compile(r"<(?=[^<>]{0,40}[\d+.])[\w+.,:|@() -]{1,40}>")
 _GROUPING = re.compile(
     rf"""{VERBATIM} | \\href\{{[^{{}}\n]*+\}} | \\begin\ ?\{{(?P<environment>[\w@-]+)\*?\}}
        | \\. | %.* | [][{{}}] | {BLANK_LINE}""",
@@ -63,14 +67,42 @@ def group_ends(source: str, verbatim: Set[str]) -> dict[int, int]:
     return ends
 
 
-def closings(source: str) -> Callable[[str, int], int | None]:
-    """A function for where the next `\\end` of an environment ends, which searches only once."""
+def arguments(
+    source: str, ends: Mapping[int, int], position: int, *, spaced: bool = False
+) -> list[Span]:
+    """The groups that follow there, with their braces or brackets."""
+    found: list[Span] = []
+    while True:
+        position = after_space(source, position) if spaced else position
+        position = after_overlay(source, position)
+        if position not in ends:
+            return found
+        found.append(Span(position, ends[position]))
+        position = ends[position]
+
+
+def after_space(source: str, position: int) -> int:
+    return space.end() if (space := _SPACE.match(source, position)) else position
+
+
+def after_overlay(source: str, position: int) -> int:
+    return overlay.end() if (overlay := _OVERLAY.match(source, position)) else position
+
+
+def closings(
+    source: str, closers: Callable[[str], str | None] = lambda command: None
+) -> Callable[[str, int], int | None]:
+    """A function for where an environment next ends, which searches only once.
+
+    `closers` gives the environment that a command ends, if it does.
+    """
     ends: dict[str, list[int]] = defaultdict(list)
     for match in _END.finditer(source):
-        ends[match[1]].append(match.end())
+        if name := match[1] or closers(match[2]):
+            ends[name].append(match.end())
 
     def closing(name: str, position: int) -> int | None:
-        index = bisect_left(ends[name], position)
+        index = bisect_right(ends[name], position)
         return ends[name][index] if index < len(ends[name]) else None
 
     return closing
