@@ -19,6 +19,7 @@ from gec_lsp.checking.document import Mark
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import STORE, configure
 from gec_lsp.config.ignored import CONTEXT, NOT_SHOWN, TOKEN, words_of
+from gec_lsp.config.latex_project import with_project
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.table import format_of, sentences
@@ -219,7 +220,8 @@ def _prose_of(path: Path) -> str | None:
     """Its words, with a space on each side of each. None if it is there but cannot be read."""
     format = format_of(path.name) or "plaintext"
     try:
-        found = sentences(user_files.read(path), format, configure(path).settings.reading)
+        reading = with_project(configure(path), path).reading
+        found = sentences(user_files.read(path), format, reading)
     except CheckError:
         return None
     return "".join(f" {' '.join(TOKEN.findall(sentence.text))} \n" for sentence in found)

@@ -78,7 +78,7 @@ class DocumentCheck:
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
         self._pool = workers
-        self.options = self._settings.reading
+        self.options = self._configuration.reading
         found = sentences(source, format, self.options)
         self.outline = sorted((_whole(sentence), sentence.text) for sentence in found)
         # By what a worker is asked. So are `_answers`, `_waiting` and `_unchecked`.

@@ -14,6 +14,7 @@ from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import Checked
 from gec_lsp.config.configuration import Configuration, configure
+from gec_lsp.config.latex_project import with_project
 from gec_lsp.config.sources import Layer
 from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.errors import CheckError
@@ -120,12 +121,12 @@ class FileChecker:
     def _begin(
         self, source: Source, format: str
     ) -> tuple[DocumentCheck, Configuration, Callable[[Span], bool]]:
-        configuration = self.configuration(source.path).whole()
+        configuration = with_project(self.configuration(source.path).whole(), Path(source.path))
         settings = configuration.settings
         working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
         configuration = replace(configuration, settings=replace(settings, languages=working))
-        changes = self._changes
-        touched = changes.touched(source, format, settings.reading) if changes else lambda _: True
+        changes, reading = self._changes, configuration.reading
+        touched = changes.touched(source, format, reading) if changes else lambda _: True
         check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
         return check, configuration, touched
 

@@ -11,6 +11,7 @@ from gec_lsp.cli.inputs import STDIN, BinaryFileError
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.walking import walk
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.config.latex_project import taken_in
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import counted
 from gec_lsp.prose.formats.code_names import LANGUAGES
@@ -62,7 +63,10 @@ def find_targets(
     output: Output,
     changes: Changes | None = None,
 ) -> Targets:
-    """A file as it is named; for a folder, the files below it that have a known format."""
+    """A file as it is named; for a folder, the files below it that have a known format.
+
+    A LaTeX file brings those that it takes in.
+    """
     unknown = set[Path]()
 
     def wanted(path: Path) -> bool:
@@ -86,9 +90,22 @@ def find_targets(
         elif not changes or not os.path.exists(path) or path.resolve() in changes.files(path):  # noqa: PTH110
             yield argument
 
+    def inputs_of(argument: str) -> Iterator[str]:
+        path = Path(argument)
+        is_latex = (input_format or format_of(argument)) == "latex" and argument != STDIN
+        if is_latex and not _is_folder(path) and not configuration(argument).excluded:
+            inputs, lacking = taken_in(configuration(argument), path)
+            shown = str if path.is_absolute() else os.path.relpath
+            yield from map(shown, inputs)
+            output.warn_once(
+                f"{shown(file)}: its input {name!r} is not checked: the project has no such file"
+                for file, name in lacking
+            )
+
     # Two names for one file would give two patches, of which only the first applies.
     first: dict[str, str] = {}
-    for name in (x for argument in paths for x in expand(argument)):
+    arguments = dict.fromkeys([*paths, *(x for path in paths for x in inputs_of(path))])
+    for name in (x for argument in arguments for x in expand(argument)):
         first.setdefault(name if name == STDIN else os.path.realpath(name), name)
     named = set(paths)
     files = [Target(x, input_format or format_of(x), x in named) for x in first.values()]

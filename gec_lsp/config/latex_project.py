@@ -38,7 +38,7 @@ class _File(NamedTuple):
 
 
 @dataclass
-class Project:
+class _Project:
     """All paths are real ones."""
 
     definitions: list[Definition] = field(default_factory=list)
@@ -49,28 +49,19 @@ class Project:
     has_body: bool = False
     unread: list[tuple[Path, str]] = field(default_factory=list)  # A file, and what it lacks.
 
-    def below(self, top: Path) -> list[Path]:
-        """It returns the file, and the documents that it takes in, directly or not."""
-        found = {top: None}
-        for path, parent in self.parents.items():
-            if parent in found:
-                found[path] = None
-        return [x for x in found if x == top or format_of(x.name) == "latex"]
 
-
-class Projects:
+class _Projects:
     """It finds projects, and remembers what it has looked at. `unsaved` texts replace files."""
 
-    def __init__(self, configuration: Configuration, unsaved: Mapping[Path, str] = {}) -> None:
+    def __init__(self, configuration: Configuration, unsaved: Mapping[Path, str]) -> None:
         self._settings_file, self._unsaved = configuration.file, unsaved
         self.sources: dict[Path, user_files.Stamp] = {}
 
-    def around(self, path: Path) -> Project:
+    def around(self, path: Path) -> _Project:
         """It returns that of the root that takes in a real path, or else the file's own."""
         file, fallback = self._file(path), None
         if file.root:
-            named = _real(path.parent / file.root)
-            for root in (named, named.with_name(named.name + ".tex")):
+            for root in (_real(path.parent / (file.root + x)) for x in ("", ".tex")):
                 if path.is_relative_to(self._top(root)) and self._exists(root):
                     return self._walk(root, path)
         if Body() not in file.declarations:
@@ -86,7 +77,7 @@ class Projects:
         for folder in islice(path.parents, FOLDERS_ABOVE + 1):
             self.sources[folder] = user_files.stamp(folder)
             files = [x for x in sorted(folder.glob("*.tex"))[:MOST_CANDIDATES] if x != path]
-            files = [x for x in files if not x.is_symlink() and not self._file(x).root]
+            files = [x for x in files if x == _real(x) and not self._file(x).root]
             yield from sorted(files, key=lambda x: Body() not in self._file(x).declarations)
             if is_repository(folder):
                 return
@@ -106,9 +97,9 @@ class Projects:
             return _parsed(self._unsaved[path])
         return _saved(path, self.sources[path]) if self._exists(path) else _File()
 
-    def _walk(self, root: Path, member: Path | None = None) -> Project:
+    def _walk(self, root: Path, member: Path | None = None) -> _Project:
         """In TeX's order. A `member` that the root leaves out for now comes last."""
-        project, top = Project(), self._top(root)
+        project, top = _Project(), self._top(root)
         bodies: dict[str, str] = {}
         # Each open file, the folder that its inputs count from, and what is left of it.
         stack: list[tuple[Path, Path, Iterator[Declaration]]] = []
@@ -155,7 +146,10 @@ def with_project(
     """It returns a file's configuration with its project's macros, if the file is LaTeX."""
     if format_of(path.name) != "latex":
         return configuration
-    path, projects = _real(path), Projects(configuration, unsaved)
+    path = _real(path)
+    # Its own text is read when it is checked, so typing in it changes nothing here.
+    others = {real: text for x, text in unsaved.items() if (real := _real(x)) != path}
+    projects = _Projects(configuration, others)
     project = projects.around(path)
     return replace(
         configuration,
@@ -163,6 +157,17 @@ def with_project(
         latex_preamble=path in project.preamble,
         sources={**configuration.sources, **projects.sources},
     )
+
+
+def taken_in(configuration: Configuration, path: Path) -> tuple[list[Path], list[tuple[Path, str]]]:
+    """It returns the documents that a file takes in, directly or not, and the inputs they lack."""
+    path = _real(path)
+    project, found = _Projects(configuration, {}).around(path), {path: None}
+    for child, parent in project.parents.items():
+        if parent in found:
+            found[child] = None
+    documents = [x for x in found if x != path and format_of(x.name) == "latex"]
+    return documents, [x for x in project.unread if x[0] in found]
 
 
 def _real(path: Path) -> Path:

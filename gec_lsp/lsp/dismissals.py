@@ -53,7 +53,7 @@ class Dismissals:
         opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
         if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
             text, found = opened.document.lines.text, Span(mark.finding.start, mark.finding.end)
-            reading = opened.document.format or "plaintext", opened.configuration.settings.reading
+            reading = opened.document.format or "plaintext", opened.configuration.reading
             subject = found.of(text)[:40]
             words = await asyncio.to_thread(prose_around, text, *reading, found)
         path = self._session.workspace.ignored(self._session.file_of(uri))

@@ -20,7 +20,7 @@ from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.scheduler import Scheduler
 from gec_lsp.lsp.standing import Standing, standing
 from gec_lsp.lsp.status import Status
-from gec_lsp.lsp.workspace import Workspace
+from gec_lsp.lsp.workspace import Workspace, path_of
 
 # Checks start after this many seconds even if the editor has not answered with its settings.
 SETTINGS_WAIT = 2.0
@@ -159,7 +159,10 @@ class Session:
         """Not every editor watches files, and none watches the user's folder. So ask the disk."""
         documents = self.scheduler.documents.values()
         sources = {source for x in documents for source in x.configuration.sources.items()}
-        if any(stamp(path) != known for path, known in sources):
+        latex = (x.document for x in documents if x.document.format == "latex")
+        unsaved = {path: x.lines.text for x in latex if (path := path_of(x.uri))}
+        if unsaved != self.workspace.unsaved or any(stamp(x) != known for x, known in sources):
+            self.workspace.unsaved = unsaved
             self.refresh()
 
     def _publish(self, result: Result) -> None:

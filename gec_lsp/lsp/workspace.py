@@ -9,6 +9,7 @@ from pygls.uris import to_fs_path
 from gec_lsp.config.configuration import STORE, Configuration, configure
 from gec_lsp.config.dictionary import DICTIONARY
 from gec_lsp.config.ignored import IGNORED
+from gec_lsp.config.latex_project import with_project
 from gec_lsp.config.sources import SETTINGS, read_layer
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
@@ -33,6 +34,8 @@ class Workspace:
     sent: dict[str, object] = field(default_factory=dict)
     given: dict[str | None, dict[str, object]] = field(default_factory=dict)
     pauses: Pauses = field(default_factory=Pauses)
+    # The text of each open LaTeX file, whose macros the others use.
+    unsaved: dict[Path, str] = field(default_factory=dict)
 
     def is_paused(self, file: str) -> bool:
         return self.pauses.holds(file, self.folders)
@@ -53,7 +56,9 @@ class Workspace:
         found = configure(
             path or root, layer, trusted=self.client.trusted, locale=self.client.locale
         )
-        return with_baseline(found) if path else replace(found, excluded=False)
+        if not path:
+            return replace(found, excluded=False)
+        return with_baseline(with_project(found, path, self.unsaved))
 
     def project(self, uri: str, configuration: Configuration) -> Path | None:
         """The innermost of the settings file's folder and the editor's, or else the repository."""

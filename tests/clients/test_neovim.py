@@ -4,6 +4,7 @@ import subprocess
 
 from tests.support.common import MENDED, MISTAKES, ROOT
 from tests.support.editors import SAMPLES, documented, environment
+from tests.support.paper import read_paper, texts, write_paper
 
 
 def neovim(folder, script, *arguments, fake=False):
@@ -52,3 +53,11 @@ def test_one_fix_in_each_language(checker, tmp_path):
     checker.check(text)  # Downloading the Chinese model may take longer than Neovim waits.
     fixed = text.replace("was", "were").replace("迟道", "迟到")
     assert accept_fixes(tmp_path, text, 2) == (["was", "道"], fixed)
+
+
+def test_a_papers_macros_reach_its_chapter(tmp_path):
+    write_paper(tmp_path / "paper", "teh cat")
+    neovim(tmp_path, "neovim_latex.lua", fake=True)
+    wrong, right = texts("teh cat", "teh cat"), texts("the cat", "teh cat")
+    fixed = {name: right[name] for name in ("main.tex", "chapters/one.tex")}
+    assert read_paper(tmp_path / "paper") == wrong | fixed

@@ -17,6 +17,7 @@ from gec_lsp.cli.reports import printable
 from gec_lsp.cli.targets import find_targets
 from gec_lsp.config.configuration import STORE, configure
 from gec_lsp.config.dictionary import DICTIONARY
+from gec_lsp.config.latex_project import with_project
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import COMMANDS, SETTINGS
 from gec_lsp.core.atomic_write import save
@@ -88,7 +89,8 @@ def _prose(folder: Path, encoding: str | None, output: Output) -> Iterator[str]:
         try:
             with progress.of_file(index) as report:
                 report(CHECKING, 0)
-                reading = configure(Path(target.path)).whole().settings.reading
+                path = Path(target.path)
+                reading = with_project(configure(path).whole(), path).reading
                 text = inputs.decode(target.path, inputs.read(target.path), encoding).text
                 yield from (sentence.text for sentence in sentences(text, target.format, reading))
         except CheckError as error:

@@ -19,6 +19,7 @@ from gec_lsp.cli.targets import Target
 from gec_lsp.config.configuration import STORE, Configuration
 from gec_lsp.config.dictionary import DICTIONARY, add_word
 from gec_lsp.config.ignored import IGNORED, ignore_finding, prose_around
+from gec_lsp.config.latex_project import with_project
 from gec_lsp.core.atomic_write import save
 from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.errors import CheckError
@@ -139,7 +140,9 @@ class Session:
     def ignore(self, question: Question) -> Path:
         key = question.checked.fingerprints[question.finding]
         target = self.targets[self.place.file]
-        reading = self.file_checker.configuration(target.path).settings.reading
+        reading = with_project(
+            self.file_checker.configuration(target.path), Path(target.path)
+        ).reading
         words = prose_around(question.source.text, target.format, reading, question.span)
         write = self._stored(question, IGNORED, lambda path: ignore_finding(path, key, words))
         self._decide("ignored", question.span.end, write)
