@@ -29,6 +29,10 @@ MACROS = [
     (r"\NewDocumentEnvironment{eq}{}{\[}{\]}So \begin{eq}a a\end{eq} holds.", "So X|holds."),
     (EQUATION + "So \\be a a\n\nNext.", "So X|Next."),
     (r"So $a \text{ if $b b$ or $c$}$ holds.", "So X holds."),
+    (
+        "So $$ a \\\\\n\n b b $$ holds, as $$ c\n\nThen $$ d $$ too.",
+        "So X|holds, as X|c|Then X|too.",
+    ),
     # Words.
     (r"\newcommand{\ours}{\textsc{Tern}\xspace}\ours run, as \ours{} do.", "Tern run, as Tern do."),
     (r"\def\a{Tern}\def\b{\a{} Two}The \b\ run.", "The Tern Two run."),
@@ -59,6 +63,7 @@ MACROS = [
     (r"\newcommand{\hide}[1]{}It is \hide{not read at all}.", "It is."),
     ("\\newcommand{\\hide}[1]%\n  {%\n}It is \\hide{not read at all}.", "It is."),
     (r"\newcommand{\src}[1]{\cite{#1}}As in \src{a}, cats \src{b} purr.", "As in X, cats purr."),
+    (r"\def\sign{\marginpar{\bend}}Look in \sign it.", "Look in it."),
     # Not learnt.
     (r"\def\a{\b}\def\b{\a\a}It \a is.", "It X is."),
     (r"\def\a(#1){#1}It \a is.", "It X is."),

@@ -38,6 +38,7 @@ _MARKUP = re.compile(
 _LIGATURES = {"``": "“", "`": "‘", "''": "”", "--": "–", "---": "—", "~": " "}
 _MATHS_CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
 _TEXT = re.compile(r"\\(?:text[a-z]*+|[hm]box) ?\{")
+_PARAGRAPH = rf"{BLANK_LINE}[ \t]*+(?:[A-Za-z]{{2,}}+[ ,.]|[AI] [a-z]{{2}}|{HAN}|\\[a-z]*section)"
 _BODY = re.compile(r"^[^%\n]{0,200}?(\\begin\{document\})", re.MULTILINE)
 _IN_PREAMBLE = {"subtitle", "title", *commands.DEFINITIONS}
 _TYPEWRITER = re.compile(r"\{\s*\\(?:tt|ttfamily)\b")
@@ -330,7 +331,7 @@ class _Reader:
         return end
 
     def maths(self, opener: str, start: int, end: int) -> int:
-        while closing := self.ahead.in_paragraph(_MATHS_CLOSERS[opener], end):
+        while closing := self.maths_closer(opener, end):
             # A formula may hold text that holds a formula, as in `$a \text{ if $b$}$`.
             inner = (
                 self.ends.get(x.end() - 1, 0)
@@ -343,6 +344,16 @@ class _Reader:
             return self.display(start, end)
         self.draft.stand_in(start, end)
         return end
+
+    def maths_closer(self, opener: str, position: int) -> re.Match[str] | None:
+        """A blank line ends a formula that is not closed. In a display, only before prose."""
+        if closing := self.ahead.in_paragraph(_MATHS_CLOSERS[opener], position):
+            return closing
+        closing = self.ahead.find(_MATHS_CLOSERS[opener], position)
+        if not closing or opener not in ("$$", "\\["):
+            return None
+        prose = self.ahead.find(_PARAGRAPH, position)
+        return None if prose and prose.start() < closing.start() else closing
 
     def display(self, start: int, end: int, told: StandIn | None = None) -> int:
         """A displayed formula may hold its sentence's comma or stop, so each side is read alone."""

@@ -64,6 +64,7 @@ _DELIMITERS = {
 _ALSO_COMMANDS = {"align", "displaymath", "eqnarray", "equation", "gather", "multline"}
 _ONE_COMMAND = re.compile(r"\s*+\\([A-Za-z@]+)\s*+")
 _MATHS = re.compile(r"\\(?:math[a-z]++|ensuremath|ifmmode|operatorname|frac|bm|boldsymbol)|[$^]")
+_CITED = re.compile(rf"in\s+{STAND_IN}")
 _PARAMETER = re.compile(r"#([1-9])")
 _WRAPPED = re.compile(r"""[“‘"]?#[1-9][”’"]?""")
 _RUN_IN = re.compile(r"\\(?:noindent|vspace|(?:small|med|big)skip)")
@@ -172,7 +173,7 @@ def _printed(body: str, read: Callable[[str], list[Passage]]) -> Macro | None:
         return Macro("stand-in", shown, StandIn("name", text))
     if prose:
         return Macro("note", prose=prose)
-    if not text and any(STAND_IN in x.text for x in read(f"as in {body}")):
+    if not text and any(_CITED.match(x.text) for x in read(f"in {body}")):
         return Macro("citation")
     return Macro("marks", text)
 
