@@ -31,6 +31,11 @@ CHOICES: dict[str, dict[object, tuple[str, str]]] = {
         "american": ("American", "Change ‘colour’ to ‘color’."),
         "british": ("British", "Change ‘color’ to ‘colour’."),
     },
+    "chinese_spacing": {
+        "consistent": ("Consistent", "Follow what each document mostly does."),
+        "always": ("Always", "Change ‘用Go写’ to ‘用 Go 写’."),
+        "never": ("Never", "Change ‘用 Go 写’ to ‘用Go写’."),
+    },
     "severity": {
         "error": ("Error", "A red squiggle."),
         "warning": ("Warning", "A yellow squiggle."),

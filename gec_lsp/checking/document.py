@@ -58,7 +58,7 @@ class DocumentCheck:
     other language can still be checked. `only` chooses, by their place, the sentences to send.
     Those of the same wording elsewhere get their findings too. A part of a document is given the
     `terms` of the whole, and goes without the passes that count. What the others find is there
-    from the start.
+    from the start, also in the languages whose model has `failed` before.
     """
 
     def __init__(
@@ -70,6 +70,7 @@ class DocumentCheck:
         focus: int = 0,
         only: Callable[[Span], bool] | None = None,
         terms: Terms | None = None,
+        failed: Iterable[Language] = (),
     ) -> None:
         if format not in FORMATS:
             raise CheckError(f"the format must be one of {FORMAT_NAMES}, not {format!r}")
@@ -96,7 +97,7 @@ class DocumentCheck:
         self.tied = {x.starts[0] for x in found if any(x.silences) or same_name in x.guards}
         self.warnings = list(self._warnings())
 
-        languages = languages_to_check(self._settings)
+        languages = languages_to_check(self._settings) - set(failed)
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
         rows = self._questions[first:] + self._questions[:first]
@@ -222,10 +223,11 @@ class DocumentCheck:
             self.passes,
             lambda x: _is_wanted(x.edit, x.sentence.text, self._configuration),
         ):
-            by_start = {x.edit.start: (origin, x.example) for origin, x in rows}
+            by_start = {x.edit.start: (origin, x) for origin, x in rows}
             for edit, mark in self._placed(rows[0][1].sentence, [x.edit for _, x in rows]):
-                origin, example = by_start[edit.start]
-                mark = mark._replace(finding=with_governor(mark.finding, example), origin=origin)
+                origin, found = by_start[edit.start]
+                finding = replace(mark.finding, end=mark.finding.end + found.takes_space)
+                mark = mark._replace(finding=with_governor(finding, found.related), origin=origin)
                 marks.setdefault(mark.sentence, []).append(mark)
         return marks
 

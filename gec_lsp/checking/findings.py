@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from gec_lsp.checking import write_back
 from gec_lsp.checking.write_back import Fixes, is_verbatim
-from gec_lsp.core.codes import TERM
+from gec_lsp.core.codes import CONSISTENCY, TERM
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.languages import is_unspaced
 from gec_lsp.core.text import STAND_IN, Span
@@ -51,9 +51,10 @@ def dependence(source: str, finding: Finding) -> str:
     governor = governor_of(finding)
     assert governor
     spans = Span(finding.start, finding.end), governor
-    return "The fix for ‘{}’ depends on ‘{}’.".format(
-        *(" ".join(x.of(source).split()) for x in spans)
-    )
+    wrong, cause = (" ".join(x.of(source).split()) for x in spans)
+    if finding.code.startswith(CONSISTENCY):
+        return f"Here the document has ‘{cause}’."
+    return f"The fix for ‘{wrong}’ depends on ‘{cause}’."
 
 
 def with_governor(finding: Finding, span: Span | None) -> Finding:

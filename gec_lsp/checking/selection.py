@@ -1,7 +1,15 @@
 """Which codes the settings ask for, and how sure a finding of each must be."""
 
 from gec_lsp.config.settings import Settings
-from gec_lsp.core.codes import CODES, NOTICES, TERM, covered, covers
+from gec_lsp.core.codes import (
+    CHINESE_PUNCTUATION,
+    CODES,
+    CONSISTENCY,
+    NOTICES,
+    TERM,
+    covered,
+    covers,
+)
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.languages import LANGUAGES, Language
 
@@ -14,7 +22,8 @@ def is_on(settings: Settings, code: str) -> bool:
 
 def languages_to_check(settings: Settings) -> set[Language]:
     """A model is not started if none of its codes is selected."""
-    chosen = {_language_of(x) for x in CODES if x != TERM and covered(settings.select, x)}
+    codes = (x for x in CODES if not x.startswith((TERM, CONSISTENCY, CHINESE_PUNCTUATION)))
+    chosen = {_language_of(x) for x in codes if covered(settings.select, x)}
     return {x for x in settings.languages if x in chosen or not settings.select}
 
 

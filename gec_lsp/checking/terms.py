@@ -31,7 +31,15 @@ class Terms:
     @cached_property
     def _stems(self) -> set[str]:
         repeated = {stem for stem, count in _stems(self._wordings).items() if count >= REPEATS}
-        return repeated | set(_stems(self._source) - _stems("\n".join(self._sentences)))
+        return repeated | self._code
+
+    @cached_property
+    def _code(self) -> set[str]:
+        return set(_stems(self._source) - _stems("\n".join(self._sentences)))
+
+    def is_in_code(self, name: str) -> bool:
+        """Whether the source has every part of the name outside its prose too."""
+        return self._code.issuperset(_stems(name))
 
     def __contains__(self, word: str) -> bool:
         if _HAN.search(word):  # No spaces tell its words apart.

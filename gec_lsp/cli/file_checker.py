@@ -123,11 +123,12 @@ class FileChecker:
     ) -> tuple[DocumentCheck, Configuration, Callable[[Span], bool]]:
         configuration = with_project(self.configuration(source.path).whole(), Path(source.path))
         settings = configuration.settings
-        working = tuple(x for x in settings.languages if (x, settings.pack(x)) not in self._failed)
-        configuration = replace(configuration, settings=replace(settings, languages=working))
+        failed = [x for x in settings.languages if (x, settings.pack(x)) in self._failed]
         changes, reading = self._changes, configuration.reading
         touched = changes.touched(source, format, reading) if changes else lambda _: True
-        check = DocumentCheck(self._workers, source.text, format, configuration, only=touched)
+        check = DocumentCheck(
+            self._workers, source.text, format, configuration, only=touched, failed=failed
+        )
         return check, configuration, touched
 
     def _give_up(self, language: Language, pack: str, error: CheckError) -> None:

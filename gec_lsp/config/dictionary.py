@@ -16,7 +16,7 @@ LONGEST_CHINESE_WORD = 16
 
 # The codes that call a word wrongly written, and those that put another word in its place.
 # Agreement, number and tense are wrong whatever the dictionary says.
-MISSPELT = frozenset({"R:SPELL", "R:ORTH", "R:NOUN:INFL", "R:VERB:INFL"})
+MISSPELT = frozenset({"R:SPELL", "R:ORTH", "R:NOUN:INFL", "R:VERB:INFL", "consistency/name"})
 _RESPELLING = MISSPELT | {"R:MORPH", "R:NOUN", "R:VERB", "R:ADJ", "R:ADV", "R:OTHER"}
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _CHINESE_WORD = re.compile(f"{HAN}{{2,{LONGEST_CHINESE_WORD}}}")

@@ -93,6 +93,9 @@ class Settings(_Packs):
     latex_environments: Mapping[str, LatexEnvironment] = _table(
         "How to read some LaTeX environments: skip or name."
     )
+    chinese_spacing: Literal["consistent", "always", "never"] = _setting(
+        "consistent", "Whether a space goes between Chinese and Latin letters or digits."
+    )
     overrides: tuple[Override, ...] = _setting((), "Other settings for some paths.")
 
     def __post_init__(self) -> None:

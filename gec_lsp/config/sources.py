@@ -27,7 +27,8 @@ COMMANDS = frozenset({"worker_command", "worker_url"})
 PATHS = frozenset({"dictionaries", *_PACKS})
 # What may differ from path to path.
 _OVERRIDABLE = """sensitivity sensitivity_by_code min_confidence select ignore languages dialect
-    severity dictionaries terms skip_patterns latex_commands latex_environments""".split()
+    severity dictionaries terms skip_patterns latex_commands latex_environments
+    chinese_spacing""".split()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 # What the code of each of a project's house terms starts with.
 TERM = "term/"
+CONSISTENCY = "consistency/"
+CHINESE_PUNCTUATION = "zh/punctuation"
 SKIPPED, DIRECTIVE = "skipped", "directive"
 # These tell of the check, not of the prose, so they are of no kind.
 NOTICES = {
@@ -151,13 +153,14 @@ KINDS = (
             "R:PUNCT": ("Why does it fail.", "Why does it fail?"),
             "M:PUNCT": ("However it is slow.", "However, it is slow."),
             "U:PUNCT": ("Note, that it is slow.", "Note that it is slow."),
+            CHINESE_PUNCTUATION: ("保存以后,窗口会关闭。", "保存以后，窗口会关闭。"),
         },
     ),
     Kind(
         "capitals",
         "capitals and spacing",
         "大小写和空格",
-        "A word has the wrong capitals, or should be written as one word or as two.",
+        "A word has the wrong capitals, or a space is missing or not needed.",
         {"R:ORTH": ("The page is in english.", "The page is in English.")},
     ),
     Kind(
@@ -220,6 +223,20 @@ KINDS = (
             "U:ADV": ("This way is more better.", "This way is better."),
             "U:OTHER": ("Put it in the in the queue.", "Put it in the queue."),
             "zh/redundant": ("他每天都跑步了。", "他每天都跑步。"),
+        },
+    ),
+    Kind(
+        "consistency",
+        "consistency",
+        "前后一致",
+        "The document mostly writes this in another way, and does so three times or more.",
+        {
+            "consistency/dialect": ("colour … colour … color", "colour … colour … colour"),
+            "consistency/joining": ("email … email … e-mail", "email … email … email"),
+            "consistency/capitals": ("RViz … RViz … Rviz", "RViz … RViz … RViz"),
+            "consistency/name": ("Kovacs … Kovacs … Kovasc", "Kovacs … Kovacs … Kovacs"),
+            "consistency/variant": ("账号……账号……帐号", "账号……账号……账号"),
+            "consistency/spacing": ("用 C 写……用 R 画……用Go测", "用 C 写……用 R 画……用 Go 测"),
         },
     ),
     Kind(

@@ -72,6 +72,10 @@ class Passage:
         text = self.text[start:end]
         return Span(end - len(text.lstrip()), start + len(text.rstrip()))
 
+    def has_markup_at(self, gap: int) -> bool:
+        """Whether the source has more between the characters on either side of that offset."""
+        return 0 < gap < len(self.text) and self.ends[gap - 1] < self.starts[gap]
+
     def is_silenced(self, source: Span, code: str) -> bool:
         """Whether a directive rules out a finding there."""
         return any(x and x.covers(code) for x in set(self.silences[slice(*self.within(source))]))

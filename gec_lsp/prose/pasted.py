@@ -62,7 +62,7 @@ def _speller() -> Callable[[str], bool]:
     return spell
 
 
-def _is_word(word: str) -> bool:
+def is_word(word: str) -> bool:
     return _speller()(word.replace("’", "'"))
 
 
@@ -113,13 +113,13 @@ def _mended_words(text: str) -> Iterator[tuple[tuple[int, int], str]]:
         compound = match["more"] or text.endswith("-", 0, match.start())
         if not right.isalpha() or (right[0].isupper() and not left.isupper()):
             whole = False
-        elif _is_word(left + right) and not (compound and _is_word(left) and _is_word(right)):
+        elif is_word(left + right) and not (compound and is_word(left) and is_word(right)):
             whole = True
         elif right.lower() in ("and", "nor", "or", "to") and not compound:
             continue  # As in "pre- and post-war".
         else:
             # Any word may come before "based". What is left is a typo, or a name.
-            whole = not (_is_word(right) and (len(right) > 3 or _is_word(left)))
+            whole = not (is_word(right) and (len(right) > 3 or is_word(left)))
         if whole:
             yield (match.start("hyphen"), match.end()), ""
         else:
@@ -131,7 +131,7 @@ def in_small_letters(sentence: Passage) -> Passage:
     if not sentence.text.isupper() or re.search(HAN, sentence.text):
         return sentence
     words = list(_WORD.finditer(sentence.text))
-    known = sum(len(x[0]) > 1 and _is_word(x[0].lower()) for x in words)
+    known = sum(len(x[0]) > 1 and is_word(x[0].lower()) for x in words)
     if len(words) < _FEWEST_WORDS or known * 2 < len(words):
         return sentence
     text = _WORD.sub(_usual_case, sentence.text)
@@ -148,7 +148,7 @@ def _usual_case(match: re.Match[str]) -> str:
     if word == "US" and before.endswith("THE "):
         return word
     for form in (word.lower(), word.capitalize()):
-        if _is_word(form):
+        if is_word(form):
             return form
-    acronym = len(stem) <= _LONGEST_ACRONYM or not _VOWEL.search(stem) or _is_word(stem)
+    acronym = len(stem) <= _LONGEST_ACRONYM or not _VOWEL.search(stem) or is_word(stem)
     return stem + word[len(stem) :].lower() if acronym else word.lower()

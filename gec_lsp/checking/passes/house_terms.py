@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.checking.passes.words import cuts_a_word
 from gec_lsp.config.dictionary import respells
 from gec_lsp.config.house_terms import GROUP, Term
 from gec_lsp.core.edit import Edit
@@ -14,7 +15,7 @@ from gec_lsp.core.sounds import article_by_spelling
 from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.prose.escaping import escaped
 
-# Two of these in a row are in one word. Chinese has no spaces, so there a word may be anywhere.
+# Two of these in a row are in one word. Chinese has no spaces, so there a segmenter tells.
 _INSIDE_A_WORD = re.compile(rf"(?:(?!{HAN})[\w\u0300-\u036f]){{2}}")
 _ARTICLE = re.compile(r"(?:(?<![\w'’.-])an?|^An?) $")
 _CHINESE = re.compile(HAN)
@@ -62,6 +63,8 @@ def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
     if not wrong.strip() or STAND_IN in wrong or _lies_in(sentence, span, term.exceptions):
         return None
     if term.word and any(x > 0 and _INSIDE_A_WORD.match(sentence, x - 1) for x in span):
+        return None
+    if term.word and _CHINESE.search(wrong) and cuts_a_word(sentence, span):
         return None
     fixes = tuple(
         _cased(_expanded(x, match) if term.pattern else x, match) for x in term.replacements

@@ -1,17 +1,36 @@
 """What every pass is given, and what it gives back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from gec_lsp.checking import write_back
+from gec_lsp.checking.passes.usage import Usage
+from gec_lsp.checking.passes.words import FUNCTION_WORDS
 from gec_lsp.checking.terms import Terms
 from gec_lsp.config.house_terms import GROUP
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.chinese_script import Script, script_of
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import Span
+from gec_lsp.core.languages import Language
+from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose.encoded import in_part
+from gec_lsp.prose.formats import code_names
+from gec_lsp.prose.language import language_of
 from gec_lsp.prose.passage import Passage
+
+# The commonest words of other languages in Latin letters, which have rules of their own.
+_FOREIGN = frozenset(
+    """le la les un une des du de et est que qui pour dans pas vous sur avec ce el los las una es
+    por para con del se il di che non per um uma não der das und ist nicht ein eine mit zu den sie
+    het een van niet och att är på nie się jest je bir ve yang dan của và""".split()
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_HAN = re.compile(HAN)
+_LINE_START = re.compile(r"[\r\n][^\w\r\n<]*\Z")
+_ADDRESS = re.compile(r"[a-z]+://|www\.")
 
 
 @dataclass(frozen=True)
@@ -34,12 +53,68 @@ class Prose:
         terms = self.settings.terms
         return frozenset(GROUP.sub("", x) for term in terms for x in term.replacements)
 
+    @cached_property
+    def own_sentences(self) -> list[Passage]:
+        """Those that show how the writer writes: not a block quotation, nor a text in capitals."""
+        heads = (self.source[max(0, x.starts[0] - 8) : x.starts[0]] for x in self.sentences)
+        kept, is_quoted = [], False
+        for sentence, head in zip(self.sentences, heads, strict=True):
+            if line := _LINE_START.search("\n" * (sentence.starts[0] < 8) + head):
+                is_quoted = ">" in line[0]
+            if not is_quoted and not sentence.capitals:
+                kept.append(sentence)
+        return kept
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage([x.text for x in self.own_sentences])
+
+    @property
+    def is_document(self) -> bool:
+        """Whether it is written for people alone, as comments and commit messages are not."""
+        return self.format not in (*code_names.LANGUAGES, "gitcommit")
+
+    def language_of(self, sentence: Passage) -> Language | None:
+        """Returns its language if the settings ask for it. The document decides a doubtful one."""
+        language = language_of(sentence.text)
+        if language == "en":
+            lead = _english_lead(sentence.text)
+            if lead < 0 or (lead == 0 and not self._is_english):
+                return None
+        return language if language in self.settings.languages else None
+
+    @cached_property
+    def _is_english(self) -> bool:
+        texts = [x.text for x in self.sentences]
+        chinese = sum(bool(_HAN.search(x)) for x in texts)
+        return _english_lead(" ".join(texts)) >= chinese
+
+    def is_verbatim(self, sentence: Passage, span: Span) -> bool:
+        """Whether the source has just those characters there, with no markup or line break."""
+        if part := sentence.part:
+            return write_back.is_verbatim(part.content.text, in_part(sentence, part), span)
+        return write_back.is_verbatim(self.source, sentence, span)
+
+    def follows_address(self, sentence: Passage, index: int) -> bool:
+        """Whether a bare URL comes just before. It would take in a mark that came against it."""
+        head = sentence.text[:index].rstrip()
+        return head.endswith(STAND_IN) and bool(
+            _ADDRESS.match(self.source, sentence.starts[len(head) - 1])
+        )
+
 
 class Found(NamedTuple):
     sentence: Passage
     edit: Edit
-    example: Span | None = None  # Where the source already has what the fix writes.
+    related: Span | None = None  # What calls for the fix, anywhere in the source.
+    takes_space: bool = False  # Whether the fix also replaces the space after the sentence.
 
     @property
     def span(self) -> Span:
         return Span(self.edit.start, self.edit.end)
+
+
+def _english_lead(text: str) -> int:
+    """Returns by how many its English function words outnumber those of other languages."""
+    words = _LETTERS.findall(text.lower())
+    return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in _FOREIGN) for x in words)

@@ -1,10 +1,24 @@
 """The table of passes. A new one is a module with one of these functions, and a row here."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from gec_lsp.checking.passes import directives, house_terms, script, terms
+from gec_lsp.checking.passes import (
+    brackets,
+    capitals,
+    chinese_marks,
+    consistency,
+    directives,
+    english_marks,
+    house_terms,
+    script,
+    spacing,
+    terms,
+    widths,
+)
 from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
 
 
@@ -23,6 +37,17 @@ class Pass(NamedTuple):
 # Where two find something at one place, the earlier wins.
 PASSES = {
     "house terms": Pass(house_terms.finds, house_terms.vetoes),
+    "Chinese marks": Pass(chinese_marks.finds),
+    "widths": Pass(widths.finds),
+    "English marks": Pass(english_marks.finds),
+    "brackets": Pass(brackets.finds),
+    "capitals": Pass(capitals.finds),
+    # A model knows nothing of a name, so its guess at one must not win.
+    **{
+        CONSISTENCY + x: Pass(partial(consistency.finds, x), counts=True, gives_way=x != "name")
+        for x in consistency.COMPARISONS
+    },
+    CONSISTENCY + "spacing": Pass(spacing.finds, counts=True, gives_way=True),
     "script": Pass(vetoes=script.vetoes),
     "terms": Pass(vetoes=terms.vetoes),
     "directives": Pass(warns=directives.warns),

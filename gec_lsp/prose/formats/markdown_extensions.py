@@ -79,7 +79,8 @@ _OPAQUE = re.compile(
     (?:\ \[(?:pp?|chap|sec|\d)[^][]{{0,80}}\])?
   | \\[A-Za-z]++\*?(?:\[[^][]{{0,80}}\]|\{{[^{{}}]{{0,400}}\}})++         # LaTeX
   | (?<!\S)\#[^\W\d][\w/-]*+                                      # a tag
-  | (?:(?<![A-Za-z0-9_.])[A-Za-z_][A-Za-z0-9_.]{{0,60}}+|{STAND_IN})  # a function's signature
+  | (?!(?P<initial>[A-Za-z])[a-z]{{2,30}}\([A-Z]{{1,6}}(?i:(?P=initial))s?\))  # not "kit(SDK)", but
+    (?:(?<![A-Za-z0-9_.])[A-Za-z_][A-Za-z0-9_.]{{0,60}}+|{STAND_IN})  # a function's signature
     \((?!e?s\))(?:[][.,{{}}]\ ?|\ (?=[]\[}}])|[A-Za-z0-9_]){{1,200}}+\)
     """,
     re.VERBOSE,

@@ -1,0 +1,96 @@
+"""Doubled marks, stray spaces and a few misplaced marks in Chinese. `widths.py` has the rest."""
+
+from collections.abc import Iterator
+
+from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.checking.passes.rules import Match, Rule, applied, never, pattern
+from gec_lsp.checking.passes.words import is_quoted
+from gec_lsp.core.codes import CHINESE_PUNCTUATION
+
+_STRENGTH = "、，：；。？！"
+_REFERS = pattern("[参參][见見阅閱考]|[详詳][见見]|查看")
+_WIDENED = str.maketrans(",.;:", "，。；：")
+
+
+def _strongest(match: Match) -> str:
+    return max(match[0].replace(" ", "").translate(_WIDENED), key=_STRENGTH.index)
+
+
+def _is_doubled(match: Match) -> bool:
+    """Three stops are meant as an ellipsis, and `？！` or `！！` as emphasis."""
+    marks = match[0].replace(" ", "")
+    is_meant = marks.count("。") > 2 or ".." in marks or set(marks) <= set("？！")
+    return not is_meant and not is_quoted(match.string, match.start())
+
+
+def _is_the_only_space(match: Match) -> bool:
+    """A writer who sets off names or links with spaces means them."""
+    return match.string.count(" ") == 1 and not _REFERS.search(match.string)
+
+
+RULES = (
+    Rule(
+        pattern(
+            r"(?<=[\w§）”)])(?:[，。；：、？！](?: ?[，。；：、]|[,.;](?![\w§]))+|[,.;][，。；])"
+        ),
+        _strongest,
+        CHINESE_PUNCTUATION,
+        "One mark is enough here: ‘{right}’.",
+        {
+            "先保存，，再退出。。": "先保存，再退出。",
+            "它支持表格、。": "它支持表格。",
+            "真的吗？！等等……好吧。。。": "",
+            "它由 Acme Inc.，也就是原厂维护。": "",
+        },
+        holds=lambda x: _is_doubled(x) and not (x[0][0] == "." and x.string[x.start() - 1] < "~"),
+        is_safe=lambda match: len(set(match[0])) == 1 or match[0][-1] == "。",
+        chinese_message="标点重复，只需一个“{right}”。",
+    ),
+    Rule(
+        pattern(r" (?<=漢 )([，。；：、？！])|([，；：、]) (?=漢)"),
+        r"\1\2",
+        CHINESE_PUNCTUATION,
+        "A full-width mark has its own space, so ‘{right}’ needs no other.",
+        {
+            "按下按钮 ，灯就会亮。": "按下按钮，灯就会亮。",
+            "按下按钮， 灯就会亮。": "按下按钮，灯就会亮。",
+            "详见 安装指南 。": "",
+        },
+        holds=_is_the_only_space,
+        is_safe=never,
+        chinese_message="全角的“{right}”前后不用空格。",
+    ),
+    Rule(
+        pattern(r"(漢)(?<=漢{2}) (?=漢[^ ]*。$)"),
+        r"\1",
+        CHINESE_PUNCTUATION,
+        "No space goes between Chinese words.",
+        {"请先关闭所有 窗口。": "请先关闭所有窗口。", "点击 设置 按钮。": "", "第一章 概述": ""},
+        holds=lambda match: _is_the_only_space(match) and match.start() > 3,
+        is_safe=never,
+        chinese_message="汉字之间不用空格。",
+    ),
+    Rule(
+        pattern(r"、和(?![平谐諧解声聲弦睦善蔼藹、，。])"),
+        "和",
+        CHINESE_PUNCTUATION,
+        "‘{right}’ joins the last item of a list, so it needs no ‘、’.",
+        {"它支持图片、表格、和公式。": "它支持图片、表格和公式。", "我们珍视自由、和平。": ""},
+        is_safe=never,
+        chinese_message="“{right}”前不用顿号。",
+    ),
+    Rule(
+        pattern(r"。(?<=漢[吗嗎]。)"),
+        "？",
+        CHINESE_PUNCTUATION,
+        "A question ends in ‘？’.",
+        {"你保存了吗。": "你保存了吗？", "他问我保存了吗。": ""},
+        holds=lambda match: not set(match.string) & set("问問"),
+        is_safe=never,
+        chinese_message="疑问句的末尾用问号。",
+    ),
+)
+
+
+def finds(prose: Prose) -> Iterator[Found]:
+    return applied(prose, RULES, "zh")

@@ -1,0 +1,88 @@
+"""Rules about marks, as data: a pattern, its fix, and examples that the tests run."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.core.edit import Edit
+from gec_lsp.core.languages import Language
+from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.prose.passage import Passage
+
+Match = re.Match[str]
+
+# The confidence of a safe fix, and of any other.
+SURE, LIKELY = 0.99, 0.9
+_LOOKAHEAD = 40  # characters
+_HAN = re.compile(HAN)
+
+
+class Rule(NamedTuple):
+    pattern: re.Pattern[str]  # The match is what the fix replaces. All else is in lookarounds.
+    fix: str | Callable[[Match], str]  # A template, as for `re.sub`.
+    code: str
+    message: str  # `{wrong}` and `{right}` are filled in, without their spaces.
+    examples: dict[str, str]  # A text and the same after the fixes, which is "" if it is right.
+    holds: Callable[[Match], object] = bool  # What a pattern cannot say.
+    is_safe: Callable[[Match], object] = bool
+    chinese_message: str = ""
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    """Returns it compiled, with `§` for a stand-in and `漢` for any Chinese character."""
+    return re.compile(text.replace("§", STAND_IN).replace("漢", HAN))
+
+
+def never(match: Match) -> bool:
+    return False
+
+
+def before(match: Match) -> str:
+    return match.string[: match.start()]
+
+
+def after(match: Match) -> str:
+    return match.string[match.end() :]
+
+
+def applied(prose: Prose, rules: Iterable[Rule], language: Language) -> Iterator[Found]:
+    """Yields each rule's findings in the sentences of that language."""
+    for sentence, text in _with_lookahead(prose, language):
+        for rule in rules:
+            for match in rule.pattern.finditer(text):
+                span = Span(*match.span())
+                if span.end > len(sentence.text) or not rule.holds(match):
+                    continue
+                fix = rule.fix(match) if callable(rule.fix) else match.expand(rule.fix)
+                if prose.language_of(sentence) == language and _shows(prose, sentence, span, fix):
+                    yield Found(sentence, _edit(rule, match, fix))
+
+
+def _with_lookahead(prose: Prose, language: Language) -> Iterator[tuple[Passage, str]]:
+    """A sentence may have been cut from the next just where a space is missing."""
+    following = [*prose.sentences[1:], None]
+    for sentence, other in zip(prose.sentences, following, strict=False):
+        if bool(_HAN.search(sentence.text)) == (language == "zh"):
+            touches = other and other.starts[0] == sentence.ends[-1]
+            yield sentence, sentence.text + (other.text[:_LOOKAHEAD] if other and touches else "")
+
+
+def _shows(prose: Prose, sentence: Passage, span: Span, fix: str) -> bool:
+    """Markup that the sentence leaves out may make a space, or account for one."""
+    gaps = [span.start] * fix.startswith(" ") + [span.end] * fix.endswith(" ")
+    return (
+        prose.is_verbatim(sentence, span)
+        and not any(sentence.has_markup_at(gap) for gap in gaps)
+        and not prose.follows_address(sentence, span.start)
+    )
+
+
+def _edit(rule: Rule, match: Match, fix: str) -> Edit:
+    english, chinese = (
+        x.format(wrong=match[0].strip(), right=fix.strip())
+        for x in (rule.message, rule.chinese_message)
+    )
+    safe = bool(rule.is_safe(match))
+    confidence = SURE if safe else LIKELY
+    return Edit(*match.span(), (fix,), rule.code, english, confidence, chinese, safe=safe)

@@ -1,0 +1,58 @@
+"""The little that the passes know of words: a few lists, and where Chinese words end."""
+
+import re
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+
+from gec_lsp.core.text import STAND_IN, Span
+
+DETERMINERS = frozenset("a an the this that each every its our your their his her my".split())
+FUNCTION_WORDS = DETERMINERS | frozenset(
+    """these those some any all no both such other i we you he she it they them there here who
+    which what when where why how while if unless because since although though so but and or nor
+    then than thus however therefore otherwise also now please not as at by for from in into of on
+    onto to with without within about after before between during under over through up down out
+    off via is are was were be been has have had do does did can cannot could may might must shall
+    should will would once""".split()
+)
+
+_WORD = rf"[A-Za-z\d]+|{STAND_IN}"
+_LAST, _FIRST = re.compile(rf"({_WORD}) ?$"), re.compile(rf" ?({_WORD})")
+_LONGEST = 40  # characters
+_QUOTATION = re.compile(
+    r"""“[^“”]*”|"[^"]*"|「[^「」]*」|《[^《》]*》|(?<!\w)['‘][^'‘’]*['’](?!\w)"""
+)
+
+
+def word_before(text: str) -> str:
+    """Returns the word or the stand-in that ends the text, or "" if a mark does."""
+    return found[1] if (found := _LAST.search(text[-_LONGEST:])) else ""
+
+
+def word_after(text: str) -> str:
+    """Returns the word or the stand-in that starts the text, or "" if a mark does."""
+    return found[1] if (found := _FIRST.match(text)) else ""
+
+
+def is_quoted(text: str, index: int) -> bool:
+    return any(x.start() < index < x.end() - 1 for x in _QUOTATION.finditer(text))
+
+
+@cache
+def listed(name: str) -> list[str]:
+    """Returns the entries of a file in `lists/`. Spaces part them, and `#` starts a comment."""
+    text = (Path(__file__).with_name("lists") / f"{name}.txt").read_text("utf-8")
+    return re.sub("#.*", "", text).split()
+
+
+def cuts_a_word(sentence: str, span: Span) -> bool:
+    """Whether a Chinese word lies partly inside the span, as 国内 does for 内存 in 国内存在.
+
+    One that holds all of it, as 内存条 does, is a compound of it.
+    """
+    import rjieba  # It takes 30 MB, and few documents get this far.
+
+    ends = [0, *accumulate(map(len, rjieba.cut(sentence, False)))]
+    is_divided = any(span.start < end < span.end for end in ends)
+    return is_divided and not (span.start in ends and span.end in ends)
