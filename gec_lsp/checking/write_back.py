@@ -100,20 +100,22 @@ def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> st
 
 def written(source: str, sentence: Passage, span: Span, fixes: Fixes) -> Fixes:
     """The fixes of a verbatim span, up to one that would harm markup, or a link to it."""
-    start, end = sentence.source_span(span)
-    old = source[start:end]
 
-    def is_harmless(fix: str) -> bool:
-        # An apostrophe against the quotes that close a docstring would close it too soon.
-        closes = fix.endswith("'") and source.startswith("'", end) and not old.endswith("'")
-        return (
-            not (closes or any(fix.count(x) > old.count(x) for x in sentence.quotes))
-            and all(guard(source, Span(start, end), fix) for guard in sentence.guards)
-            and (bool(fix) or not _is_enclosed(source, sentence, span))
+    def may_stand(fix: str) -> bool:
+        return is_harmless(source, sentence, sentence.source_span(span), fix) and (
+            bool(fix) or not _is_enclosed(source, sentence, span)
         )
 
-    return tuple(
-        takewhile(is_harmless, (_in_writers_form(source, sentence, span, x) for x in fixes))
+    return tuple(takewhile(may_stand, (_in_writers_form(source, sentence, span, x) for x in fixes)))
+
+
+def is_harmless(source: str, sentence: Passage, span: Span, fix: str) -> bool:
+    """Returns whether it may replace a span of the source, by the sentence's quotes and guards."""
+    old = span.of(source)
+    # An apostrophe against the quotes that close a docstring would close it too soon.
+    closes = fix.endswith("'") and source.startswith("'", span.end) and not old.endswith("'")
+    return not (closes or any(fix.count(x) > old.count(x) for x in sentence.quotes)) and all(
+        guard(source, span, fix) for guard in sentence.guards
     )
 
 

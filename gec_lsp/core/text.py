@@ -1,7 +1,7 @@
 """Spans of text and the line index. Every offset counts code points."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -34,6 +34,19 @@ def replace(text: str, changes: Iterable[tuple[Span, str]]) -> str:
         pieces += [text[done : span.start], replacement]
         done = span.end
     return "".join([*pieces, text[done:]])
+
+
+class Change(NamedTuple):
+    span: Span
+    text: str
+
+
+def difference(old: str, new: str) -> Change:
+    """The one smallest change that makes `new`."""
+    most = min(len(old), len(new))
+    head = bisect_left(range(1, most + 1), True, key=lambda n: old[:n] != new[:n])
+    tail = bisect_left(range(1, most - head + 1), True, key=lambda n: old[-n:] != new[-n:])
+    return Change(Span(head, len(old) - tail), new[head : len(new) - tail])
 
 
 def columns(text: str) -> int:

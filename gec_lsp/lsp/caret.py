@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from gec_lsp.checking.document import Mark
-from gec_lsp.core.text import HAN, Span
-from gec_lsp.lsp.changes import Change
+from gec_lsp.core.text import HAN, Change, Span
 
 _REACH = 80  # characters; longer than any word
 _LETTER = rf"(?:(?!{HAN})[\w'’-])"

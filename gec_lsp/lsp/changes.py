@@ -4,24 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple
 
 from gec_lsp.checking.document import Mark
 from gec_lsp.checking.findings import governor_of, with_governor
-from gec_lsp.core.text import Span
-
-
-class Change(NamedTuple):
-    span: Span
-    text: str
-
-
-def difference(old: str, new: str) -> Change:
-    """The one smallest change that makes `new`."""
-    most = min(len(old), len(new))
-    head = bisect_left(range(1, most + 1), True, key=lambda n: old[:n] != new[:n])
-    tail = bisect_left(range(1, most - head + 1), True, key=lambda n: old[-n:] != new[-n:])
-    return Change(Span(head, len(old) - tail), new[head : len(new) - tail])
+from gec_lsp.core.text import Change, Span
 
 
 def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) -> list[Mark]:

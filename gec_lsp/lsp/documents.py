@@ -6,8 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 
-from gec_lsp.core.text import LineIndex, replace
-from gec_lsp.lsp.changes import Change, difference
+from gec_lsp.core.text import Change, LineIndex, difference, replace
 from gec_lsp.lsp.positions import to_span
 from gec_lsp.prose.formats.code_names import LANGUAGES
 from gec_lsp.prose.formats.jupyter import code_cell

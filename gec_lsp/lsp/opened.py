@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from gec_lsp.checking.document import Mark
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.text import Change
 from gec_lsp.lsp.caret import Caret
-from gec_lsp.lsp.changes import Change
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.states import State

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError, log_fault
+from gec_lsp.core.text import Change
 from gec_lsp.lsp.caret import Caret
-from gec_lsp.lsp.changes import Change, carried
+from gec_lsp.lsp.changes import carried
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.opened import Open

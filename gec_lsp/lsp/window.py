@@ -6,8 +6,7 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from gec_lsp.checking.terms import Terms
-from gec_lsp.core.text import Span
-from gec_lsp.lsp.changes import difference
+from gec_lsp.core.text import Span, difference
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.options import NO_OPTIONS, Options
 

@@ -61,6 +61,8 @@ def test_a_repository_with_a_backlog_is_adopted():
         assert "    9 | These files [-contains-]{+contain+} the settings." in terminal.text
         assert (terminal.colour_of("[-contains"), terminal.colour_of("{+")) == ("red", "green")
         terminal.send("y")
+        terminal.wait_for_key("No finding is left.")
+        terminal.send("q")
         assert terminal.finish() == 0
         assert terminal.text.endswith("1 fixed.")
         if os.environ.get("UPDATE_PICTURES"):
@@ -74,8 +76,8 @@ def test_stopping_a_review_keeps_what_was_typed(stop):
     with Terminal([COMMAND, "review"]) as terminal:
         terminal.wait_for_key("README.md:3:8")
         terminal.send("e")
-        terminal.wait_for("Replace ‘an’ with")
-        terminal.send("ours\x7f\r")
+        terminal.wait_for("go back): She is an teacher.")
+        terminal.send("\x7f" * len("an teacher.") + "our teacher.\r")
         terminal.wait_for_key("docs/guide.md:4")
         terminal.send("\x03") if stop == "Ctrl-C" else terminal.process.kill(signal.SIGTERM)
         assert terminal.finish() == (130 if stop == "Ctrl-C" else -signal.SIGTERM)

@@ -76,9 +76,6 @@ def test_a_writers_session(checker, vsix, tmp_path):
         vscode.grammar(page, "Fix Sentence")
         expect(text).to_contain_text("tests were")
         expect(squiggles).to_have_count(2)
-        vscode.grammar(page, "Fix Document")
-        expect(text).to_contain_text(re.compile(r"files\sare|file\sis"))
-        expect(text).to_contain_text(re.compile(r"pages\swere|page\swas"))
 
         vscode.write_settings(tmp_path / "home", {"gec-lsp.worker_command": ["./missing"]})
         expect(vscode.status(page)).to_have_attribute("aria-label", re.compile("^error.*missing"))
@@ -101,13 +98,21 @@ def test_a_writers_session(checker, vsix, tmp_path):
 
 
 def test_staying_in_control(vsix, tmp_path):
+    entry = {"words": "The kids [is] old", "code": "R:VERB:SVA", "fingerprint": ""}
+    cells = [
+        {"cell_type": "markdown", "metadata": {}, "source": f"The kids is {x}."}
+        for x in ("first", "second")
+    ]
     files = {
         "a.md": "We saw teh dog.\n",
         "b.md": "The kids is here.\n\nThe kids is there.\n",
+        "c.md": "The kids is old.\n\nWe saw teh dog. It is a big mistake.\n",
+        "d.ipynb": json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}),
+        "old.json": json.dumps({"format": 1, "files": {"c.md": [entry]}}),
         "old.md": "The kids is here.\n",
         "table.csv": "a,b\n",
         "zh.md": "这是我的帐号。\n",
-        "gec-lsp.toml": 'exclude = ["old.md"]\nlanguages = ["en"]\n',
+        "gec-lsp.toml": 'exclude = ["old.md"]\nlanguages = ["en"]\nbaseline = "old.json"\n',
     }
     project, home = write(tmp_path / "project", files), tmp_path / "home"
     subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
@@ -144,6 +149,13 @@ def test_staying_in_control(vsix, tmp_path):
         vscode.notice(page, "switched off spelling").get_by_role("button", name="Undo").click()
         expect(squiggles).to_have_count(1)
         assert (project / "gec-lsp.toml").read_text() == files["gec-lsp.toml"]
+        vscode.choose_action(page, "Switch off spelling for this project")
+        expect(squiggles).to_have_count(0)
+        status.click()
+        rows.filter(has_text="Switch a Kind On Again").click()
+        rows.filter(has_text="spelling").click()
+        page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
+        expect(squiggles).to_have_count(1)
         vscode.choose_action(page, "Ignore this finding")
         expect(squiggles).to_have_count(0)
         status.click()
@@ -160,8 +172,36 @@ def test_staying_in_control(vsix, tmp_path):
         page.keyboard.press("ControlOrMeta+End")
         page.keyboard.insert_text("\nThe kids is here. We went to the park")
         expect(status).to_have_text("gec-lsp: 1 finding")
-        page.keyboard.press("ControlOrMeta+s")
+        page.keyboard.press("ControlOrMeta+Home")
         expect(status).to_have_text("gec-lsp: 2 findings")
+
+        # The baseline's finding is a hint that stays. The unsafe fix waits for its tick.
+        vscode.open_file(page, "c.md")
+        expect(status).to_have_text("gec-lsp: 2 findings")
+        expect(status).to_have_attribute("aria-label", re.compile("besides 1 in the baseline"))
+        expect(page.locator(".cdr.squiggly-hint")).to_have_count(1)
+        preview = page.locator(".bulk-edit-panel")
+        for ticks, left in (False, "1 finding"), (True, "clean"):
+            vscode.grammar(page, "Fix Document")
+            box = preview.locator(".monaco-list-row", has_text="grave").get_by_role("checkbox")
+            expect(box).not_to_be_checked()
+            box.set_checked(ticks)
+            preview.get_by_role("button", name="Apply").click()
+            expect(preview).to_be_hidden()
+            vscode.open_file(page, "c.md")
+            expect(status).to_have_text(f"gec-lsp: {left}")
+        expect(text).to_have_text("The kids is old.We saw the dog. It is a grave mistake.")
+
+        page.get_by_role("treeitem", name="d.ipynb").dblclick()
+        expect(status).to_have_text("gec-lsp: 2 findings")
+        page.keyboard.press("Enter")
+        expect(page.locator(".notebook-editor .monaco-editor.focused")).to_contain_text("first")
+        page.keyboard.press("Escape")
+        page.keyboard.press("ArrowDown")
+        vscode.grammar(page, "Fix Sentence")
+        expect(status).to_have_text("gec-lsp: 1 finding")
+        page.keyboard.press("ControlOrMeta+s")
+        until(lambda: "The kids are second." in (project / "d.ipynb").read_text())
 
         vscode.open_file(page, "b.md")
         page.keyboard.press("Control+Shift+g")
@@ -170,6 +210,10 @@ def test_staying_in_control(vsix, tmp_path):
         page.keyboard.insert_text("The kids is late.\n")
         vscode.grammar(page, "Fix Document")
         expect(message).to_contain_text("kids are")
+        page.keyboard.insert_text("We saw teh dog.\n")
+        status.click()
+        rows.filter(has_text="Fix Document").click()
+        expect(message).to_contain_text("the dog")
         expect(text).not_to_contain_text("kids are")
         vscode.grammar(page, "Show Log")
         page.locator(".output-view .view-lines").click()

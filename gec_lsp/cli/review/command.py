@@ -16,7 +16,7 @@ from gec_lsp.cli.file_checker import FileChecker
 from gec_lsp.cli.inputs import STDIN
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.reports import printable
-from gec_lsp.cli.review import screen
+from gec_lsp.cli.review import rewording, screen
 from gec_lsp.cli.review.session import Question, Session
 from gec_lsp.cli.targets import find_targets
 from gec_lsp.config.dictionary import words_to_add
@@ -63,7 +63,7 @@ def review(
             sys.exit(output.finish())
         session = Session(targets.files, file_checker, output, encoding)
         try:
-            while (question := session.question()) and _ask(session, question, console):
+            while _go_on(session, console):
                 console.print()
         finally:
             deeds = ", ".join(f"{n:,} {x}" for x, n in Counter(session.place.deeds).items())
@@ -75,6 +75,23 @@ def review(
 
 def _is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _go_on(session: Session, console: Console) -> bool:
+    """Asks for one decision, and returns whether to go on. After the last, that can be undone."""
+    if question := session.question():
+        return _ask(session, question, console)
+    if not session.place.deeds:
+        return False
+    console.print("No finding is left.", screen.keys({"u": "undo", "q": "quit"}), sep="\n")
+    if _key() != "u":
+        return False
+    try:
+        session.undo()
+        console.print(Text("Undone.", "dim"))
+    except CheckError as error:
+        session.output.fail(f"not done: {error}")
+    return True
 
 
 def _ask(session: Session, question: Question, console: Console) -> bool:
@@ -96,15 +113,19 @@ def _ask(session: Session, question: Question, console: Console) -> bool:
 
     try:
         if key in choices:
-            session.fix(question, choices[key])
+            session.fix(question, [(question.span, choices[key])])
             say("Accepted.")
         elif key == "a":
             session.fix_all_alike(question)
-            say(f"Accepted, as the rest of {finding.code} will be.")
+            say(f"Accepted, as the other {'safe ' * finding.safe}fixes of {finding.code} will be.")
         elif key == "e":
-            old = " ".join(question.span.of(question.source.text).split())
-            if text := _line(f"Replace ‘{old}’ with (nothing to go back): "):
-                session.fix_as_typed(question, text)
+            text, sentence = question.source.text, question.sentence
+            old = printable(rewording.shown(text, sentence))
+            if (new := _line("The sentence (unchanged to go back): ", old).strip()) not in (
+                "",
+                old,
+            ):
+                session.fix(question, rewording.reworded(text, sentence, new))
         elif key == "w":
             word = words[0]
             if is_unspaced(finding.code):  # Only the writer knows where the word ends.
@@ -131,9 +152,11 @@ def _key() -> str:
         return "q"
 
 
-def _line(prompt: str) -> str:
+def _line(prompt: str, given: str = "") -> str:
     with suppress(ImportError):  # Windows has none, but its console edits lines itself.
-        import readline  # noqa: F401 (it lets `input` move over words and wide characters)
+        import readline  # It lets `input` start with a text, and move over wide characters.
+
+        readline.set_startup_hook(lambda: readline.insert_text(given))
     try:
         return printable(input(printable(prompt)))
     except EOFError:

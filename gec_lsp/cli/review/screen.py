@@ -11,18 +11,20 @@ from gec_lsp.cli.reports import printable
 from gec_lsp.cli.review.session import Question
 from gec_lsp.core.codes import kind_of
 from gec_lsp.core.text import HAN, LINE_END
+from gec_lsp.prose.sentences import LONGEST
 
-_REACH = 160  # Of a long line, so many characters are shown on each side.
+# The lines around a finding are shown if they have no more characters than this. Else its sentence.
+_ROOM = 240
 _PIECE = re.compile(rf"(?:(?!{HAN})[\w'’])+|.", re.DOTALL)
 
 HELP = """\
 y    accept the first fix
 1-9  accept the fix of that number
-e    type what should replace the marked words
+e    edit the sentence
 n    skip it for now
 i    ignore this finding from now on
 w    add the word to the dictionary
-a    accept this fix, and the first fix of each later finding with this code
+a    accept this fix, and each later one of its code: if it is safe, only the safe ones
 u    undo the last decision
 q    quit: what was accepted is saved already"""
 
@@ -30,7 +32,9 @@ q    quit: what was accepted is saved already"""
 def shown(question: Question) -> Iterator[Text]:
     finding, checked = question.finding, question.checked
     kind = kind_of(finding.code)
-    names = ", ".join(filter(None, (checked.cell(finding), kind and kind.name, finding.code)))
+    unsafe = "unsafe fix" * (bool(finding.replacements) and not finding.safe)
+    labels = checked.cell(finding), kind and kind.name, finding.code, unsafe
+    names = ", ".join(filter(None, labels))
     about = f"  {names}  ({len(checked.findings):,} left in this file)"
     yield Text.assemble((printable(checked.where(finding)), "bold"), (printable(about), "dim"))
     yield Text(printable(finding.message))
@@ -39,7 +43,7 @@ def shown(question: Question) -> Iterator[Text]:
         choices = (f"‘{printable(x)}’" if x else "delete it" for x in finding.replacements[:9])
         yield keys({str(number): choice for number, choice in enumerate(choices, 1)})
     elif not finding.replacements:
-        yield Text("There is no safe fix.", "dim")
+        yield Text("There is no fix to offer.", "dim")
 
 
 def keys(labels: Mapping[str, str]) -> Text:
@@ -52,10 +56,14 @@ def _in_context(question: Question) -> Iterator[Text]:
     first = max(0, lines.locate(span.start)[0] - 1)
     start, end = lines.line(first).start, lines.line(lines.locate(span.end)[0] + 1).end
     before, after = lines.text[start : span.start], lines.text[span.end : end]
-    if len(before) > _REACH:
-        first, before = lines.locate(span.start - _REACH)[0], "..." + before[-_REACH:]
-    if len(after) > _REACH:
-        after = after[:_REACH] + "..."
+    if end - start > _ROOM:
+        sentence = question.sentence
+        start = max(sentence.starts[0], span.start - LONGEST)
+        end = min(sentence.ends[-1], span.end + LONGEST)
+        first, column = lines.locate(start)
+        goes_on = end < lines.line(lines.locate(end)[0]).end
+        before = "..." * bool(column) + lines.text[start : span.start]
+        after = lines.text[span.end : end] + "..." * goes_on
     old, fixes = span.of(lines.text), question.finding.replacements
     marked = _word_diff(old, fixes[0]) if fixes else [(f"[{old}]", "bold yellow")]
     parts = [(before, ""), *marked, (after, "")]

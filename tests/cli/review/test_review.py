@@ -7,6 +7,7 @@ import click
 import pytest
 
 from gec_lsp.cli.review import command
+from gec_lsp.cli.review.session import Session
 from gec_lsp.worker.client import Worker
 from tests.support import fake_model
 from tests.support.command_line import commit, git, write
@@ -16,16 +17,26 @@ TEXT = "The kids is at teh park.\n\nSee teh lake.\n"
 
 @pytest.fixture
 def review(gec, monkeypatch):
-    """A key may also be an exception to raise, or something to do first. It must use them all."""
+    """A key may also be an exception to raise, or something to do first. It must use them all.
+
+    Once no finding is left, it quits, unless it has more keys.
+    """
     monkeypatch.setattr(Worker, "correct", fake_model.correct)
     monkeypatch.setattr(command, "_is_interactive", lambda: True)
     write("gec-lsp.toml", "")
+    ask = Session.question
 
     def run(keys, *arguments, typed=""):
-        waiting = list(keys)
+        waiting, is_over = list(keys), []
+
+        def question(session):
+            is_over[:] = [] if (found := ask(session)) else [True]
+            return found
+
+        monkeypatch.setattr(Session, "question", question)
 
         def getchar():
-            key = waiting.pop(0)
+            key = waiting.pop(0) if waiting else is_over.pop() and "q"
             if isinstance(key, BaseException):
                 raise key
             return key if isinstance(key, str) else key() and getchar()
@@ -47,6 +58,7 @@ def review(gec, monkeypatch):
         (["y", EOFError()], "are at teh", "teh", "1 fixed."),
         ("q", "is at teh", "teh", "Nothing was changed."),
         ("na", "is at the", "the", "1 skipped, 2 fixed."),
+        ("yyyu2", "are at the", "ten", "3 fixed."),
         ("yyuuunyn", "is at the", "teh", "2 skipped, 1 fixed."),
         (["w", "2", "\r", "\x1b[A", "?", "Y", "q"], "are at teh", "teh", "1 fixed."),
     ],
@@ -78,7 +90,7 @@ def test_it_shows_a_word_diff_in_its_context(review):
         "a.md:8:8  word-order, zh/disorder  (1 left in this file)\n"
         "Wrong.\n"
         "    8 | 我买了一书。这[很不]好。\n"
-        "There is no safe fix.\n"
+        "There is no fix to offer.\n"
         "e edit  n skip  i ignore  u undo  q quit  ? help\n"
         "Skipped.",
     ]
@@ -95,8 +107,71 @@ def test_an_edit_keeps_the_files_form_and_nothing_typed_goes_back(review):
         return text.replace("\n", "\r\n").encode("utf-16")
 
     path = write("a.md", saved(TEXT))
-    review("eenn", typed="\nwere “all”\n")
+    review("eenn", typed="\nThe kids were “all” at teh park.\n")
     assert path.read_bytes() == saved(TEXT.replace(" is ", " were “all” "))
+
+
+GRID = "+----------------+-----+\n| {:14} | One |\n| {:14} | two |\n+----------------+-----+\n"
+MAIL = "From: a@example.org\nContent-Type: text/plain; charset=iso-8859-1\n{}\n{}\n"
+QUOTED = "Content-Transfer-Encoding: quoted-printable\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "typed", "new"),
+    [
+        (
+            "a.md",
+            "> No. **We** saw teh\r\n> [big](a.md)\r\n> `dog` there. Yes.",
+            "**They** met a [big](a.md) `cat` today.",
+            "> No. **They** met a\r\n> [big](a.md)\r\n> `cat` today. Yes.",
+        ),
+        ("a.md", "我的帐号\n在这里。", "你的账号不在这里。", "你的账号不\n在这里。"),
+        (
+            "a.rst",
+            GRID.format("We saw teh", "dog."),
+            "We saw our big dog.",
+            GRID.format("We saw our big", "dog."),
+        ),
+        ("a.rst", GRID.format("We saw teh", "dog."), "We saw teh extraordinarily long dog.", None),
+        (
+            "a.eml",
+            MAIL.format(QUOTED, "We saw teh caf=E9."),
+            "We saw a naïve café.",
+            MAIL.format(QUOTED, "We saw a na=EFve caf=E9."),
+        ),
+        ("a.eml", MAIL.format("", "We saw teh cafe."), "We saw the café.", None),
+        ("a.md", "We saw\nteh dog.", "No.", None),
+    ],
+)
+def test_a_typed_sentence_keeps_its_lines_walls_and_encoding(review, name, old, typed, new):
+    path = write(name, old)
+    errors = review("eq", typed=f"{typed}\n")[2]
+    assert (path.read_bytes().decode(), "not done" in errors) == (new or old, not new)
+
+
+def test_a_long_paragraph_is_cut_to_the_sentence(review):
+    write("a.md", "All is well. " * 20 + "It is a big mistake. " + "So it goes. " * 20)
+    lines = review("q")[1].splitlines()
+    assert "R:ADJ, unsafe fix" in lines[0]
+    assert lines[2] == "    1 | ...It is a [-big-]{+grave+} mistake...."
+
+
+def test_a_mistake_that_a_fix_exposes_is_asked_about(review):
+    path = write("a.md", "See teh lake. She recieve it.")
+    review("nyy")
+    assert path.read_text() == "See teh lake. She receives it."
+
+
+def test_a_file_that_changed_outside_loses_no_finding(review):
+    path = write("a.md", "A long line comes first. See teh lake. The kids is here.")
+    review([lambda: write(path, "The kids is here."), "n", "y"])
+    assert path.read_text() == "The kids are here."
+
+
+def test_to_accept_all_like_a_safe_fix_accepts_no_unsafe_one(review):
+    path = write("a.md", "See teh lake.\n\n# See teh hill\n\nSee teh sea.")
+    review("an")
+    assert path.read_text() == "See the lake.\n\n# See teh hill\n\nSee the sea."
 
 
 def test_all_alike_reaches_later_files_and_one_undo_takes_it_back(review):
@@ -151,10 +226,10 @@ def test_undo_spares_a_file_that_changed_meanwhile(review):
 
 def test_what_fix_would_refuse_is_refused(review):
     data, path = write("a.csv", TEXT), write("b.md", "See teh lake.")
-    status, _, errors = review("en", "--encoding", "ascii", data, path, typed="thé\n")
+    status, _, errors = review("en", "--encoding", "ascii", data, path, typed="See thé lake.\n")
     assert (status, data.read_text(), path.read_text()) == (2, TEXT, "See teh lake.")
     assert "a.csv: its format is unknown" in errors
-    assert "ascii cannot hold ‘thé’" in errors
+    assert "ascii cannot hold ‘hé’" in errors
 
 
 def test_it_follows_the_baseline_and_the_changes(review, gec):
@@ -179,7 +254,7 @@ def test_a_notebook_stays_one(review):
     }
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     path = write("a.ipynb", json.dumps(notebook, indent=1))
-    assert "cell 1" in review("ye", typed='"a\\b"\n')[1]
+    assert "cell 1" in review("ye", typed='See "a\\b" x.\n')[1]
     cell["source"] = ["The kids are here.\n", 'See "a\\b" x.']
     assert path.read_text() == json.dumps(notebook, indent=1)
 

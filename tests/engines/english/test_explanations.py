@@ -13,8 +13,8 @@ from gec_lsp.cli.reports import Checked, as_json
 from gec_lsp.cli.sarif import as_sarif
 from gec_lsp.config.ignored import key_of
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import LineIndex, Span, replace
-from gec_lsp.lsp.changes import Change, carried
+from gec_lsp.core.text import Change, LineIndex, Span, replace
+from gec_lsp.lsp.changes import carried
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.worker.protocol import Reply, receive
 from tests.support import fake_model
