@@ -11,6 +11,7 @@ from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.wording import worded
 
 _SAFE, _UNSAFE = "safe", "unsafe"
+_Edit = types.TextEdit | types.AnnotatedTextEdit
 
 
 def fixable(marks: Sequence[Mark]) -> list[Mark]:
@@ -34,7 +35,7 @@ def fixes(results: Sequence[Result], client: Client, preview: bool = False) -> t
     """
     preview = preview and needs_preview(results)
 
-    def text_edit(mark: Mark, where: types.Range) -> types.TextEdit:
+    def text_edit(mark: Mark, where: types.Range) -> _Edit:
         new, kind = mark.finding.replacements[0], _SAFE if mark.finding.safe else _UNSAFE
         if preview:
             return types.AnnotatedTextEdit(annotation_id=kind, range=where, new_text=new)
@@ -55,10 +56,13 @@ def fixes(results: Sequence[Result], client: Client, preview: bool = False) -> t
 
 
 def workspace_edit(
-    changes: Sequence[tuple[Document, list[types.TextEdit]]], client: Client
+    changes: Sequence[tuple[Document, Sequence[_Edit]]], client: Client
 ) -> types.WorkspaceEdit:
     if not client.versioned_edits:
-        return types.WorkspaceEdit(changes={document.uri: edits for document, edits in changes})
+        plain = {
+            x.uri: [types.TextEdit(y.range, y.new_text) for y in edits] for x, edits in changes
+        }
+        return types.WorkspaceEdit(changes=plain)
     name = types.OptionalVersionedTextDocumentIdentifier
     return types.WorkspaceEdit(
         document_changes=[

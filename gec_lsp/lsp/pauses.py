@@ -60,8 +60,10 @@ def _key(file: str, folders: Sequence[str]) -> str:
 
 def _parsed(text: str) -> dict[str, bool]:
     path = user_folder() / PAUSES
+    if not text.strip():
+        return {}
     try:
-        table = json.loads(text) if text.strip() else {"format": FORMAT, "paused": {}}
+        table = json.loads(text)
         if table["format"] > FORMAT:
             raise CheckError(f"{path} is of a newer format: upgrade gec-lsp")
         return {key: bool(paused) for key, paused in table["paused"].items()}
