@@ -218,8 +218,8 @@ def count(entries: Iterable[Entry]) -> int:
 
 def _prose_of(path: Path) -> str | None:
     """Its words, with a space on each side of each. None if it is there but cannot be read."""
-    format = format_of(path.name) or "plaintext"
     try:
+        format = format_of(path.name, text=lambda: user_files.read(path)) or "plaintext"
         reading = with_project(configure(path), path).reading
         found = sentences(user_files.read(path), format, reading)
     except CheckError:

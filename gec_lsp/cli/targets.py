@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gec_lsp.cli.changes import Changes
-from gec_lsp.cli.inputs import STDIN, BinaryFileError
+from gec_lsp.cli.inputs import STDIN, BinaryFileError, read
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.walking import walk
 from gec_lsp.config.configuration import Configuration
@@ -36,8 +37,9 @@ class Target(NamedTuple):
         return "its format is unknown: give --input-format" if is_unknown else None
 
     def fail(self, error: CheckError, output: Output) -> None:
-        # A suffix of source code may also be a video's (.ts) or a translation's (.mo).
-        is_stray = isinstance(error, BinaryFileError) and self.format in LANGUAGES
+        # A suffix of source code may also be a video's (.ts) or a translation's (.mo), and
+        # gettext's may be PowerPoint's (.pot).
+        is_stray = isinstance(error, BinaryFileError) and self.format in (*LANGUAGES, "gettext")
         if self.is_named or not is_stray:
             output.fail(f"{self.path}: {error}")
 
@@ -72,7 +74,7 @@ def find_targets(
     def wanted(path: Path) -> bool:
         if configuration(str(path)).excluded:
             return False
-        if format_of(path.name) or _is_folder(path):
+        if _format(str(path)) or _is_folder(path):
             return True
         if not path.name.startswith("."):  # Nobody expects .gitignore to be checked.
             unknown.add(path.absolute())
@@ -108,8 +110,19 @@ def find_targets(
     for name in (x for argument in arguments for x in expand(argument)):
         first.setdefault(name if name == STDIN else os.path.realpath(name), name)
     named = set(paths)
-    files = [Target(x, input_format or format_of(x), x in named) for x in first.values()]
+    files = [Target(x, input_format or _format(x), x in named) for x in first.values()]
     return Targets(files, {x for x in unknown if os.path.realpath(x) not in first})
+
+
+def _format(name: str) -> str | None:
+    def text() -> str:
+        """Only its ASCII matters, in whatever encoding. A pipe can be read only once."""
+        with suppress(CheckError):
+            if os.path.isfile(name):  # noqa: PTH113
+                return read(name).replace(b"\0", b"").decode("latin-1")
+        return ""
+
+    return format_of(name, text=text)
 
 
 def _is_folder(path: Path) -> bool:

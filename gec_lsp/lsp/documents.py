@@ -27,7 +27,8 @@ class Document:
     @classmethod
     def opened(cls, item: types.TextDocumentItem, notebook: str | None = None) -> "Document":
         """The text of what is not checked is not kept."""
-        format = format_of("" if notebook else unquote(urlsplit(item.uri).path), item.language_id)
+        name = "" if notebook else unquote(urlsplit(item.uri).path)
+        format = format_of(name, item.language_id, lambda: item.text)
         lines = LineIndex(item.text if format else "")
         return cls(item.uri, item.version, format, lines, notebook or item.uri)
 

@@ -1,5 +1,7 @@
 """What a format writes its passages into as it reads."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.stand_ins import StandIn
@@ -55,6 +57,15 @@ class Draft:
 
     def copy(self, start: int, end: int) -> None:
         self.add(self.source[start:end], start, end)
+
+    def decode(self, text: Span, escape: re.Pattern[str], meaning: Callable[[str], str]) -> None:
+        """Append the inside of a string, in which each escape means one character or none."""
+        done = text.start
+        for match in escape.finditer(self.source, *text):
+            self.copy(done, match.start())
+            self.add(meaning(match[0]), *match.span())
+            done = match.end()
+        self.copy(done, text.end)
 
     def stand_in(
         self, start: int, end: int, printed: str = "", meaning: StandIn | None = None

@@ -45,7 +45,7 @@ MARKDOWN = [
     ("-- -- --\nThis is no table at all.\n\n---", "This is no table at all."),
 ]
 MDX = [
-    ("---\ntitle: a {b\n---\n\n# Hi {#hi}\n\n    Not code.", "Hi|Not code."),
+    ("---\ntitle: a {b\n---\n\n# Hi {#hi}\n\n    Not code.", "a {b|Hi|Not code."),
     ("You can\nimport the file, or\nexport it.", "You can import the file, or export it."),
     ("A <b>big</b>{' '}<Term id='a'>cat</Term> has <N /> legs.", "A big cat has X legs."),
     ("<>\nOne\n</>\n<Card />\nTwo<br />Three", "One|Two|Three"),
@@ -57,7 +57,7 @@ MDX = [
 ]
 ASCIIDOC = [
     ("= Our guide\nAnn Lee <a@b.c>\nv1.0, 2020: A draft\n:toc:\n\nHi.", "Our guide|Hi."),
-    ("---\ntitle: a b\n---\n== One ==\n\nTwo\n~~~\nText.", "One|Two|Text."),
+    ("---\ntitle: a b\n---\n== One ==\n\nTwo\n~~~\nText.", "a b|One|Two|Text."),
     ('A **b**ig, *_very_ good* cat`\'s "`old toy`".', 'A big, very good cat\'s "old toy".'),
     ("Use ``a b``c, C++ or C++, E=mc^2^ and menu:File[Save As].", "Use X, C++ or C++, X and X."),
     ("[[a]]A ((cat))indexterm:[b c] sat.", "A cat sat."),

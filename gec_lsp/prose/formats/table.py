@@ -1,6 +1,8 @@
 """The table of formats. A new one is a module with `passages` or `parts`, and a row here."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
@@ -9,7 +11,7 @@ from typing import NamedTuple
 from gec_lsp.prose.encoded import in_file
 from gec_lsp.prose.formats import code_names
 from gec_lsp.prose.options import NO_OPTIONS, Options
-from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.passage import Part, Passage
 from gec_lsp.prose.sentences import sentences_of
 from gec_lsp.prose.skipping import without_matches
 
@@ -46,11 +48,19 @@ _DOCUMENTS = {
         ".eml",
         has_parts=True,
     ),
+    "gettext": _Document("gettext", "gettext po pot", ".po .pot"),
+    "openapi": _Document("openapi", "openapi", "", has_parts=True),
 }
+# The modules that find prose among the data of a format.
+_METADATA = {
+    **dict.fromkeys(["asciidoc", "html", "markdown", "mdx"], "front_matter"),
+    **dict.fromkeys(["openapi", "yaml"], "openapi"),
+}
+_API = re.compile(r'"(?:openapi"\s*+:\s*+"3\.|swagger"\s*+:\s*+"2\.0")')
 _BY_ID = {x: name for name, row in _DOCUMENTS.items() for x in row.language_ids.split()}
 _BY_SUFFIX = {x: name for name, row in _DOCUMENTS.items() for x in row.suffixes.split()}
 _TAKEN_FOR = {
-    "plaintext": ("gitcommit", "typst", "mdx", "asciidoc", "org", "jupyter", "mail"),
+    "plaintext": ("gitcommit", "typst", "mdx", "asciidoc", "org", "jupyter", "mail", "gettext"),
     "markdown": ("mdx",),
 }
 _COMMIT_FILES = {"COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG", ".gitmessage"}
@@ -72,14 +82,16 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _DROPPED = re.compile("\\A\ufeff|(?<=\r)\n")
 
 
-def format_of(name: str, language_id: str = "") -> str | None:
-    """From the editor's language id, else from the file's name."""
+def format_of(name: str, language_id: str = "", text: Callable[[], str] = str) -> str | None:
+    """From the editor's language id, else from the file's name. Only JSON is told by its `text`."""
     language_id = language_id.lower()
     by_id = _BY_ID.get(language_id) or code_names.by_id(language_id)
     by_name = _by_name(PurePath(name))
     # An editor with no mode for a format calls it plain text. Helix calls MDX Markdown.
     if by_name in _TAKEN_FOR.get(by_id or "", ()):
         return by_name
+    if not (by_id or by_name) and (language_id in ("json", "jsonc") or name.endswith(".json")):
+        return "openapi" if _API.search(text()) else None
     return by_id or by_name
 
 
@@ -95,13 +107,23 @@ def _by_name(path: PurePath) -> str | None:
 
 def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[Passage]:
     """In the order in which they start. A footnote may lie inside the span of another sentence."""
-    if not (row := _DOCUMENTS.get(format)) or not row.has_parts:
-        return _read(source, format, options)
-    parts = import_module(f"{__package__}.{row.module}").parts(source)
-    found = (
+    row, parts = _DOCUMENTS.get(format), list[Part]()
+    if module := _METADATA.get(format):
+        parts = import_module(f"{__package__}.{module}").parts(source, options.skip_patterns)
+    elif row and row.has_parts:
+        parts = import_module(f"{__package__}.{row.module}").parts(source)
+    found = [
         in_file(x, part) for part in parts for x in _read(part.content.text, part.format, options)
-    )
+    ]
+    if not (row and row.has_parts):
+        found += _outside(parts, _read(source, format, options))
     return sorted(found, key=lambda sentence: sentence.starts[0])
+
+
+def _outside(parts: list[Part], found: list[Passage]) -> list[Passage]:
+    """Nothing is read twice, even if a format takes a line of a value for its own prose."""
+    starts, ends = [x.content.starts[0] for x in parts], [x.content.ends[-1] for x in parts]
+    return [x for x in found if bisect_right(ends, x.starts[0]) == bisect_left(starts, x.ends[-1])]
 
 
 def _read(source: str, format: str, options: Options) -> list[Passage]:

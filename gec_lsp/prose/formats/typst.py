@@ -49,6 +49,11 @@ _METHOD = re.compile(r"(?:\.[a-z][\w-]*+(?=\())?")
 _FUNCTION = re.compile(r"[\w-]*\Z")
 _DESCRIPTION = re.compile(r"\b(?:alt|caption):\s*\Z")
 _ESCAPE = re.compile(r"\\(?:u\{\w*\}|.)")
+_ESCAPES = {'\\"': '"', "\\n": " "}
+_TITLE = re.compile(r"(?<![\w-])(?:(?:(?:sub)?title|heading):|heading\((?:\w+: ?\w+, ?)*)\s*\Z")
+_ABSTRACT = re.compile(r"(?<![\w-])abstract:\s*\Z")
+# It may have several lines, unless it is only not closed yet.
+_WHOLE_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"(?=\s*+[,)+])')
 _BRANCH_GOES_ON = re.compile(r"\s*+else\s*+(?=[\[{]|if\b)|[ \t]*+(?=[\[{]|[=!<>]=)")
 # Not the argument of `cite`, which names a work.
 _LABEL = re.compile(r"(?<!\()(?<!, )<([\w:.-]+)>")
@@ -243,11 +248,12 @@ class _Reader:
             function = _FUNCTION.search(before)
             self.open.append(("code", function[0] if function and mark == "(" else ""))
         elif mark[0] == '"':
-            if self.open[-1][1] in _DESCRIBED and _DESCRIPTION.search(before):
-                self.description(Span(start + 1, end - 1))
+            return self.string(start, end, before)
         elif mark == "[":
             self.open.append(("aside", ""))
             self.draft.open_aside(fragment=True)
+            if _TITLE.search(before):
+                self.draft.mark_unsafe()
         elif mark == "]" or (in_statement and mark in ("\n", ";")):
             self.open.pop()
             return match.start() + (mark == ";")
@@ -255,16 +261,19 @@ class _Reader:
             return self.close(end)
         return end
 
-    def description(self, text: Span) -> None:
-        """A string that describes an image, or is its caption."""
-        self.draft.open_aside(fragment=True, quotes='"')
-        done = text.start
-        for escape in _ESCAPE.finditer(self.source, *text):
-            self.draft.copy(done, escape.start())
-            self.draft.add({'\\"': '"', "\\n": " "}.get(escape[0], STAND_IN), *escape.span())
-            done = escape.end()
-        self.draft.copy(done, text.end)
+    def string(self, start: int, end: int, before: str) -> int:
+        """Read it if it is a title, an abstract, or an image's description or caption."""
+        function, is_title = self.open[-1][1], _TITLE.search(before)
+        is_description = function in _DESCRIBED and _DESCRIPTION.search(before)
+        is_prose = function != "where" and (is_title or is_description or _ABSTRACT.search(before))
+        if not is_prose or not (string := _WHOLE_STRING.match(self.source, start)):
+            return end
+        self.draft.open_aside(fragment=True, quotes='"\\')
+        if is_title:
+            self.draft.mark_unsafe()
+        self.draft.decode(Span(*string.span(1)), _ESCAPE, lambda x: _ESCAPES.get(x, STAND_IN))
         self.draft.close_aside()
+        return string.end()
 
 
 def passages(source: str) -> list[Passage]:
