@@ -96,7 +96,7 @@ def _phrase(side: Parsed, head: int, coordinated: bool) -> tuple[range, Number |
     word, parse, own = word_at(side, head), side.parse, range(head, head + 1)
     if others := side.dependents(head, "conj"):
         both = range(_opening(side, head), others[-1] + 1)
-        joined = [word_at(side, x) for x in side.dependents(others[-1], "cc")] == ["and"]
+        joined = [word_at(side, x) for x in side.dependents(others[-1], "cc")] in (["and"], ["et"])
         sure = coordinated and joined and 1 < len(both) <= _LONGEST_SUBJECT
         return both, "plural" if sure else None
     wholes = [x for x in side.dependents(head, "nmod") if _case(side, x) == ["of"]]
