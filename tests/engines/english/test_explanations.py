@@ -42,6 +42,9 @@ EXPLAINED = {
     "Tom/NNP/nsubj/ill and/CC/cc/I I/PRP/conj/Tom [was>were]/VBD/cop/ill ill/JJ": (
         "‘was’ should agree with its subject, ‘Tom and I’: use ‘were’."
     ),
+    "Ito/NNP/nsubj/ill et/CC/cc/al al/NNP/conj/Ito [was>were]/VBD/cop/ill ill/JJ": (
+        "‘was’ should agree with its subject, ‘Ito et al’: use ‘were’."
+    ),
     "She/PRP/nsubj/sings sings/VBZ and [dance/VBP>dances/VBZ]/conj/sings": (
         "‘dance’ should agree with its subject, ‘She’: use ‘dances’."
     ),
