@@ -111,8 +111,24 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         if governor.start < governor.end and not governor.overlaps(taken[index]):
             finding = _governed(source, sentence, finding, governor)
         findings.append((edit, finding))
-    findings.sort(key=lambda pair: pair[1].start)
+    findings = list(_together(source, sentence, sorted(findings, key=lambda x: x[1].start)))
     return _within_walls(source, sentence, findings) if sentence.walled else findings
+
+
+def _together(
+    source: str, sentence: Passage, findings: list[tuple[Edit, Finding]]
+) -> Iterator[tuple[Edit, Finding]]:
+    """It yields the findings, less a fix that harms only once the words before it are deleted."""
+    gone = Span(-1, -1)
+    for edit, finding in findings:
+        follows = finding.start == gone.end
+        span = Span(gone.start if follows else finding.start, finding.end)
+        for fix in finding.replacements[:1]:
+            if follows and not all(guard(source, span, fix) for guard in sentence.guards):
+                finding = replace(finding, replacements=(), safe=False)
+            elif not fix:
+                gone = span
+        yield edit, finding
 
 
 def _in_file(source: str, part: Part, finding: Finding) -> Finding:

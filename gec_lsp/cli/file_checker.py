@@ -25,6 +25,7 @@ from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.core.text import replace as replace_text
 from gec_lsp.prose.formats.jupyter import cell_starts
 from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.unread import unread
 
 
 class Model(NamedTuple):
@@ -84,6 +85,11 @@ class FileChecker:
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where
         self._output.warn_once(f"{place(x.finding)}: {x.finding.message}" for x in check.warnings)
+        self._output.unread[source.path] = [
+            (cause, f"{source.path}:{lines.locate(span.start)[0] + 1}")
+            for span, cause in unread(source.text, format, check.options, check.outline)
+            if touched(span)
+        ]
         self._finish(check, configuration, report)
         # If a mistake has been copied, its entry in the baseline goes to the one that was there.
         marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))

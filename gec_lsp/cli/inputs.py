@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE
 from gec_lsp.core.errors import CheckError
+from gec_lsp.prose.formats.table import format_of
 
 STDIN = "-"
 _BOM = "\ufeff"
@@ -45,7 +47,7 @@ def read(path: str) -> bytes:
 def decode(path: str, data: bytes, encoding: str | None = None) -> Source:
     if len(data) > LARGEST:
         raise CheckError(TOO_LARGE)
-    codec = _exact(encoding or _unicode_encoding(data), data)
+    codec = _exact(encoding or _declared(path, data) or _unicode_encoding(data), data)
     try:
         text = data.decode(codec)
     except UnicodeError as error:
@@ -53,6 +55,19 @@ def decode(path: str, data: bytes, encoding: str | None = None) -> Source:
     if "\0" in text:
         raise _binary()
     return Source(path, data, text.removeprefix(_BOM), codec, text.startswith(_BOM))
+
+
+def _declared(path: str, data: bytes) -> str | None:
+    """It returns the character set that a mail names, if the mail is in that and not in UTF-8."""
+    if format_of(path) != "mail":
+        return None
+    from gec_lsp.prose.formats.mime import declared_charsets  # Formats load when first needed.
+
+    for codec in ("utf-8", *declared_charsets(data.decode("latin-1"))):
+        with suppress(UnicodeError):
+            data.decode(codec)
+            return codec
+    return None
 
 
 def _unicode_encoding(data: bytes) -> str:

@@ -2,8 +2,10 @@
 
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
 import click
 
@@ -18,9 +20,11 @@ from gec_lsp.cli.reports import (
 )
 from gec_lsp.cli.sarif import as_sarif, within_limit
 from gec_lsp.core.codes import SKIPPED
+from gec_lsp.core.text import counted
 
 FINDINGS, COULD_NOT_CHECK = 1, 2
 STYLES = ("text", "json", "github", "sarif")
+_PLACES_NAMED = 3
 
 
 @dataclass
@@ -33,6 +37,8 @@ class Output:
     _files: list[Checked] = field(default_factory=list)
     _problems: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
+    # For each file, the cause and the place of what could not be read in it.
+    unread: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
     def note(self, line: str, level: str = "notice") -> None:
         if self.style == "github":  # The runner looks for commands on this stream too.
@@ -83,4 +89,10 @@ class Output:
         if self.statistics:
             table = "\n".join(as_statistics(self._files))
             click.echo(table, err=self.aside or self.style != "text")
+        places = defaultdict(list)
+        for cause, place in chain(*self.unread.values()):
+            places[cause].append(place)
+        for cause, found in places.items():
+            named = ", ".join(found[:_PLACES_NAMED]) + ", ..." * (len(found) > _PLACES_NAMED)
+            self.note(f"left out {counted(len(found), 'passage')} {cause}: {named}", "warning")
         return COULD_NOT_CHECK if self._failures else FINDINGS * bool(self._files and not exit_zero)

@@ -14,9 +14,9 @@ from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.prose.passage import Passage, Silence
 
 SWITCH = re.compile(
-    r"""\bgec:\ *(?P<verb>on\b|off\b|ignore(?:-next)?(?:-line)?(?!-?\w))
+    r"""\bgec:\ *(?P<verb>on|off|ignore(?:-next)?(?:-line)?)(?!-?\w)
     (?:\[(?P<selectors>[^][\n]{1,1000})\])?""",
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
 _SELECTOR = re.compile(r"[^\s,，、]+")
 _WORD_FOLLOWS = re.compile(r"[^\w\n]{0,80}\w")
@@ -31,7 +31,11 @@ class Directive(NamedTuple):
 
     @classmethod
     def of(cls, switch: re.Match[str], comment: Span) -> "Directive":
-        return cls(switch["verb"], tuple(x[0] for x in selectors_in(switch)), comment)
+        return cls(verb_of(switch), tuple(x[0] for x in selectors_in(switch)), comment)
+
+
+def verb_of(switch: re.Match[str]) -> str:
+    return switch["verb"].lower()
 
 
 def selectors_in(switch: re.Match[str]) -> Iterator[re.Match[str]]:
@@ -40,7 +44,7 @@ def selectors_in(switch: re.Match[str]) -> Iterator[re.Match[str]]:
 
 def is_bare(switch: re.Match[str]) -> bool:
     """Whether it is `on` or `off` for everything. No other directive interrupts a sentence."""
-    return switch["verb"] in ("on", "off") and not any(selectors_in(switch))
+    return verb_of(switch) in ("on", "off") and not any(selectors_in(switch))
 
 
 def silenced(source: str, passages: list[Passage], directives: list[Directive]) -> list[Passage]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import STAND_IN, Span, columns
-from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced
+from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced, verb_of
 from gec_lsp.prose.passage import Guard, Passage
 
 
@@ -138,7 +138,7 @@ class Draft:
         for switch in SWITCH.finditer(text):
             self._directives.append(Directive.of(switch, Span(start, start + len(text))))
             if is_bare(switch):
-                on = switch["verb"] == "on"
+                on = verb_of(switch) == "on"
         if on != self._on:
             self._on = on
             self.end(fragment=True)

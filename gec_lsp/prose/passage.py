@@ -21,12 +21,19 @@ class Silence:
     selectors: tuple[str, ...]
     off: bool
     earlier: "Silence | None" = field(repr=False)
+    # The answers so far, or each finding would ask every directive above it.
+    known: dict[str, bool] = field(default_factory=dict, repr=False)
 
     def covers(self, code: str) -> bool:
         silence: Silence | None = self
-        while silence and not covered(silence.selectors, code):
+        asked = []
+        while silence and code not in silence.known and not covered(silence.selectors, code):
+            asked.append(silence)
             silence = silence.earlier
-        return bool(silence and silence.off)
+        off = bool(silence and silence.known.get(code, silence.off))
+        for each in asked:
+            each.known[code] = off
+        return off
 
 
 class Part(NamedTuple):

@@ -73,6 +73,26 @@ def test_a_folder_check_ends_by_saying_what_it_left_out(gec):
     assert gec("check", "d", "d/b.PNG") == (0, "", "")
 
 
+def test_a_run_ends_by_counting_the_prose_that_it_could_not_read(gec):
+    write("a.md", f"{RIGHT}\nЭто не английский.\n\n<!-- a\n\nIt is never read.")
+    write("b.eml", "To: a@b\n\n-----BEGIN PGP MESSAGE-----\nabc")
+    write("c.md", "```\nIt is only code.\n```")
+    write("d.md", "<!-- gec: off -->\nIt is left out.")
+    assert gec("check")[2].splitlines() == [
+        "gec-lsp: left out 1 passage in another script: a.md:3",
+        "gec-lsp: left out 1 passage after markup that is never closed: a.md:7",
+        "gec-lsp: left out 1 passage encrypted or in an unknown encoding: b.eml:2",
+    ]
+
+
+@pytest.mark.parametrize(("charset", "text"), [("gb2312", "一个书"), ("iso-8859-1", "É cafe")])
+def test_a_mail_is_read_in_the_character_set_that_it_declares(gec, charset, text):
+    mail = f"Content-Type: text/plain; charset={charset}\n\n{text}\n"
+    path = write("a.eml", mail.encode(charset))
+    gec("check", "--fix", path)
+    assert path.read_text(charset) == mail.replace("个", "本").replace("cafe", "café")
+
+
 def test_what_is_named_is_checked_though_git_ignores_it(checked):
     write(".gitignore", "build/\n")
     write("build/deep/a.md")

@@ -8,6 +8,7 @@ import pytest
 from gec_lsp.core import patterns
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose import passage
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.options import Options
 from tests.support.common import random_text
@@ -70,6 +71,8 @@ def test_every_format_obeys(format, prose, comment, end, directive, article, spe
         ("markdown", "One `<!-- gec: ignore -->`.\n\nTwo.\n\n<!-- gec: ignore -->", "One Two"),
         ("markdown", "One <!-- gec: off[articles] --> Two <!-- gec: on --> Three", "One Three"),
         ("markdown", "One <!-- gec: off spelling is odd here --> Two", "One"),
+        ("markdown", "One <!-- gec: off-by-one --> Two <!--gec: off--> Three", "One Two"),
+        ("markdown", "One <!-- gec: off --> Two <!-- GEC: ON --> Three", "One Three"),
         ("markdown", "One <!-- gec: off [see the note] --> Two", "One"),
         ("latex", "One and % gec: ignore because it is quoted\nTwo and\nThree.", "Two Three"),
         ("latex", "One\\footnote{Two.} and % gec: ignore\nThree.", "Three"),
@@ -121,6 +124,13 @@ def test_a_directive_for_a_line_or_a_code_leaves_the_sentence_whole(format, sour
 )
 def test_skip_patterns(pattern, source, expected):
     assert texts(source, skip_patterns=(pattern,)) == expected
+
+
+def test_a_finding_does_not_ask_every_directive_above_it(monkeypatch):
+    asked = []
+    monkeypatch.setattr(passage, "covered", lambda *question: asked.append(question))
+    assert heard("% gec: off[a]\nOne.\n\n% gec: on[a]\n" * 100, "latex").count("One") == 100
+    assert len(asked) <= 200
 
 
 def test_many_slow_searches_are_refused(monkeypatch):

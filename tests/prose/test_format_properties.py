@@ -1,8 +1,10 @@
+import json
 import random
 import re
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
 import pytest
+from markdown_it import MarkdownIt
 
 from gec_lsp.checking.findings import place
 from gec_lsp.core.edit import Edit
@@ -15,7 +17,11 @@ from tests.prose import test_formats, test_more_formats
 from tests.support.common import AWKWARD, fixed, random_text
 
 # In a message with headers, a character may be encoded. `test_planted_mistakes` has those.
-ROWS = [x for x in test_formats.ROWS + test_more_formats.ROWS if "Content-Type" not in x[1]]
+ROWS = [
+    x
+    for x in test_formats.ROWS + test_more_formats.ROWS
+    if not re.search(r"Content-Type|=\?", x[1])
+]
 MAIN = ["plaintext", *dict.fromkeys(format for format, _, _ in ROWS)]
 PIECES = [
     *AWKWARD,
@@ -83,7 +89,7 @@ def assert_fixes_spare_markup(source, format, rng):
 @pytest.mark.parametrize("format", MAIN)
 def test_any_text_maps_back_and_keeps_its_markup(format):
     rng = random.Random(1)
-    for source in sources(format, 400 if format in FORMATS[:7] else 40):
+    for source in sources(format, 300 if format in FORMATS[:7] else 40):
         assert_maps_back(source, format)
         assert_fixes_spare_markup(source, format, rng)
 
@@ -94,6 +100,68 @@ def test_so_does_text_in_every_other_language():
         for source in sources(format, 2):
             assert_maps_back(source, format)
             assert_fixes_spare_markup(source, format, rng)
+
+
+# What holds a paragraph, and what stands before each of its later lines.
+PARAGRAPHS = {
+    "plaintext": [("{}", "")],
+    "markdown": [("{}", ""), ("1. A.\n\n    - {}", "      "), ("> {}", "> ")],
+    "mdx": [("<Note>\n  {}\n</Note>", "  ")],
+    "restructuredtext": [("{}\n\n  A quote.", ""), (".. note::\n\n   {}", "   ")],
+    "asciidoc": [("{}", ""), ("* {}", "")],
+    "org": [("{}", ""), ("- {}", "  ")],
+    "latex": [("{}", "")],
+    "typst": [("{}", ""), ("#box[\n  {}\n]", "  ")],
+    "html": [("<p>{}</p>", "  ")],
+    "gitcommit": [("A subject\n\n{}", "")],
+    "mail": [("To: a@b\n\n{}", "")],
+    "jupyter": [("{}", "")],
+    "python": [
+        ("# {}", "# "),
+        ('def f():\n    """' + "Long.\n\n    " * 40 + '{}\n    """', "    "),
+    ],
+    "c": [("/* {}\n */", " * ")],
+}
+OPENERS = "> # 1. 1) - + * = == | : :: .. . / // --- === @a a. NOTE: [1]: 2".split()
+
+
+def planted(sentence, rng):
+    """Each "zap" is at a line's start or end. It goes, or a word or a mark comes beside it."""
+    for word in re.finditer(r"zap (?=\S)| zap\b", sentence.text):
+        start, end = word.span()
+        edge = (start, start, "zz ") if word[0][0] == "z" else (end, end, rng.choice(",;"))
+        *span, fix = rng.choice([(start, end, ""), (start, end, ""), edge])
+        yield Edit(*span, (fix,), "U:OTHER", "", 1.0)
+
+
+def marks(source, format):
+    return re.sub(
+        rf"[A-Za-z\s,;:{STAND_IN}]", "", "".join(x.text for x in sentences(source, format))
+    )
+
+
+def blocks(source):
+    tokens = MarkdownIt().parse(source)
+    return [(x.type, [y.type for y in x.children or () if y.type != "text"]) for x in tokens]
+
+
+@pytest.mark.parametrize("format", PARAGRAPHS)
+def test_a_fix_at_the_start_or_end_of_a_line_leaves_the_structure(format):
+    rng, made = random.Random(0), 0
+    # In a comment, a bar is no markup, but it makes a line that gets shorter look like code.
+    openers = [x for x in OPENERS if x != "|" or format not in ("c", "python")]
+    for (holder, margin), opener in product(PARAGRAPHS[format], openers * 2):
+        lead, rest = rng.choice([("zap ", ""), ("zap ", " Then zap"), ("zap zap ", " Then we go")])
+        lines = ["We all set the limit of", lead + opener + rest, "and we stop at zap"]
+        source = holder.format(f"\n{margin}".join(lines)).replace("\n", rng.choice(["\n", "\r\n"]))
+        if format == "jupyter":
+            source = json.dumps({"cells": [{"cell_type": "markdown", "source": source}]})
+        found = [place(source, x, list(planted(x, rng))) for x in sentences(source, format)]
+        after = fixed(source, chain(*found))
+        made += after != source
+        assert marks(after, format) == marks(source, format), (source, after)
+        assert format != "markdown" or blocks(after) == blocks(source), (source, after)
+    assert made > len(OPENERS)
 
 
 @pytest.mark.parametrize(

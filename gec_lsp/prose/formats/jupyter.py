@@ -9,6 +9,7 @@ from functools import partial
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import Span
+from gec_lsp.prose.directives import verb_of
 from gec_lsp.prose.encoded import decoded, without
 from gec_lsp.prose.formats import code_names
 from gec_lsp.prose.formats.anchors import is_target, markdown_targets
@@ -39,7 +40,9 @@ _NOT_CODE = re.compile(
 )
 # Each cell is read by itself, so these are what carries `gec: off` into the next one.
 _SWITCH_COMMENT = re.compile(
-    r"""(?<!\S)(?:<!--|\[//\]:\ \#\ \(|\#++|//++|/\*|%|--|;++)\s?gec:\ *(?P<verb>on|off)\b(?!\[)""",
+    r"""(?<!\S)(?:<!--|\[//\]:\ \#\ \(|\#++|//++|/\*|%|--|;++)\s?
+    gec:\ *(?P<verb>on|off)(?!-?\w|\[)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _HEADING = re.compile(r"^ {0,3}(?:#{1,6} .*|\S.*(?=\n {0,3}(?:=++|-++) *+$))", re.MULTILINE)
 
@@ -88,9 +91,9 @@ def parts(source: str) -> Iterator[Part]:
     for cell in cells:
         text, switches = cell.content.text, list(_SWITCH_COMMENT.finditer(cell.content.text))
         if not is_on:
-            on = next((x.start() for x in switches if x["verb"] == "on"), len(text))
+            on = next((x.start() for x in switches if verb_of(x) == "on"), len(text))
             cell = without(cell, [Span(0, on)])
-        is_on = switches[-1]["verb"] == "on" if switches else is_on
+        is_on = verb_of(switches[-1]) == "on" if switches else is_on
         headings = _HEADING.finditer(text) if cell.format == "markdown" else ()
         linked = [Span(*x.span()) for x in headings if is_target(x[0], targets)]
         edges = [edge for span in linked for edge in cell.content.source_span(span)]

@@ -25,6 +25,14 @@ def _heredoc(opener: str) -> str:
     )
 
 
+def _sql_string(quote: str) -> str:
+    """Only in some dialects does a backslash escape a quote, so what follows has to tell."""
+    escaped = rf"\\{quote}(?=\w|(?:[^{quote}\\\n]|\\.){{0,400}}+{quote}(?!\w))"
+    inside = rf"[^{quote}\\]|{quote}{quote}|{escaped}|\\[^{quote}]?"
+    return rf"{quote}\\{quote}(?=[\s,;)]) | {quote}(?:{inside})*+(?:{quote}|\Z)"
+
+
+_TEMPLATE_LINE = r"[ \t]*+(?:\{[{%].*+)?$"
 _SHELL_HEREDOC = _heredoc(r"(?<!<)<<-?[ \t]*+")
 _MANY_QUOTES = r"""(?P<quotes>"{3,}+)[\s\S]*?(?:(?P=quotes)|\Z)"""
 # Not a list comprehension, which has an arrow.
@@ -66,7 +74,15 @@ _PATTERNS = {
       | "(?:[^"\\]|\\[\s\S])*+" """,
     "splus": rf"""\#.* | (?P<data>\b[rR](?P<quote>["'])(?P<mark>-*+)[(\[{{]
         [\s\S]*?(?:[)\]}}](?P=mark)(?P=quote)|\Z)) | {_STRING}""",
-    "sql": rf"--.* | '[^']*+' | {_until('(?P<mark>(?<![A-Za-z])[$][A-Za-z_]*+[$])', '(?P=mark)')}",
+    "sql sql+jinja": rf"""--.* | /\*[\s\S]*?(?:\*/|\Z) | (?P<data>
+        {_sql_string("'")} | {_sql_string('"')} | `[^`\n]*+`
+      | \b[qQ]'[\[{{(<][\s\S]*?(?:[]}})>]'|\Z) | (?<=FROM[ ]stdin;)\n[\s\S]*?(?:^\\\.$|\Z)
+      | (?P<mark>(?<![A-Za-z])[$][A-Za-z_]*+[$])[\s\S]*?(?:(?P=mark)|\Z))""",
+    # A template's line in a block scalar has no indent, and the lexer takes it for the end.
+    "yaml yaml+jinja": rf"""
+        ^(?P<lead>[ ]*+)(?!\#)(?:[^\n\#]*?[ ])?[|>][-+0-9]{{0,2}}(?:[ ]++\#.*+)?[ ]*+\n
+        (?P<data>(?:{_TEMPLATE_LINE}\n)*+(?P<indent>(?P=lead)[ ]++).*+
+          (?:\n(?:(?P=indent).*+|{_TEMPLATE_LINE}))*+)""",
     "swift": rf"""{_SLASHES} | {_until('(?<![#])(?P<mark>[#]++)"', '"(?P=mark)')} | {_STRING}""",
 }
 _BY_LANGUAGE = {x: pattern for names, pattern in _PATTERNS.items() for x in names.split()}
@@ -85,7 +101,8 @@ def blanked(source: str, language: str) -> str:
     while match := _pattern(language).search(source, position):
         start, position = match.span()
         if match.lastgroup in ("data", "heredoc"):
-            pieces += [source[done:start], "0", _blank(match[0][1:])]
+            start = match.start(match.lastgroup)
+            pieces += [source[done:start], "0", _blank(source[start + 1 : position])]
             done = position
         if match.lastgroup == "heredoc":
             tags.append(match["quoted"] or match["tag"])

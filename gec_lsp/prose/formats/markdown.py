@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import anchors, html, markdown_extensions, markdown_tables
+from gec_lsp.prose.formats import anchors, html, markdown_extensions, markdown_html, markdown_tables
 from gec_lsp.prose.formats.markdown_events import Event, Inset, events, with_insets
 from gec_lsp.prose.meanings import meaning
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import runs_on
+from gec_lsp.prose.scanning import blanked, runs_on
 
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _FRAGMENTS = {
@@ -22,17 +22,8 @@ _FRAGMENTS = {
 }
 _NOT_PROSE = {"CodeBlock", "MetadataBlock", "HtmlBlock"}
 _NO_INSET = Inset(Span(0, 0), [])
-_BESIDE_MARKS = {"BlockQuote", "Inset"}
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG = re.compile(r"<(/?)([\w:.-]+)")
-# Other blocks are often a framework's components, which may hold anything.
-_PROSE_BLOCK = re.compile(
-    r" *</?(?:a|b|blockquote|center|d[dlt]|details|div|em|fig(?:ure|caption)|h\d|i|img|li|[ou]l"
-    r"|p|strong|summary|t(?:able|body|head|[dhr]))[\s>]",
-    re.IGNORECASE,
-)
-# Markdown inside a block of HTML, which some renderers read.
-_MARKDOWN_INSIDE = re.compile(r"```|~~~|\]\(|^ *[#|]", re.MULTILINE)
 # A link by one of these stops working if its text changes.
 _NAMING_LINKS = ("Autolink", "Email", "Shortcut", "Collapsed")
 _FILE_LINK = re.compile(r"\[[^][\s]+\.[a-z]{2,4}\]")
@@ -59,12 +50,6 @@ def _is_opaque(event: Event, text: str) -> bool:
     if event.tag == "Image":
         return not _DESCRIBED.match(text, *event.span)
     return bool(_FILE_LINK.match(text, *event.span))
-
-
-def _holds_prose(block: str) -> bool:
-    # A blank line ends the block, even inside code.
-    closed = all(block.count(f"<{x}") == block.count(f"</{x}") for x in ("pre", "code"))
-    return closed and bool(_PROSE_BLOCK.match(block)) and not _MARKDOWN_INSIDE.search(block)
 
 
 def _line_break(draft: Draft, span: Span, *, hard: bool) -> None:
@@ -113,7 +98,9 @@ def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
     parsed = list(events(text, pieces))
     code = [x.span for x in parsed if x.kind == "Start" and x.tag in _NOT_PROSE]
     insets = [*captions, *markdown_tables.cells(markdown, code)]
-    draft, inside, skip_until = Draft(markdown_extensions.with_directives(text, source)), "", 0
+    in_html, hidden = markdown_html.blocks(text, parsed)
+    draft = Draft(blanked(markdown_extensions.with_directives(text, source), hidden))
+    inside, skip_until = "", 0
     blocks: list[str] = []
     inset = _NO_INSET
     for event in with_insets(markdown, parsed, insets):
@@ -132,8 +119,7 @@ def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
             inset = _NO_INSET
             draft.close_aside()
         is_html_block = (kind, tag) == ("Start", "HtmlBlock")
-        # In a quotation or a cell, the block's span includes the markers or the other cells.
-        if is_html_block and _BESIDE_MARKS.isdisjoint(blocks) and _holds_prose(span.of(text)):
+        if kind == "Start" and tag in _NOT_PROSE and span in in_html:
             html.read(draft, span)
         elif is_html_block or kind == "InlineHtml":
             for comment in _COMMENT.finditer(text, *span):

@@ -20,7 +20,8 @@ _NO_PROSE_LINE = re.compile(
         \{\{[<%][^{}]*[>%]\}\} | \{%[^{}]*%\} | \{:[^{}\n]*\}
       | \([\w:./\ -]++\)= | \+\+\+(?:\ ++\{.*)?                      # MyST's target, and its break
       | \[TOC\] | \*\[[^][\n]+\]:.* | --8<--.*
-      | import\ .*['"];? | export\ (?:const|default|function)\ .*
+      | import\ (?:(?:type\ )?(?:\w++,?\ )?(?:\{.*\}\ |\*\ as\ \w++\ )?from\ )?['"][^'"\n]++['"];?
+      | export\ (?:const|default|function)\ (?:[\w$]++;?|.*[=({].*)
     )\ *$""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -39,14 +40,16 @@ _FRONT_MATTER = re.compile(
 )
 # The parser would take all from such a rule to the next one for metadata.
 _RULE = re.compile(r"^((?:#.*)?\n)---(?=\n(?![\w-]+:))", re.MULTILINE)
-# No formula reaches across the end of a fenced block. An escaped bracket is more often just that.
+_PROSE_BLOCK = rf"""\n[ \t>]*+\n [^\w\\\n$]*+ (?:\d++[.)]\ )?
+    (?:[A-Za-z]++,?\ [A-Za-z]{{2}}|[A-Z][a-z]{{2}}|{HAN})"""
+# No formula reaches across a fence or a paragraph. An escaped bracket is more often just that.
 _MATHS = re.compile(
     r"""
-    (?<!`)\$\$(?:(?!\$\$|```|~~~).){1,2000}+\$\$(?:\ ?\([\w:-]++\)(?![^\n]))?
+    (?<!`)\$\$(?:(?!\$\$|```|~~~|PROSE).){1,2000}+\$\$(?:\ ?\([\w:-]++\)(?![^\n]))?
   | (?<![^\n])\\begin\{(\w+\*?)\}(?:(?!\\(?:begin|end)\{\1\}|```|~~~).){0,2000}+\\end\{\1\}
   | (?<![^\n])\\\[(?=\s)(?:(?!\\[][])[^`]){1,2000}+\\\]
   | \\\\?\((?=[^\\]{1,3}\\|[^\\]{0,80}(?:[\^=+<>]|\w_|\\\w)) (?:(?!\\\\?[()])[^`\n]){1,400}+ \\\\?\)
-    """,
+    """.replace("PROSE", _PROSE_BLOCK),
     re.VERBOSE | re.DOTALL,
 )
 

@@ -87,13 +87,14 @@ def _tag_end(source: str, start: int, *, quoted: bool) -> tuple[int, str]:
 def _masks(source: str) -> Iterator[tuple[Span, str]]:
     """Each piece of JavaScript or JSX, and as many characters that Markdown's reader knows."""
     ahead, end, quote_end = Lookahead(source), front_matter_end(source), 0
+    masked = end  # Where the last mask ends.
     while match := _MARKUP.search(source, end):
         (start, end), mask = match.span(), None
         if match["fence"]:
             closer = re.compile(rf"\n[ \t>]*+{match['fence']}+[ \t]*+$|\Z", re.MULTILINE)
             start, end = match.start("fence"), next(closer.finditer(source, end)).end()
             mask = blank(source[start:end])
-        elif match["module"]:
+        elif match["module"] and not _in_paragraph(source, start, masked):
             end = _code_end(source, start, module=True)
             mask = blank(source[start:end])
         elif match["quoted"]:
@@ -109,7 +110,13 @@ def _masks(source: str) -> Iterator[tuple[Span, str]]:
             end, closer_marks = _tag_end(source, end, quoted=start < quote_end)
             end, mask = _element(source, match, end, closer_marks)
         if mask is not None:
-            yield Span(start, end), mask.ljust(end - start, _NOTHING)
+            yield Span(start, masked := end), mask.ljust(end - start, _NOTHING)
+
+
+def _in_paragraph(source: str, start: int, masked: int) -> bool:
+    """Whether the line above is a paragraph's, which no import or export can interrupt."""
+    above = source[source.rfind("\n", 0, max(0, start - 1)) + 1 : start].strip()
+    return masked < start - 1 and bool(above) and not above.startswith(("#", ":::", "<!--"))
 
 
 def _expression(code: str) -> str:

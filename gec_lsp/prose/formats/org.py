@@ -1,6 +1,8 @@
 """Org, the markup of Emacs's Org mode."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose import guards
@@ -28,6 +30,8 @@ _TAGS = re.compile(r"(?<!\S):[\w@#%:]++(?<=:)\s*+$")
 _BLOCK = re.compile(r"\s*+#\+(?P<edge>begin|end)(?:_(?P<name>\S++)|:|\s*+$)", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"\s*+\\begin\{([\w*]++)\}")
 _DRAWER = re.compile(r"\s*+:[\w-]++:\s*+")
+_DRAWERS = ":"  # Any drawer ends in the same way, so they all go by this name.
+_ENVIRONMENT_END = re.compile(r"\\end\{([\w*]++)\}")
 _KEYWORD = re.compile(r"\s*+#\+(?P<name>[\w-]*+)(?:\[[^][]*+\])?:?\s*+")
 _COMMENT = re.compile(r"\s*+#(?:\s|$)")
 _NO_PROSE = re.compile(
@@ -84,7 +88,7 @@ class _Reader:
         self.targets = _targets(source)
         self.inputs = set(_INPUT.findall(source))  # Among them, the tables that code reads.
         self.commented: int | None = None  # The level of a heading whose subtree is a comment.
-        self.in_drawer = False
+        self.edges = _edges(source)
         self.is_data = False  # Until the next blank line.
         self.bullet: int | None = None  # The indent of the open item's.
 
@@ -93,8 +97,6 @@ class _Reader:
             text = line.of(self.source)
             if heading := _HEADING.match(text):
                 self.heading(line.start, heading)
-            elif self.in_drawer:
-                self.in_drawer = text.strip().upper() != ":END:"
             elif _COMMENT.match(text):
                 self.draft.end()
                 self.draft.switch(*line)
@@ -109,7 +111,7 @@ class _Reader:
 
     def heading(self, start: int, heading: re.Match[str]) -> None:
         self.draft.end()
-        self.in_drawer, self.is_data, self.bullet = False, False, None
+        self.is_data, self.bullet = False, None
         text, level = heading.string, len(heading["stars"])
         if self.commented is not None and level > self.commented:
             return
@@ -126,10 +128,18 @@ class _Reader:
             self.draft.mark_unsafe()
             self.fragment(start + lead.end(), start + end)
 
-    def skip_to(self, closer: str) -> int:
-        """Where the line starts that closes a block."""
-        ends = (x for x in self.lines if x.of(self.source).lstrip().lower().startswith(closer))
-        return next((line.start for line in ends), len(self.source))
+    def skip(self, name: str, start: int) -> int:
+        """It passes over the block or drawer that opens there, and returns where that ends.
+
+        One that is never closed is none. Its first lines may still be code, so they are not read.
+        """
+        edges = self.edges[name]
+        index = bisect_right(edges, (start, True))
+        closed = index < len(edges) and not edges[index][1]
+        self.is_data = not closed and name != _DRAWERS
+        while closed and next(self.lines).start < edges[index][0]:
+            pass
+        return edges[index][0] if closed else start
 
     def markup(self, start: int, text: str) -> bool:
         """Read a line that is no part of a paragraph, if it is one, and any block that it opens."""
@@ -141,21 +151,20 @@ class _Reader:
         if block:
             name = (block["name"] or "").lower()
             if block["edge"].lower() == "begin" and (self.is_data or name not in _PROSE_BLOCKS):
-                end = self.skip_to(f"#+end_{name}" if name else "#+end")
+                end = self.skip(name, start)
                 if name == "comment":
                     self.draft.switch(start, end)
-                self.is_data = False
         elif keyword:
             name, value = keyword["name"].lower(), text[keyword.end() :].strip()
             if name in ("title", "subtitle", "description", "caption"):
                 self.fragment(start + keyword.end(), start + len(text))
             self.is_data |= name == "results" or (name == "name" and value in self.inputs)
         elif environment:
-            closer = rf"\end{{{environment[1]}}}"
-            while closer not in text and (line := next(self.lines, None)):
-                text = line.of(self.source)
+            if rf"\end{{{environment[1]}}}" not in text:
+                self.skip(f"{{{environment[1]}", start)
         elif drawer:
-            self.in_drawer = text.strip().upper() != ":END:"
+            if text.strip().upper() != ":END:":
+                self.skip(_DRAWERS, start)
         else:
             # A table of table.el's has cells that must keep their width.
             self.is_data = bool(text.strip()) and (self.is_data or text.lstrip().startswith("+-"))
@@ -187,6 +196,24 @@ class _Reader:
         if words != text.rstrip() and not runs_on(words):
             draft.mark_fragment()
             draft.end(fragment=True)
+
+
+def _edges(source: str) -> defaultdict[str, list[tuple[int, bool]]]:
+    """It returns, for each name, where a line closes such a block (False) or rules that out."""
+    edges = defaultdict[str, list[tuple[int, bool]]](list)
+    text = ""
+    for line in lines(source):
+        above, text = text, line.of(source)
+        if block := _BLOCK.match(text):
+            edges[(block["name"] or "").lower()].append((line.start, block["edge"][0] in "bB"))
+        elif text.strip().upper() == ":END:":
+            edges[_DRAWERS].append((line.start, False))
+        # A property with no value looks like a drawer, but follows no blank line.
+        elif _HEADING.match(text) or (_DRAWER.fullmatch(text) and not above.strip()):
+            edges[_DRAWERS].append((line.start, True))
+        for name in _ENVIRONMENT_END.findall(text):
+            edges[f"{{{name}"].append((line.start, False))
+    return edges
 
 
 def _targets(source: str) -> set[str]:

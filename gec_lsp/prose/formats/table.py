@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from gec_lsp.prose.options import NO_OPTIONS, Options
 from gec_lsp.prose.passage import Part, Passage
 from gec_lsp.prose.sentences import sentences_of
 from gec_lsp.prose.skipping import without_matches
+from gec_lsp.prose.structure import same_opening, same_structure
 
 
 class _Document(NamedTuple):
@@ -126,13 +128,20 @@ def _outside(parts: list[Part], found: list[Passage]) -> list[Passage]:
     return [x for x in found if bisect_right(ends, x.starts[0]) == bisect_left(starts, x.ends[-1])]
 
 
-def _read(source: str, format: str, options: Options) -> list[Passage]:
-    text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
+def _passages(format: str, options: Options, text: str) -> list[Passage]:
+    text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
     if row := _DOCUMENTS.get(format):
         read = import_module(f"{__package__}.{row.module}").passages
-        passages = read(text, options) if row.takes_options else read(text)
-    else:
-        passages = import_module(f"{__package__}.code").passages(text, format)
+        return list(read(text, options) if row.takes_options else read(text))
+    return list(import_module(f"{__package__}.code").passages(text, format))
+
+
+def _read(source: str, format: str, options: Options) -> list[Passage]:
+    text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
+    guard = same_structure(partial(_passages, format, options))
+    passages = [
+        x.guarded(same_opening if x.walled else guard) for x in _passages(format, options, text)
+    ]
     passages = without_matches(text, passages, options.skip_patterns)
     found = list(sentences_of(text, passages, options.words))
     if len(text) < len(source):
