@@ -24,6 +24,8 @@ TINY = {
     "encoder_layers": 2,
     "decoder_layers": 2,
     "frozen_layers": 1,
+    "decoder_blocks": (),
+    "likely_tokens": 500,
 }
 
 
