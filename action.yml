@@ -27,6 +27,10 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container, this Python is not at the path where it looks for its own library.
+        libraries="$(dirname "$PYTHON")/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
+        export LD_LIBRARY_PATH="$libraries"
         "$PYTHON" -m venv "$RUNNER_TEMP/gec-lsp"
         bin="$RUNNER_TEMP/gec-lsp/$([ "$RUNNER_OS" = Windows ] && echo Scripts || echo bin)"
         "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
@@ -48,11 +52,16 @@ runs:
       env:
         COMMAND: ${{ steps.install.outputs.command }}
         GEC_LSP_CACHE: ${{ runner.temp }}/gec-lsp-cache
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         PATHS: ${{ inputs.paths }}
         SINCE: ${{ inputs.since }}
         ARGS: ${{ inputs.args }}
       run: |
         set -f
+        # In a container, the checkout belongs to another user, and Git would refuse to read it.
+        count=${GIT_CONFIG_COUNT:-0}
+        export GIT_CONFIG_COUNT=$((count + 1)) "GIT_CONFIG_KEY_$count=safe.directory"
+        export "GIT_CONFIG_VALUE_$count=$GITHUB_WORKSPACE"
         words=(check --format github ${SINCE:+"--since=$SINCE"} $ARGS --)
         while IFS= read -r path; do
           if [ -n "$path" ]; then words+=("$path"); fi

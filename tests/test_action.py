@@ -1,7 +1,9 @@
 """The shell steps of action.yml, run as the runner runs them, with stand-ins for the programs."""
 
 import os
+import re
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -48,12 +50,36 @@ def test_it_installs_its_own_checkout_and_keys_the_cache_on_the_packs(step, tmp_
     assert outputs["key"].removeprefix("gec-lsp-Linux-X64-").removesuffix("-").isdigit()
 
 
+def test_in_a_container_python_finds_its_library_and_git_trusts_the_checkout(step, tmp_path):
+    python = Path(program(tmp_path / "gec-lsp/bin/python", 0))
+    program(tmp_path / "gec-lsp/lib/libpython.so", 0)
+    python.write_text(
+        '#!/bin/sh\ntest -e "${LD_LIBRARY_PATH%%:*}/libpython.so" || exit 127\n'
+        "git config safe.directory || true"
+    )
+    runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(ROOT)}
+    status, _, outputs = step("install", PYTHON=str(python), **runner)
+    assert status == 0
+    values = dict.fromkeys(STEPS["check"]["env"], "") | {"GITHUB_WORKSPACE": "/checkout"}
+    values |= {"COMMAND": str(python), "LD_LIBRARY_PATH": outputs["libraries"]}
+    assert step("check", **values)[:2] == (0, ["/checkout"])
+
+
+def test_each_hook_names_the_pythons_that_it_needs():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    first, beyond = map(int, re.findall(r"3\.(\d+)", project["requires-python"]))
+    for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes()):
+        assert f"Python 3.{first} to 3.{beyond - 1}" in hook["description"]
+
+
 @pytest.mark.parametrize("since", ["", "origin/a $b"])
 def test_inputs_stay_text_and_findings_fail_the_step(step, tmp_path, since):
     assert not any("${{" in x.get("run", "") for x in STEPS.values())
     command = program(tmp_path / "gec-lsp", 1)
     inputs = {"PATHS": "my docs\n-$HOME.md\n", "SINCE": since, "ARGS": "--exclude *"}
-    status, words, _ = step("check", COMMAND=command, GEC_LSP_CACHE="", **inputs)
+    status, words, _ = step(
+        "check", COMMAND=command, GEC_LSP_CACHE="", LD_LIBRARY_PATH="", **inputs
+    )
     flags = [f"--since={since}"] * bool(since) + ["--exclude", "*"]
     assert (status, words[3:]) == (1, [*flags, "--", "my docs", "-$HOME.md"])
 
