@@ -16,6 +16,7 @@ _PORT, _COUNT = click.IntRange(1, 65535), click.IntRange(min=1)
 @click.option("--host", default="127.0.0.1", help="Any but loopback needs a token.")
 @click.option("--port", type=_PORT, default=8000)
 @click.option("--address", help="Join the Ray cluster there, rather than start one here.")
+@click.option("--route-prefix", help="By default /, or /gec-lsp if another application has that.")
 @click.option("--metrics-port", type=_PORT, help="Serve Prometheus metrics there, on loopback.")
 @click.option(
     "--replicas", type=_COUNT, default=Options.replicas, help="The fewest, for each language."
@@ -34,6 +35,7 @@ def pool(
     host: str,
     port: int,
     address: str | None,
+    route_prefix: str | None,
     metrics_port: int | None,
     replicas: int,
     max_replicas: int | None,
@@ -56,6 +58,6 @@ def pool(
     packs = {language: settings.pack(language) for language in settings.languages}
     run(
         Options(packs, settings.device, replicas, max_replicas, threads, gpu_share, batch),
-        Place(host, port, address, metrics_port),
+        Place(host, port, address, metrics_port, route_prefix and "/" + route_prefix.strip("/")),
         lambda message: click.echo(message, err=True),
     )

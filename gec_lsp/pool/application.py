@@ -1,5 +1,6 @@
 """The Serve application: a gateway, and a deployment for each language."""
 
+import time
 from collections.abc import Mapping
 
 import cattrs
@@ -17,6 +18,9 @@ from gec_lsp.worker.pool_protocol import read_token, token_places
 MOST_QUEUED = 256
 # Requests in the gateway at once. It only waits for them, so this is no limit in practice.
 MOST_OPEN = 10_000
+# By default the cluster's own size is the limit, which may grow after the pool has started.
+MOST_REPLICAS = 100
+WAIT_FOR_WORKERS = 300  # seconds
 # A line for each request would cost more than it tells: the metrics count them.
 LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
 
@@ -34,8 +38,8 @@ def build(args: Mapping[str, object]) -> serve.Application:
 
 
 def application(options: Options, token: str | None) -> serve.Application:
-    resources = ray.cluster_resources()
-    models = {language: _model(language, options, resources) for language in options.packs}
+    has_gpu = options.device == "cuda" or (options.device == "auto" and _has_gpu())
+    models = {language: _model(language, options, has_gpu) for language in options.packs}
     gateway = serve.deployment(
         Gateway,
         name="gateway",
@@ -46,13 +50,20 @@ def application(options: Options, token: str | None) -> serve.Application:
     return gateway.bind(models, digest(token) if token else None)
 
 
-def _model(
-    language: Language, options: Options, resources: Mapping[str, float]
-) -> serve.Application:
-    gpus = resources.get("GPU", 0)
-    wanted = options.device == "cuda" or (options.device == "auto" and gpus > 0)
-    share = options.gpu_share if wanted and LANGUAGES[language].on_gpu else 0
-    room = gpus * int(1 / share) if share else resources.get("CPU", 0) / options.threads
+def _has_gpu() -> bool:
+    """A head node that runs no replica is up before the workers, and says nothing of them."""
+    deadline = time.monotonic() + WAIT_FOR_WORKERS
+    while not (resources := ray.cluster_resources()).get("CPU"):
+        if time.monotonic() > deadline:
+            raise CheckError(
+                "the cluster has no worker to choose a device by: set it to cpu or cuda"
+            )
+        time.sleep(1)
+    return bool(resources.get("GPU"))
+
+
+def _model(language: Language, options: Options, has_gpu: bool) -> serve.Application:
+    share = options.gpu_share if has_gpu and LANGUAGES[language].on_gpu else 0
     return serve.deployment(
         Replica,
         name=LANGUAGES[language].folder,
@@ -62,7 +73,7 @@ def _model(
         max_queued_requests=MOST_QUEUED,
         autoscaling_config={
             "min_replicas": options.replicas,
-            "max_replicas": options.max_replicas or max(options.replicas, int(room)),
+            "max_replicas": options.max_replicas or max(options.replicas, MOST_REPLICAS),
             "target_ongoing_requests": 1,
             "upscale_delay_s": 10,
         },

@@ -11,12 +11,15 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from ipaddress import ip_address
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.pool.options import APPLICATION, Options
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.pool_protocol import read_token, token_places
+
+if TYPE_CHECKING:
+    from ray import serve
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Place:
     port: int
     address: str | None = None  # Of the cluster to join.
     metrics_port: int | None = None
+    route_prefix: str | None = None  # By default the root, unless another application has that.
 
     @property
     def url(self) -> str:
@@ -77,17 +81,39 @@ def run(options: Options, place: Place, say: Callable[[str], object]) -> NoRetur
                 logging_config=LOGGING,
             )
             if place.address:  # A cluster of its own takes everything with it.
-                leaving.callback(serve.shutdown)
+                leaving.callback(_leave)
         say("Loading the models")
         try:
-            serve.run(application(options, token), name=APPLICATION)
+            route = _deploy(application(options, token), place.route_prefix)
         except RuntimeError as error:
             parts = serve.status().applications[APPLICATION].deployments.values()
             cause = next((x.message for x in parts if x.status == "DEPLOY_FAILED"), error)
             raise CheckError(f"the pool did not start: {_cause(cause)}") from error
-        say(f"The pool is ready at {where}")
+        say(f"The pool is ready at {where}" + f", under {route}" * (route != "/"))
         while True:
             time.sleep(3600)
+
+
+def _deploy(application: "serve.Application", route: str | None) -> str:
+    """It returns the route that the application got."""
+    from ray import serve
+
+    try:
+        serve.run(application, name=APPLICATION, route_prefix=route or "/")
+    except serve.exceptions.RayServeException as error:
+        if route or "is being used" not in str(error):
+            raise CheckError(f"the pool did not start: {_cause(error)}") from error
+        return _deploy(application, f"/{APPLICATION}")
+    return route or "/"
+
+
+def _leave() -> None:
+    """It takes Serve off the cluster too, unless other applications have come to use it."""
+    from ray import serve
+
+    serve.delete(APPLICATION)
+    if not serve.status().applications:
+        serve.shutdown()
 
 
 def _require_free(place: Place) -> None:

@@ -45,7 +45,8 @@ class Gateway:
 
     async def __call__(self, request: Request) -> Response:
         try:
-            match request.method, request.url.path:
+            prefix = request.scope.get("root_path", "")  # The application's route in Serve.
+            match request.method, request.url.path.removeprefix(prefix):
                 case "GET", protocol.HEALTH:
                     replicas = await self._count()
                     well = all(replicas.values())

@@ -1,4 +1,6 @@
-"""What a Serve config file is refused for, before Ray is asked for anything."""
+"""What a Serve config file is refused for, and what it deploys. No cluster runs."""
+
+from unittest.mock import Mock
 
 import pytest
 
@@ -25,3 +27,24 @@ def test_a_bad_config_is_refused(token, args, message, monkeypatch):
     monkeypatch.delattr(application, "ray")  # Even a failure must start none of its processes.
     with pytest.raises(CheckError, match=message):
         application.build(args)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_device_and_the_size_do_not_come_from_a_head_node_alone(monkeypatch):
+    from gec_lsp.pool import application
+
+    states, deployments = iter([{}, {}, {"CPU": 1, "GPU": 1}, {}]), {}
+
+    def deployment(kind, name, **settings):
+        deployments[name] = settings
+        return Mock()
+
+    monkeypatch.setattr(application, "ray", Mock(cluster_resources=lambda: next(states)))
+    monkeypatch.setattr(application, "serve", Mock(deployment=deployment))
+    monkeypatch.setattr(application.time, "sleep", lambda seconds: None)
+    application.application(application.Options(), None)
+    assert deployments["english"]["ray_actor_options"]["num_gpus"] == 0.5
+    assert deployments["english"]["autoscaling_config"]["max_replicas"] > 2
+    monkeypatch.setattr(application, "WAIT_FOR_WORKERS", -1)
+    with pytest.raises(CheckError, match="set it to cpu or cuda"):
+        application.application(application.Options(), None)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
@@ -19,8 +20,15 @@ from tests.support.clusters import TOKEN, kill, logs, question, ray_folder, requ
 from tests.support.common import ROOT, run
 from tests.support.editors import until
 
-PORT, HEAD = 8000, "127.0.0.1:6379"
-URL = f"http://127.0.0.1:{PORT}"
+PORT, HEAD, ROUTE = 8000, "127.0.0.1:6379", "/gec-lsp"
+URL = f"http://127.0.0.1:{PORT}{ROUTE}"
+NEIGHBOUR = f"""
+import ray
+from ray import serve
+ray.init({HEAD!r})
+serve.start(http_options={{"host": "0.0.0.0", "port": {PORT}}})  # As in the manual.
+serve.run(serve.deployment(lambda: "Here", name="a", ray_actor_options={{"num_cpus": 0}}).bind())
+"""
 RAY, SERVE = (Path(sys.executable).with_name(x) for x in ("ray", "serve"))
 NODE = [RAY, "start", "--block", "--num-cpus=1", "--num-gpus=0", "--object-store-memory=100000000"]
 
@@ -40,12 +48,12 @@ def batches(folder):
 
 
 def ask(*sentences, **others):
-    return request(PORT, body=question(*sentences, **others))
+    return request(PORT, f"{ROUTE}/check", question(*sentences, **others))
 
 
 def replicas():
     with suppress(ConnectionError, ValueError):  # Serve is still starting.
-        return json.loads(request(PORT, "/health")[1])["replicas"]["en"]
+        return json.loads(request(PORT, f"{ROUTE}/health")[1])["replicas"]["en"]
 
 
 def check_through(accident, batches, folder):
@@ -75,19 +83,19 @@ class TestJoined:
     @pytest.fixture(scope="class")
     @staticmethod
     def node(folder):
-        """The second node. Each has room for one replica."""
+        """The second node. Each has room for one replica. Another application has the root."""
         script = [sys.executable, "-m", "tests.support.fake_pool"]
         command = [*script, "pool", "--address", HEAD, "--language", "en", "--replicas", 2]
         command += ["--batch", 16]  # Fewer requests make a quicker test.
+        subprocess.run([sys.executable, "-c", NEIGHBOUR], check=True, cwd=folder)
         with (
             running([*NODE, f"--address={HEAD}"], folder / "node.log", "block forever") as node,
-            running(command, folder / "pool.log", f"ready at {URL}") as pool,
+            running(command, folder / "pool.log", f"under {ROUTE}") as pool,
         ):
             yield node
             pool.terminate()
             assert pool.wait(120) == 0
-            with pytest.raises(ConnectionRefusedError):  # It took Serve off the cluster.
-                request(PORT, "/health")
+            until(lambda: request(PORT, f"{ROUTE}/health")[:2] == (200, "Here"))
 
     def test_a_replica_is_killed(self, node, batches, folder):
         first, second = check_through(lambda x: os.kill(x, signal.SIGKILL), batches, folder)
@@ -116,7 +124,8 @@ class TestFromAConfigFile:
         assert application["import_path"] == "gec_lsp.pool.application:build"
         application["import_path"] = "tests.support.fake_pool:build"
         application["args"] |= {"replicas": 1, "max_replicas": 1, "threads": 1, "batch": 4}
-        del application["args"]["packs"]["zh"]
+        assert application["args"]["packs"].pop("zh") == "open"  # Fit for commercial use.
+        application["route_prefix"] = ROUTE
         (folder / "serve.yaml").write_text(yaml.safe_dump(config))
         command = [SERVE, "run", "--address", HEAD, "serve.yaml"]
         with running(command, folder / "serve.log", "Submitted deploy config"):
@@ -162,4 +171,4 @@ class TestFromAConfigFile:
         assert status == 2 and "it serves only English" in errors
 
     def test_the_token_is_asked_for(self):
-        assert request(PORT, body=question("One."), token=None)[0] == 401
+        assert request(PORT, f"{ROUTE}/check", question("One."), token=None)[0] == 401
