@@ -174,7 +174,7 @@ class Baseline:
         others = [x for i, x in enumerate(self._entries) if i not in self._taken]
         # A file's own entries come first, and then those that may have moved into it.
         unmended = {x.path for x in kept}
-        for entry in sorted(others, key=lambda x: x.path not in self._checked):
+        for entry in sorted(others, key=lambda x: (x.is_expected, x.path not in self._checked)):
             if entry.is_expected and entry.path in unmended:
                 kept.append(entry)
                 continue
@@ -189,6 +189,7 @@ class Baseline:
                 if used[home, entry.words] < entry.times_in(self._sentences[home]):
                     used[home, entry.words] += 1
                     kept.append(entry._replace(path=home))
+                    unmended.add(home)
                     break
         return kept + list((self._expected - Counter(kept)).elements())
 

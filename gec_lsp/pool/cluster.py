@@ -113,7 +113,7 @@ def _leave() -> None:
 
     serve.delete(APPLICATION)
     if not serve.status().applications:
-        serve.shutdown()
+        serve.shutdown()  # type: ignore[no-untyped-call]
 
 
 def _require_free(place: Place) -> None:
