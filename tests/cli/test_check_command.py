@@ -557,3 +557,10 @@ def test_a_file_of_an_unknown_kind_is_fixed_only_when_its_format_is_named(gec):
     assert "a.csv: not fixed: its format is unknown" in errors
     assert gec("check", "--fix", "--input-format", "plaintext", data)[0] == 0
     assert data.read_text() == RIGHT
+
+
+def test_a_folders_json_is_checked_only_if_it_describes_an_api(checked):
+    data = {"info": {"description": WRONG}}
+    write("api.json", json.dumps(data | {"openapi": "3.1.0"}).encode("utf-16"))
+    write("package.json", json.dumps(data))
+    assert checked(".") == ["api.json"]

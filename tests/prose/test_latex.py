@@ -59,6 +59,8 @@ MACROS = [
         "A cat|Next.",
     ),
     (r"\def\bi{\begin{itemize}}\def\ei{\end{itemize}}\let\ii\item\bi\ii a \ii b\ei", "a|b"),
+    (r"\newcommand{\term}[1]{\emph{#1}\index{#1}}A \term{free group} is.", "A free group is."),
+    (r"\newcommand{\key}[1]{\hyperref[#1]{#1}}A \key{is to be a label} is.", "A X is."),
     # Nothing.
     (r"\newcommand{\hide}[1]{}It is \hide{not read at all}.", "It is."),
     ("\\newcommand{\\hide}[1]%\n  {%\n}It is \\hide{not read at all}.", "It is."),
@@ -90,6 +92,7 @@ ACCENTS = [
     |{\v C}ech|Y\i ld\i r\i m|Nguy\~{\^e}n""".replace("\n    ", "").split("|")
 ]
 TITLES = [
+    ("\\begin{lemma}\n[Main bound]Go.\\begin{proof} {\\bf Now} run.", "Main bound|Go.|Now run."),
     (r"\begin{frame}<2->[fragile] {Our plan}{In short} Go. \end{frame}", "Our plan|In short|Go."),
     (r"\begin{alertblock}{Mind $x$}Go.\end{alertblock}", "Mind X|Go."),
     (r"\begin{proof}[Proof of it]Go.\end{proof}", "Proof of it|Go."),

@@ -377,25 +377,22 @@ class _Reader:
             if like in commands.MATHS:
                 return self.formula(like, start, Span(options, end))
         self.end_passage()
-        has_title = like in commands.TITLED or like in commands.THEOREMS
-        end = groups.after_overlay(self.source, end)
-        arguments = self.arguments(end, spaced=has_title or like in commands.FRAGMENTS)
-        if has_title:  # A group on the next line is more often the start of the body.
-            arguments = self.on_one_line(end, arguments)
-        end = arguments[-1].end if arguments else end
+        if like in commands.TITLED or like in commands.THEOREMS:
+            return self.titles("{" if like in commands.TITLED else "[", end)
+        end = self.after_arguments(end, spaced=like in commands.FRAGMENTS)
         if name in self.verbatim or like in commands.FRAGMENTS:
             self.captions(options, end)
-        for title in arguments if has_title else ():
-            if self.source[title.start] == ("{" if like in commands.TITLED else "["):
-                self.title(title)
         return end
 
-    def on_one_line(self, position: int, arguments: list[Span]) -> list[Span]:
-        for index, argument in enumerate(arguments):
-            if "\n" in self.source[position : argument.start]:
-                return arguments[:index]
-            position = argument.end
-        return arguments
+    def titles(self, opener: str, position: int) -> int:
+        """The first group that has this opener, and any such that touch it, as a subtitle does."""
+        position = groups.after_overlay(self.source, position)
+        spaced = self.arguments(position, spaced=True)[: 1 if opener == "[" else 3]
+        position = next((x.start for x in spaced if self.source[x.start] == opener), position)
+        for group in self.arguments(position):
+            if self.source[group.start] == opener:
+                self.title(group)
+        return self.after_arguments(position)
 
     def formula(self, environment: str, start: int, rest: Span) -> int:
         """`rest` is all that follows the opener, with the closer."""

@@ -11,6 +11,7 @@ from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose import references
 from gec_lsp.prose.formats import latex_commands as commands
+from gec_lsp.prose.formats.latex_groups import BRACED
 from gec_lsp.prose.masks import masked
 from gec_lsp.prose.meanings import UNKNOWN, with_meanings
 from gec_lsp.prose.options import Definition
@@ -66,6 +67,7 @@ _ONE_COMMAND = re.compile(r"\s*+\\([A-Za-z@]+)\s*+")
 _MATHS = re.compile(r"\\(?:math[a-z]++|ensuremath|ifmmode|operatorname|frac|bm|boldsymbol)|[$^]")
 _CITED = re.compile(rf"in\s+{STAND_IN}")
 _PARAMETER = re.compile(r"#([1-9])")
+_INDEX = re.compile(rf"\\index{BRACED}")
 _WRAPPED = re.compile(r"""[“‘"]?#[1-9][”’"]?""")
 _RUN_IN = re.compile(r"\\(?:noindent|vspace|(?:small|med|big)skip)")
 _REMARK = re.compile(r"[(\[].*[)\]]|.*: ?#[1-9]")
@@ -156,6 +158,8 @@ def _printed(body: str, read: Callable[[str], list[Passage]]) -> Macro | None:
     first = with_meanings(source, first)
     printed = _PARAMETER.findall(" ".join(x.text for x in found))
     prose = int(printed[-1]) if printed else 0
+    if _INDEX.sub("", body).count(f"#{prose}") > printed.count(str(prose)):
+        prose = 0  # It is also a label or an address, which a fix would break.
     text = " ".join(first.text.strip(_BEFORE + _AFTER).split())
     alone = first.stand_ins[0] if text == STAND_IN else None
     if not first.text.endswith(_AFTER):
@@ -183,7 +187,7 @@ def _wrapper(body: str, text: str, prose: int) -> Macro | None:
     is_wrapped = bool(_WRAPPED.fullmatch(text))
     if _WRAPPED.fullmatch(text.rstrip(".:— ")) and (not is_wrapped or _RUN_IN.search(body)):
         return Macro("block", prose=prose)  # A heading that runs into its paragraph.
-    if is_wrapped and _NAMING.search(body):
+    if is_wrapped and (_NAMING.search(body) or not prose):
         return Macro("stand-in", meaning=StandIn("name", text), prose=prose)
     if is_wrapped:
         return Macro("text", prose=prose)

@@ -52,8 +52,9 @@ def strings(source: str, whole: Span) -> Iterator[tuple[tuple[str, ...], Span, b
             elif not isinstance(event, yaml.NodeEvent):
                 continue
             elif isinstance(event, yaml.ScalarEvent) and keys and None not in keys:
-                start, end = (offset + x.index for x in (event.start_mark, event.end_mark))
-                yield tuple(keys), Span(start, end), bool(opened[-1].flow_style)
+                assert event.start_mark and event.end_mark
+                place = Span(offset + event.start_mark.index, offset + event.end_mark.index)
+                yield tuple(map(str, keys)), place, bool(opened[-1].flow_style)
             if opened and isinstance(opened[-1], yaml.MappingStartEvent):
                 keys[-1] = getattr(event, "value", "?") if keys[-1] is None else None
 
