@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import NamedTuple
 
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.directives import SWITCH
-from gec_lsp.prose.formats.table import sentences
+from gec_lsp.prose.formats.table import METADATA, sentences
 from gec_lsp.prose.language import language_of
 from gec_lsp.prose.options import Options
 
@@ -35,10 +36,13 @@ def unread(
         from gec_lsp.prose.formats.mail import unreadable  # Formats load when first needed.
 
         yield from (Unread(x, "encrypted or in an unknown encoding") for x in unreadable(source))
+    if format in METADATA:
+        broken = import_module(f"gec_lsp.prose.formats.{METADATA[format]}").unreadable(source)
+        yield from (Unread(x, "after a syntax error") for x in broken)
     end = max((span.end for span, _ in outline), default=0)
     if format in _OPEN_ENDED and (left := _SENTENCE.search(source, end)):
         on_purpose = SWITCH.search(source, end) or _ON_PURPOSE.search(source, end)
-        if not (on_purpose or _reaches_the_end(source, format, options)):
+        if not (on_purpose or options.latex_preamble or _reaches_the_end(source, format, options)):
             yield Unread(Span(left.start(), len(source)), "after markup that is never closed")
 
 

@@ -28,6 +28,7 @@ def test_only_its_prose_is_fixed(paper, gec):
     status, _, errors = gec("check", "--fix", "--unsafe-fixes", "paper/main.tex")
     assert (status, read_paper(paper)) == (0, texts(RIGHT, WRONG))
     lacking = [line.split("'")[1] for line in errors.splitlines() if "is not checked" in line]
+    assert "left out" not in errors
     assert lacking == ["chapters/gone", "../outside"]
 
 

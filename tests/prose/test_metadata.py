@@ -10,6 +10,7 @@ import yaml
 
 from gec_lsp.prose.formats.table import format_of, sentences
 from gec_lsp.prose.options import Options
+from gec_lsp.prose.unread import unread
 from tests.prose.test_format_properties import PIECES
 from tests.prose.test_formats import sentences_in
 from tests.support.common import random_text
@@ -123,6 +124,23 @@ def test_a_projects_patterns_and_directives_see_the_whole_file():
     source = "---\ntitle: Skipped\nsummary: Yes\nexcerpt: Ignored # gec: ignore\n---\n"
     found = sentences(source, "markdown", Options(skip_patterns=("^title: .*$",)))
     assert [(x.text, any(x.silences)) for x in found] == [("Yes", False), ("Ignored", True)]
+
+
+@pytest.mark.parametrize(
+    ("format", "source", "count"),
+    [
+        ("markdown", "---\na: b: c\ntitle: A cat\n---", 1),
+        ("markdown", "---\ntitle: A cat\na: b: c\n---", 0),
+        ("markdown", "+++\ntitle = 'A cat\n+++", 1),
+        ("markdown", "+++\ntitle = 'A cat'\n+++", 0),
+        ("yaml", API + "a: b: c\nsummary: A cat", 1),
+        ("yaml", API + "a: " + "[" * 200 + "summary: A cat" + "]" * 200, 1),
+        ("yaml", API + "summary: A cat", 0),
+        ("yaml", "a: b: c\nsummary: A cat", 0),
+    ],
+)
+def test_what_a_syntax_error_hides_is_counted(format, source, count):
+    assert len(list(unread(source, format, Options(), []))) == count
 
 
 def test_json_has_a_format_only_if_it_describes_an_api():

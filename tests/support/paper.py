@@ -26,7 +26,7 @@ FILES = {
     "preamble.tex": r"""\def\parts{parts}
 \newcommand{\new}[1]{\textcolor{blue}{#1}}
 \newcommand{\hide}[1]{}
-\unknownsetup{this is no prose but DATA}
+\unknownsetup{this is no prose but DATA, and is not to be read.}
 """,
     "chapters/one.tex": r"""We saw \new{WRONG} in
 \beq DATA \eeq

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
 
 from gec_lsp.core.text import Span
 from gec_lsp.prose.formats import metadata
 from gec_lsp.prose.passage import Part
 
 _KEYS = {"abstract", "description", "excerpt", "subtitle", "summary", "title"}
+_KEY = re.compile(rf"\b(?:{'|'.join(_KEYS)})\W? *[:=]", re.IGNORECASE)
 _FRONT_MATTER = re.compile(
     r"""\ufeff?\s*+(?:---\ *+(?P<yaml>[\r\n].*?[\r\n])(?:---|\.\.\.)
     | \+\+\+\ *+(?P<toml>[\r\n].*?[\r\n])\+\+\+)""",
@@ -32,3 +34,12 @@ def parts(source: str, skip_patterns: Sequence[str]) -> list[Part]:
             if len(keys) == 1 and keys[0].lower() in _KEYS
         ]
     return metadata.parts(source, whole, values, skip_patterns)
+
+
+def unreadable(source: str) -> list[Span]:
+    """It returns the places where a mistake in the syntax hides a value."""
+    if not (front := _FRONT_MATTER.match(source)):
+        return []
+    syntax = import_module(f"{__package__}.{front.lastgroup}_values")
+    found = syntax.unreadable(source, Span(*front.span(front.lastindex or 0)))
+    return [x for x in found if _KEY.search(source, *x)]

@@ -8,6 +8,9 @@ from gec_lsp.prose.formats import metadata, yaml_values
 from gec_lsp.prose.passage import Part
 
 _MENTION = re.compile(r"""(?:openapi|swagger)["']?\s*+:""")
+# Where the syntax is broken, only its looks can tell an API.
+_LOOKS = re.compile(r'^\ufeff?(?:openapi|swagger):|"(?:openapi|swagger)" ?: ?"', re.MULTILINE)
+_KEY = re.compile(r"\b(?:description|summary)\W? ?:")
 _VERSION_KEYS = {("openapi",), ("swagger",)}
 # The keys of these are names that the API's authors chose, such as a property called `example`.
 _NAMING = set(
@@ -28,6 +31,12 @@ def parts(source: str, skip_patterns: Sequence[str]) -> list[Part]:
         if keys[-1] in ("description", "summary") and _is_field(keys):
             values.append(yaml_values.value(source, keys[-1], scalar, in_flow))
     return metadata.parts(source, whole, values, skip_patterns) if is_api else []
+
+
+def unreadable(source: str) -> list[Span]:
+    """It returns the places where a mistake in the syntax hides a value."""
+    found = yaml_values.unreadable(source, Span(0, len(source))) if _LOOKS.search(source) else []
+    return [x for x in found if _KEY.search(source, *x)]
 
 
 def _is_field(keys: tuple[str, ...]) -> bool:

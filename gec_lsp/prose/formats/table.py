@@ -54,7 +54,7 @@ _DOCUMENTS = {
     "openapi": _Document("openapi", "openapi", "", has_parts=True),
 }
 # The modules that find prose among the data of a format.
-_METADATA = {
+METADATA = {
     **dict.fromkeys(["asciidoc", "html", "markdown", "mdx"], "front_matter"),
     **dict.fromkeys(["openapi", "yaml"], "openapi"),
 }
@@ -110,7 +110,7 @@ def _by_name(path: PurePath) -> str | None:
 def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[Passage]:
     """In the order in which they start. A footnote may lie inside the span of another sentence."""
     row, parts = _DOCUMENTS.get(format), list[Part]()
-    if module := _METADATA.get(format):
+    if module := METADATA.get(format):
         parts = import_module(f"{__package__}.{module}").parts(source, options.skip_patterns)
     elif row and row.has_parts:
         parts = import_module(f"{__package__}.{row.module}").parts(source)

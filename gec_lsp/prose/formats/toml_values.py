@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 import tree_sitter_toml
-from tree_sitter import Language, Parser
+from tree_sitter import Language, Node, Parser
 
 from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.metadata import ESCAPE, Value, in_double_quotes
@@ -14,10 +14,21 @@ _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _ESCAPE, _NO_ESCAPE = re.compile(ESCAPE), re.compile("(?!)")
 
 
-def strings(source: str, whole: Span) -> Iterator[Value]:
+def _root(text: str) -> Node:
     # With a byte for each character, the parser's offsets are the source's.
-    text = _NOT_ASCII.sub("x", whole.of(source))
-    for pair in Parser(_TOML).parse(text.encode()).root_node.children:
+    return Parser(_TOML).parse(_NOT_ASCII.sub("x", text).encode()).root_node
+
+
+def unreadable(source: str, whole: Span) -> list[Span]:
+    """It returns the places that have a mistake in their syntax."""
+    root = _root(whole.of(source))
+    broken = [root] if root.is_error else [x for x in root.children if x.has_error]
+    return [Span(whole.start + x.start_byte, whole.start + x.end_byte) for x in broken]
+
+
+def strings(source: str, whole: Span) -> Iterator[Value]:
+    text = whole.of(source)
+    for pair in _root(text).children:
         if pair.type != "pair" or pair.has_error or pair.named_children[1].type != "string":
             continue
         key, string = (text[x.start_byte : x.end_byte] for x in pair.named_children[:2])

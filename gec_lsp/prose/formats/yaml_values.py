@@ -29,34 +29,39 @@ _ESCAPES = {
 }
 
 
-def strings(source: str, whole: Span) -> Iterator[tuple[tuple[str, ...], Span, bool]]:
-    """It yields each scalar's keys, its place, and whether it is in braces or brackets.
-
-    It stops at a mistake in the syntax.
-    """
-    offset = whole.start + source.startswith("\ufeff", whole.start)
-    text = _REFUSED.sub("0", source[offset : whole.end])
-    # For each open collection: its key so far, or None if a key comes next.
-    keys: list[str | None] = []
-    opened: list[yaml.CollectionStartEvent] = []
+def _events(source: str, whole: Span) -> Iterator[tuple[yaml.Event, Span]]:
+    """They stop at a mistake in the syntax, or at too great a depth."""
+    offset, depth = whole.start + source.startswith("\ufeff", whole.start), 0
     with suppress(yaml.YAMLError):
-        for event in yaml.parse(text, yaml.CSafeLoader):
-            if isinstance(event, yaml.CollectionStartEvent):
-                if len(keys) == DEEPEST:
-                    return
-                keys.append(None if isinstance(event, yaml.MappingStartEvent) else ITEM)
-                opened.append(event)
-                continue
-            if isinstance(event, yaml.CollectionEndEvent):
-                del keys[-1], opened[-1]
-            elif not isinstance(event, yaml.NodeEvent):
-                continue
-            elif isinstance(event, yaml.ScalarEvent) and keys and None not in keys:
-                assert event.start_mark and event.end_mark
-                place = Span(offset + event.start_mark.index, offset + event.end_mark.index)
-                yield tuple(map(str, keys)), place, bool(opened[-1].flow_style)
-            if opened and isinstance(opened[-1], yaml.MappingStartEvent):
-                keys[-1] = getattr(event, "value", "?") if keys[-1] is None else None
+        for event in yaml.parse(_REFUSED.sub("0", source[offset : whole.end]), yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > DEEPEST:
+                return
+            assert event.start_mark and event.end_mark
+            yield event, Span(offset + event.start_mark.index, offset + event.end_mark.index)
+
+
+def unreadable(source: str, whole: Span) -> list[Span]:
+    """It returns what follows the place where reading stops. That is empty if all is well."""
+    return [Span(max((x.end for _, x in _events(source, whole)), default=whole.start), whole.end)]
+
+
+def strings(source: str, whole: Span) -> Iterator[tuple[tuple[str, ...], Span, bool]]:
+    """It yields each scalar's keys, its place, and whether it is in braces or brackets."""
+    keys: list[str | None] = []  # For each open collection. None if a key comes next.
+    opened: list[yaml.CollectionStartEvent] = []
+    for event, place in _events(source, whole):
+        if isinstance(event, yaml.CollectionStartEvent):
+            keys.append(None if isinstance(event, yaml.MappingStartEvent) else ITEM)
+            opened.append(event)
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            del keys[-1], opened[-1]
+        elif isinstance(event, yaml.ScalarEvent) and keys and None not in keys:
+            yield tuple(map(str, keys)), place, bool(opened[-1].flow_style)
+        if opened and isinstance(opened[-1], yaml.MappingStartEvent):
+            keys[-1] = getattr(event, "value", "?") if keys[-1] is None else None
 
 
 def value(source: str, key: str, scalar: Span, in_flow: bool) -> Value:
