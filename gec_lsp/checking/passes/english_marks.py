@@ -28,7 +28,7 @@ _VERBS = frozenset("add build check format init install lint open test black cod
 _FUNCTIONS = frozenset(
     "print require import open read write call assert map filter range list set type size".split()
 )
-_DECLARATION = re.compile(r"(?:int|char|const|void|unsigned|float|double|bool|size_t|new|[a-z]) ")
+_CODE = re.compile(r"^(?:int|char|const|void|unsigned|float|double|bool|new|[a-z]) |[=|[]")
 _NARROW = {"。": ".", "、": ","}
 
 
@@ -119,7 +119,7 @@ def _is_remark(match: Match) -> bool:
 def _holds_phrase(match: Match) -> bool:
     inner = after(match).partition(")")[0]
     spaced = re.search(rf"[\w.{STAND_IN}] [\w{STAND_IN}]", inner)
-    return bool(spaced and re.search("[A-Za-z]{3}", inner) and not _DECLARATION.match(inner))
+    return bool(spaced and re.search("[A-Za-z]{3}", inner))
 
 
 def _narrowed(match: Match) -> str:
@@ -195,7 +195,7 @@ RULES = (
         is_safe=_opens_sentence,
     ),
     Rule(
-        pattern(r":(?<=[a-z]{3}:)(?=[A-Za-z]+,? |§)|\.(?<=i\.e\.|e\.g\.)(?=§)"),
+        pattern(r":(?<=[a-z]{3}:)(?=[A-Za-z]+,? )|\.(?<=i\.e\.|e\.g\.)(?=§)"),
         r"\g<0> ",
         "R:ORTH",
         "A space goes after ‘{right}’.",

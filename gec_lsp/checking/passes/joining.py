@@ -53,19 +53,19 @@ def _letters(form: str) -> str:
 
 
 def _is_whole(use: Use) -> bool:
-    """A capital inside a sentence makes a name of it, and a bracket a function."""
+    """A capital inside a sentence makes a name of it, a bracket a function, and a slash a path."""
     is_name = use.text[0].isupper() and not use.may_be_capitalised
-    return not is_name and not use.after.startswith("(")
+    return not is_name and not use.after.startswith("(") and not use.before.endswith("/")
 
 
 def _compared(by_form: dict[str, list[Use]]) -> Iterator[Outlier]:
+    nouns = {form: sum(map(_is_noun, uses)) for form, uses in by_form.items()}
     for use, best in minority(by_form):
         rivals, joints = by_form[best], set(use.text + best) & set("- ")
         # A hyphen comes and goes with the term's place, unless the document has it in a noun.
         if len(joints) == 2:
-            nouns = [x for x in rivals if _is_noun(x)]
-            hyphens = [use] if "-" in use.text else rivals
-            if 3 * sum(map(_is_noun, hyphens)) < len(hyphens) or not nouns:
+            in_noun = _is_noun(use) if "-" in use.text else 3 * nouns[best] >= len(rivals)
+            if not (in_noun and nouns[best]):
                 continue
         if " " in use.text and _is_clause(use):
             continue

@@ -22,7 +22,9 @@ _TYPED_BEFORE = frozenset(
     group repository repo namespace tag field key property attribute parameter argument option
     prefix extension scheme run build pull push clone commit add exec compose init""".split()
 )
-_TYPED_NEXT = re.compile(r"[(/]| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)")
+_TYPED_NEXT = re.compile(
+    r"[(/]|:\S| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)"
+)
 _NAME = re.compile("[A-Z][A-Za-z]{4,29}")
 
 

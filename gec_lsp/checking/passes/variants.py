@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, minority
 from gec_lsp.checking.passes.words import cuts_a_word, listed
+from gec_lsp.core.text import HAN
 
+_HAN = re.compile(HAN)
 # Each has a stem, the part that differs, and an ending. A guess needs no dictionary, since it
 # counts only if the document has the stem with both parts.
 _DIALECTS = re.compile(
@@ -59,7 +61,7 @@ def _is_in_a_name(use: Use) -> bool:
 
 
 def chinese(usage: Usage) -> Iterator[Outlier]:
-    texts = [(number, x) for number, x in enumerate(usage.sentences) if not x.isascii()]
+    texts = [(number, x) for number, x in enumerate(usage.sentences) if _HAN.search(x)]
     whole = "\n".join(text for _, text in texts)
     for group in listed("variants") if texts else ():
         if len(forms := [x for x in group.split("/") if x in whole]) > 1:

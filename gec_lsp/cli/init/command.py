@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from gec_lsp.cli import inputs, options
+from gec_lsp.cli.init.majorities import Majority, majorities
 from gec_lsp.cli.init.terms import Term, repeated_terms
 from gec_lsp.cli.output import Output
 from gec_lsp.cli.progress import FileProgress
@@ -29,6 +30,9 @@ from gec_lsp.prose.formats.table import sentences
 BASELINE = f"{STORE}/baseline.json"
 # These are for each user or machine to choose.
 _PERSONAL = {*COMMANDS, "check_on", "device", "cache", "idle_minutes"}
+_ABOUT_TERMS = """\
+# These are what the prose mostly writes. `check --fix` makes their fixes, so read them. One that
+# starts with # may be wrong in some sentences."""
 _EXAMPLES = {"baseline": BASELINE}
 
 
@@ -38,7 +42,7 @@ _EXAMPLES = {"baseline": BASELINE}
 )
 @options.encoding
 def init(folder: Path, encoding: str | None) -> None:
-    """Write a settings file, and a dictionary of the project's terms. It never overwrites.
+    """Write a settings file with house terms, and a dictionary. It never overwrites.
 
     The words come from the prose, and from the files of cspell, codespell, typos, Vale, Harper and
     LTeX. No model is needed.
@@ -47,15 +51,29 @@ def init(folder: Path, encoding: str | None) -> None:
 
     output, configuration = Output("text", aside=False), configure(folder).whole()
     lists, forbidden = word_lists(folder, lambda line: output.note(line, "warning"))
-    terms = repeated_terms(set(_prose(folder, encoding, output)))
+    prose = set(_prose(folder, encoding, output))
+    known = {x.word for x in configuration.settings.terms}
+    house = [x for x in majorities(prose) if x.word not in known]
+    # The dictionary must not accept what a house term rules out, as `rviz` would `Rviz`.
+    right = {x.replacement.lower(): x.replacement for x in house if x.is_sure}
+    wrong = {x.word for x in house if x.is_sure}
+    terms = [x._replace(word=right.get(x.word.lower(), x.word)) for x in repeated_terms(prose)]
+    terms = [x for x in terms if x.word not in wrong]
     lists, terms = _without(configuration.words | forbidden, lists, terms)
 
     # A new file would take the place of the one that applies, even of one in a folder above.
     if configuration.file or os.path.lexists(folder / SETTINGS):
-        _say(f"Left {os.path.relpath(configuration.file or folder / SETTINGS)} as it is.")
+        name = os.path.relpath(configuration.file or folder / SETTINGS)
+        _say(f"Left {name} as it is." + " You may want to add these:" * bool(house))
+        click.echo(_house_terms(house) + "\n" if house else "", nl=False)
     else:
-        _write(folder / SETTINGS, _settings())
-        _say(f"Wrote {folder / SETTINGS}.")
+        _write(folder / SETTINGS, _settings(house))
+        sure = sum(x.is_sure for x in house)
+        _say(
+            f"Wrote {folder / SETTINGS}"
+            + f", with {counted(sure, 'house term')}" * bool(sure)
+            + "."
+        )
 
     path, words = folder / STORE / DICTIONARY, "".join(_dictionary(lists, terms))
     if os.path.lexists(path):
@@ -126,13 +144,20 @@ def _dictionary(lists: Mapping[str, Sequence[str]], terms: Sequence[Term]) -> It
             yield "".join(f"{line}\n" for line in ("", f"# {heading}.", *lines))
 
 
-def _settings() -> str:
-    """All of it is a comment, so that each user's own settings and later defaults still apply."""
+def _house_terms(house: Sequence[Majority]) -> str:
+    return "\n".join(["terms = [", *map(str, house), "]"])
+
+
+def _settings(house: Sequence[Majority]) -> str:
+    """The rest is comments, so that each user's own settings and later defaults still apply."""
     parts = ["# Settings for gec-lsp. To change one, take the # from its line."]
     for name, default in asdict(Settings()).items():
         if name not in _PERSONAL:
             about = textwrap.fill(
                 DESCRIPTIONS[name], 88, initial_indent="# ", subsequent_indent="# "
             )
-            parts.append(f"{about}\n# {name} = {json.dumps(_EXAMPLES.get(name, default))}")
+            line = f"# {name} = {json.dumps(_EXAMPLES.get(name, default))}"
+            if name == "terms" and house:
+                line = f"{_ABOUT_TERMS}\n{_house_terms(house)}"
+            parts.append(f"{about}\n{line}")
     return "\n\n".join(parts) + "\n"
