@@ -191,3 +191,11 @@ def test_without_git_it_says_what_to_do(gec, monkeypatch):
     status, _, errors = gec("check", "--changed")
     assert status == 2
     assert "is not in a Git repository: run this in a clone, or use a baseline" in errors
+
+
+def test_consistency_counts_the_whole_file_and_reports_what_changed(places):
+    old = "A colour.\n\nOne colour.\n\nMy colour.\n\nIts colour.\n\nAn old color.\n"
+    write("b.md", old)
+    commit()
+    write("b.md", old + "\nA new color.\n")
+    assert places("--changed") == [("b.md", 11)]

@@ -86,8 +86,9 @@ def _unpaired(prose: Prose, sentence: Passage, index: int) -> Iterator[Found]:
     if not opens(text, index) or text[index + 1 : index + 2] == mark:
         yield _found(prose, sentence, index, "", "U:PUNCT", _UNOPENED, mark)
     elif stop := _STOP.search(text):
-        # A whole sentence, or a quoted question, keeps its own mark inside.
-        inside = index == 0 or (mark in '“"「' and stop[0] not in ".。")
+        # A whole sentence, or what someone says, keeps its own mark inside.
+        is_speech = stop[0] not in ".。" or text[:index].rstrip().endswith((":", "：", ","))
+        inside = index == 0 or (mark in '“"「' and is_speech)
         fix = stop[0] + CLOSER[mark] if inside else CLOSER[mark] + stop[0]
         found = _found(prose, sentence, stop.start(), fix, "M:PUNCT", _UNCLOSED, mark)
         yield found._replace(related=sentence.source_span(Span(index, index + 1)))

@@ -26,9 +26,9 @@ def _proper() -> frozenset[str]:
     return frozenset(listed("proper"))
 
 
-def _is_abbreviation(word: str) -> bool:
+def _is_another_word(word: str) -> bool:
     """`IOs` is no misspelling of `iOS`."""
-    return word.removesuffix("s").isupper()
+    return word.removesuffix("s").isupper() or word in ("Latex", "Postscript", "Zookeeper")
 
 
 def finds(prose: Prose) -> Iterator[Found]:
@@ -37,7 +37,7 @@ def finds(prose: Prose) -> Iterator[Found]:
         for match in _WORD.finditer(sentence.text):
             wrong = match[0]
             right = names.get(wrong.lower(), wrong)
-            if right == wrong or _is_abbreviation(wrong) or is_quoted(sentence.text, match.start()):
+            if right == wrong or _is_another_word(wrong) or is_quoted(sentence.text, match.start()):
                 continue
             # A product in small letters may be a command or a package.
             if wrong.islower() != (right in _proper()) or not prose.language_of(sentence):

@@ -68,6 +68,8 @@ def _parts_words(match: Match) -> bool:
         return False
     if len(right) < 2 and right not in ("a", "I", STAND_IN):
         return False
+    if re.match(r"\w+ (?:pairs?|tuples?|format|columns?|coordinates)\b", after(match)):
+        return False
     # A row of values has no conjunction.
     is_row = match[0] in head + tail.rstrip(",;")
     return not is_row or bool(re.match(r"\S*[, ](?:and|or)\b", after(match)))
@@ -105,7 +107,7 @@ def _is_remark(match: Match) -> bool:
         head.endswith("(" + left)
         or (len(left) < 2 and left != STAND_IN)
         or left in _FUNCTIONS
-        or "=" in inner
+        or _CODE.search(inner)
     ):
         return False
     if _holds_phrase(match):
@@ -191,7 +193,7 @@ RULES = (
             "Pass it a valid time.Duration value for the limit.": "",
             "It runs on .Net and has a Ph.D in it.": "",
         },
-        holds=lambda x: re.search(rf"[a-z\d{STAND_IN})]$", before(x)) and _ends_sentence(x),
+        holds=lambda x: re.search(rf"[\w{STAND_IN})]$", before(x)) and _ends_sentence(x),
         is_safe=_opens_sentence,
     ),
     Rule(
@@ -201,7 +203,10 @@ RULES = (
         "A space goes after ‘{right}’.",
         {"Note:the port is fixed.": "Note: the port is fixed.", "Give host:port to it.": ""},
         holds=lambda match: (
-            (_before_function_word(match) or after(match)[0] == STAND_IN)
+            (
+                _before_function_word(match)
+                or re.match(rf"{STAND_IN}|\w+ (?:it|the|your) ", after(match))
+            )
             and not re.search(r":\w+$", before(match))
         ),
         is_safe=never,

@@ -40,7 +40,8 @@ class Use(NamedTuple):
         if not re.search(r"[^\W\d]|\ufffc", head) or head[-1] in ":.?!-–—(|":
             return True
         words = [x for x in WORD.findall(self.sentence) if len(x) > 3 and x not in FUNCTION_WORDS]
-        return self.sentence.isascii() and not any(map(str.islower, words))
+        is_title = self.sentence.isascii() and not self.sentence.endswith(".")
+        return is_title and not any(map(str.islower, words))
 
 
 class Outlier(NamedTuple):

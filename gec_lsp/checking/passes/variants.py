@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, minority
-from gec_lsp.checking.passes.words import cuts_a_word, listed
+from gec_lsp.checking.passes.words import cuts_a_word, listed, word_before
 from gec_lsp.core.text import HAN
 
 _HAN = re.compile(HAN)
+_BEFORE_VERB = frozenset("to we you they it i not can may must will who".split())
 # Each has a stem, the part that differs, and an ending. A guess needs no dictionary, since it
 # counts only if the document has the stem with both parts.
 _DIALECTS = re.compile(
@@ -24,7 +25,7 @@ _DIALECTS = re.compile(
   | (enrol|fulfil)(l|)(s|ment|ments|)
   | (acknowledg|judg)(e|)(ment|ments)
   | (catalog)(ue|)(s|)
-  | (defen|offen|preten)(c|s)(e|es)
+  | (defen|licen|offen|preten)(c|s)(e|es)
   | (gr)(e|a)(y|ys|yed|yscale) | (art)(e|i)(fact|facts) | (s)(c|k)(eptic\w*)
   | (sul)(ph|f)(ur|ate|ide)
   | (ag)(e|)(ing) | (alumin)(i|)(um) | (mo)(u|)(ld|lds|lded) | (adapt|advis)(e|o)(r|rs)
@@ -43,7 +44,7 @@ def dialects(usage: Usage) -> Iterator[Outlier]:
             stems[stem]["re" if part == "r" else part].append(word)
     for stem, parts in (x for x in stems.items() if len(x[1]) > 1):
         by_part = {
-            part: [x for word in words for x in usage.uses(word) if not _is_in_a_name(x)]
+            part: [x for word in words for x in usage.uses(word) if _is_a_choice(x)]
             for part, words in parts.items()
         }
         for use, part in minority(by_part):
@@ -55,9 +56,11 @@ def dialects(usage: Usage) -> Iterator[Outlier]:
             yield Outlier(use, fix, rivals[0], len(rivals))
 
 
-def _is_in_a_name(use: Use) -> bool:
-    """A name keeps its own spelling, as the World Health Organization does."""
-    return use.text[0].isupper() and not use.may_be_capitalised
+def _is_a_choice(use: Use) -> bool:
+    """A name keeps its own spelling, and the verb is `license` in both dialects."""
+    if use.text.lower().startswith("licens") and word_before(use.before).lower() in _BEFORE_VERB:
+        return False
+    return use.text[0].islower() or use.may_be_capitalised
 
 
 def chinese(usage: Usage) -> Iterator[Outlier]:
@@ -65,7 +68,7 @@ def chinese(usage: Usage) -> Iterator[Outlier]:
     whole = "\n".join(text for _, text in texts)
     for group in listed("variants") if texts else ():
         if len(forms := [x for x in group.split("/") if x in whole]) > 1:
-            found = {x: usage.uses(x, (n for n, text in texts if x in text)) for x in forms}
+            found = {x: usage.uses(x, [n for n, text in texts if x in text]) for x in forms}
             by_form = {
                 form: [x for x in uses if not cuts_a_word(x.sentence, x.span)]
                 for form, uses in found.items()

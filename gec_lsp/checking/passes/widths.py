@@ -21,6 +21,7 @@ _ITEM_BEFORE = pattern(r"[\w§)\]%+#] ?$")
 # An emoticon, an emoji's name, an operator or an address.
 _NO_MARK_AFTER = pattern(r"-?[)(](?![\w§])|[DP](?![A-Za-z\d])|[a-z_+\d]+:|[=/\\]")
 _EMOJI_BEFORE = pattern(r":[a-z_+\d]+$")
+_INTERVAL = pattern(r"[\[(][ -(*-\\^-~§∞]+")
 _ABBREVIATION = pattern(
     r"(?:\d|\b(?:[A-Za-z]|etc|al|vs|Inc|Ltd|Co|No|Dr|Mr)|(?:^|\W)[一二三四五六七八九十]+)$"
 )
@@ -63,8 +64,11 @@ def _full_stop(texts: list[str]) -> str:
 
 
 def _changes(prose: Prose, sentence: Passage, stop: str, quotes: str) -> Iterator[_Change]:
-    text, verbatim = sentence.text, list[Span]()
-    for start, end in paired(text).pairs:
+    text = sentence.text
+    pairs, unpaired = paired(text)
+    # An interval, such as `[0, 1)`.
+    verbatim = [Span(*x.span()) for index in unpaired if (x := _INTERVAL.match(text, index))]
+    for start, end in pairs:
         changes = list(_pair_changes(text, start, end, quotes))
         if any(prose.follows_address(sentence, x.index) for x in changes):
             continue

@@ -162,3 +162,15 @@ def test_no_word_that_another_tool_forbids_is_accepted(gec):
     write(".harper-dictionary.txt", "Zorbex")
     gec("init")
     assert read_words(DICTIONARY) == {"mux", "blarfo"}
+
+
+def test_the_projects_majorities_become_house_terms(gec, rows):
+    words = (*uses("RViz", 6), *uses("rviz"), *uses("email"), *uses("Docker"))
+    write("a.md", "\n\n".join(words))
+    write("b.md", "Send an e-mail from docker.")
+    assert "with 2 house terms" in gec("init")[1]
+    assert read_words(DICTIONARY) == {"RViz"}
+    assert '# { word = "docker", replacement = "Docker" }' in Path("gec-lsp.toml").read_text(
+        "utf-8"
+    )
+    assert [(x["code"], x["replacements"]) for x in rows("b.md")] == [("term/e-mail", ["email"])]
