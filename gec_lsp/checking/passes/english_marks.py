@@ -72,7 +72,7 @@ def _parts_words(match: Match) -> bool:
         return False
     # A row of values has no conjunction.
     is_row = match[0] in head + tail.rstrip(",;")
-    return not is_row or bool(re.match(r"\S*[, ](?:and|or)\b", after(match)))
+    return not is_row or bool(re.match(r"(?:\S*[, ])?(?:and|or)\b", after(match)))
 
 
 def _before_function_word(match: Match) -> bool:
@@ -103,12 +103,8 @@ def _is_remark(match: Match) -> bool:
     """Whether brackets against a word hold a remark, and not a function's arguments."""
     head, inner = before(match), after(match).partition(")")[0]
     left = word_before(head)
-    if (
-        head.endswith("(" + left)
-        or (len(left) < 2 and left != STAND_IN)
-        or left in _FUNCTIONS
-        or _CODE.search(inner)
-    ):
+    is_call = left in _FUNCTIONS and word_after(inner) not in FUNCTION_WORDS
+    if is_call or _CODE.search(inner) or re.search(r"\(\w+$|\b\w$", head):
         return False
     if _holds_phrase(match):
         return True
@@ -230,6 +226,15 @@ RULES = (
             "The file(s) take O(n log n) in max(a, b) or print(value).": "",
         },
         holds=_is_remark,
+        is_safe=never,
+    ),
+    Rule(
+        pattern(r'(["“])(?<=[a-z]{2}.)(?=[A-Za-z][^"“”]*\w["”](?!\w))'),
+        r" \1",
+        "R:ORTH",
+        "A space goes before the quotation mark.",
+        {'Click"Save" now.': 'Click "Save" now.', 'It reads r"abc" and "ab"s or "cd".': ""},
+        holds=lambda x: before(x).count('"') % 2 == 0 and len(word_before(before(x))) > 2,
         is_safe=never,
     ),
     Rule(

@@ -76,8 +76,8 @@ def _compared(by_form: dict[str, list[Use]]) -> Iterator[Outlier]:
 def _is_noun(use: Use) -> bool:
     """Whether it is surely a noun, and not in front of one, as in `command-line tool`."""
     following = word_after(use.after)
-    stands_alone = use.after[:1] in ".;:?!)" or _VERB.match(use.after)
-    stands_alone = stands_alone or (following in FUNCTION_WORDS and following not in ("and", "or"))
+    is_followed = following in FUNCTION_WORDS and following not in ("and", "or")
+    stands_alone = is_followed or use.after[:1] in ".;:?!)" or _VERB.match(use.after)
     return bool(stands_alone) and word_before(use.before).lower() in DETERMINERS
 
 

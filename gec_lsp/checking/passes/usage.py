@@ -50,7 +50,7 @@ class Outlier(NamedTuple):
     use: Use
     fix: str
     example: Use  # Of the commoner form.
-    count: int  # How often that one is used.
+    times: int  # How often that one is used.
     is_always_wrong: bool = True  # Otherwise it depends on the words around it.
 
 

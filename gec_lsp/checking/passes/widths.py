@@ -35,7 +35,7 @@ _FEWEST_STOPS = 3
 
 
 class _Change(NamedTuple):
-    index: int
+    offset: int
     fixes: str  # A mark each, best first.
     safe: bool
 
@@ -70,7 +70,7 @@ def _changes(prose: Prose, sentence: Passage, stop: str, quotes: str) -> Iterato
     verbatim = [Span(*x.span()) for index in unpaired if (x := _INTERVAL.match(text, index))]
     for start, end in pairs:
         changes = list(_pair_changes(text, start, end, quotes))
-        if any(prose.follows_address(sentence, x.index) for x in changes):
+        if any(prose.follows_address(sentence, x.offset) for x in changes):
             continue
         yield from changes
         inner = text[start + 1 : end]
@@ -149,7 +149,7 @@ def _list_change(head: str, tail: str) -> _Change | None:
 
 def _edit(prose: Prose, sentence: Passage, change: _Change) -> Edit:
     """A full-width mark holds its own space, so the fix takes those beside it."""
-    index, text = change.index, sentence.text
+    index, text = change.offset, sentence.text
 
     def is_spare(space: int, beyond: int) -> bool:
         if text[space : space + 1] != " " or text[index] == '"':
