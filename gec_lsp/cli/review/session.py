@@ -125,7 +125,7 @@ class Session:
                 checked = self.file_checker.examine(source, target.format, report)
             self.output.fail_for_skipped(checked)
             mistakes = [x for x in checked.findings if x.code != SKIPPED]
-            reading = configuration.settings.reading
+            reading = with_project(configuration, Path(target.path)).reading
             found = sentences(source.text, target.format, reading) if mistakes else ()
             question = Question(source, checked._replace(findings=mistakes), found)
             self._last = source, configuration, question
