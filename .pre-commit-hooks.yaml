@@ -5,7 +5,7 @@
   entry: gec-lsp check
   language: python
   files: '(?i)\.(mdx?|markdown|[qr]md|txt|rst|tex|typ|html?|adoc|asciidoc|org|ipynb|eml)$'
-  exclude: '(^|/)(requirements|constraints)\b[^/]*\.txt$'
+  exclude: '(^|/)(\.gec-lsp/|(requirements|constraints)\b[^/]*\.txt$)'
   # One process, because each would load its own copy of the models.
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -160,7 +160,7 @@ def read(source, format):
 
 @pytest.mark.parametrize(("format", "source", "expected"), ROWS)
 def test_sentences(format, source, expected):
-    for saved in (source, "\ufeff" + source.replace("\n", "\r\n")):
+    for saved in (source, "\ufeff" + source.replace("\n", "\r\n"), source.replace("\n", "\r")):
         assert read(saved, format) == expected
 
 

@@ -66,6 +66,7 @@ _HTML_ATTRIBUTION = re.compile(r"(?<=>)\s*+On [^<>]{0,30}\d.{0,400}?wrote:", re.
 
 
 def parts(source: str) -> Iterator[Part]:
+    source = mime.with_line_feeds(source)
     entities = list(mime.entities(source))
     message = entities[0]
     # Any change would void the signature.
@@ -140,7 +141,7 @@ def _still_written(
     encode: Callable[[str, Span, str], str | None], source: str, span: Span, fix: str
 ) -> str | None:
     """It returns the fix, unless that turns its line into a quotation or a signature's mark."""
-    opens = source[span.start - 1 : span.start] in ("", "\n")
+    opens = source[span.start - 1 : span.start] in ("", "\n", "\r")
     line = fix + source[span.end : span.end + 80]
     is_lost = opens and (_NOT_WRITTEN.match(line) or line.partition("\n")[0].strip() == "--")
     return None if is_lost else encode(source, span, fix)

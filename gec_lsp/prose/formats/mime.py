@@ -72,8 +72,14 @@ def _head(
     return headers, values, start
 
 
+def with_line_feeds(source: str) -> str:
+    """It returns the text with a line feed for each carriage return that has none."""
+    return re.sub(r"\r(?!\n)", "\n", source)
+
+
 def entities(source: str) -> Iterator[Entity]:
     """In order, the message itself first. A message that is attached is not opened."""
+    source = with_line_feeds(source)
     envelope = _ENVELOPE.match(source)
     assert envelope  # Every part of the pattern is optional.
     headers, values, start = _head(source, envelope.end(), _ODD_START)
