@@ -11,6 +11,7 @@ from gec_lsp.prose.formats.table import sentences
 from tests.support.common import fixed
 
 SIMPLE_TABLE = "Head  Use\n----- ------\nan ox a lid\n"
+RST_TABLE = "==== ===== ===\n名字 an ox a lid\n==== ===== ===\n"
 GRID_TABLE = "+--------+---+\n| an ox  | b |\n+--------+---+\n"
 MESSAGE = "Subject: Hi\n{}\n\nIt is an ox.\n"
 
@@ -64,6 +65,9 @@ def notebook(*sources):
         ),
         ("mail", "Subject: =?utf-8?q?An_ox?= ran\n\n", "ox", "elk", False),
         ("mail", "Subject: =?utf-8?q?An_ox?= ran\n\n", "ran", "runs", True),
+        ("restructuredtext", RST_TABLE, "ox", "bison", False),
+        ("restructuredtext", RST_TABLE, "ox", "ax", True),
+        ("restructuredtext", RST_TABLE, "lid", "long lid", True),
         ("markdown", SIMPLE_TABLE, "ox", "bison", False),
         ("markdown", SIMPLE_TABLE, "an", "a", False),
         ("markdown", SIMPLE_TABLE, "ox", "ax", True),

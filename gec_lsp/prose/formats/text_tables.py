@@ -1,41 +1,71 @@
 """Tables that are drawn in text, as reStructuredText and docstrings have them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from gec_lsp.core.text import Span, columns
+from gec_lsp.core.text import HAN, Span, columns
 from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.guards import same_width
 
 GRID_BORDER = re.compile(r"\+[-=][-=+]*\+\s*")
-SIMPLE_BORDER = re.compile(r"\s*+(?:=++ ++)+(?P<last>=++)\s*")
+SIMPLE_BORDER = re.compile(r"\s*+(?:=++ ++)+=++\s*")
 DASHED_BORDER = re.compile(r"\s*+(?:--++ ++)+--++\s*")
+_PHRASE = re.compile(rf"\w\s++\w|{HAN}")
 
 
 def read_simple(draft: Draft, lines: Sequence[Span], number: int) -> int:
     """Read the table whose border is that line, and return the number of the line after it.
 
-    Only the last column is read: a fix in any other would push the rest out of line.
+    Before the last column, a fix must keep its width, and a single word is taken for a name.
     """
 
     def is_blank(row: int) -> bool:
         return row >= len(lines) or not lines[row].of(draft.source).strip()
 
-    border = SIMPLE_BORDER.fullmatch(lines[number].of(draft.source))
-    assert border
-    column = border.start("last")
+    def end_row() -> None:
+        for index, cell in sorted(cells.items()):
+            is_last = index == len(starts) - 1
+            if is_last or _PHRASE.search(" ".join(x.of(draft.source) for x in cell)):
+                draft.end(fragment=True)
+                draft.guard(None if is_last else same_width)
+                for line in cell:
+                    draft.copy_line(*line)
+        draft.end(fragment=True)
+        cells.clear()
+
+    starts = [x.start() for x in re.finditer("=+", lines[number].of(draft.source))]
+    cells: defaultdict[int, list[Span]] = defaultdict(list)
     for row in range(number + 1, len(lines)):
-        text, (start, end) = lines[row].of(draft.source), lines[row]
+        text, found = lines[row].of(draft.source), _cells(draft.source, lines[row], starts)
         rule = not text.strip(" =-")
-        if rule or text[:column].strip():
-            draft.end(fragment=True)
+        if rule or 0 in found:
+            end_row()
         if rule and "=" in text and is_blank(row + 1):
             return row + 1
-        if not rule and text[column - 1 : column] == " ":
-            draft.copy_line(start + column, end)
-        elif is_blank(row - 1) and text[column - 1 : column].strip(" =-"):
+        if not rule and is_blank(row - 1) and text[starts[-1] - 1 : starts[-1]].strip(" =-"):
             return row  # The table was never closed.
+        for index, line in () if rule else found.items():
+            cells[index].append(line)
+    end_row()
     return len(lines)
+
+
+def _cells(source: str, line: Span, starts: Sequence[int]) -> dict[int, Span]:
+    """It returns the line's text in each column. What crosses a gap goes with its first column."""
+    text = line.of(source)
+    offsets = {x: at for at, x in enumerate(accumulate(map(columns, text), initial=0))}
+    cuts = [(0, 0)] + [
+        (index, at)
+        for index, column in enumerate(starts)
+        if index and (at := offsets.get(column)) and text[at - 1] == " "
+    ]
+    return {
+        index: Span(line.start + start, line.start + start + len(words))
+        for (index, start), (_, end) in pairwise([*cuts, (0, len(text))])
+        if (words := text[start:end].rstrip())
+    }
 
 
 def grid_cells(source: str, rows: Sequence[Span]) -> Iterator[list[Span]]:
