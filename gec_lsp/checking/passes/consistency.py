@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from gec_lsp.checking.passes import joining, names, variants
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.rules import LIKELY
-from gec_lsp.checking.passes.usage import Outlier, Usage
+from gec_lsp.checking.passes.usage import Outlier, Usage, Use
 from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
+from gec_lsp.prose.pasted import is_word
 
 # By the last part of their code.
 COMPARISONS: dict[str, Callable[[Usage], Iterator[Outlier]]] = {
@@ -17,10 +18,29 @@ COMPARISONS: dict[str, Callable[[Usage], Iterator[Outlier]]] = {
     "variant": variants.chinese,
     "joining": joining.outliers,
 }
+# These begin ordinary words that the dictionary lacks, such as `filesystem` and `userspace`.
+_COMPOUNDING = tuple("back code data file front name non run time user web".split())
 _MESSAGES = (
     "This document mostly writes ‘{right}’ ({count} times), not ‘{wrong}’.",
     "本文多写作“{right}”（{count} 处），而不是“{wrong}”。",
 )
+
+
+def _is_as_typed(prose: Prose, name: str, use: Use, example: Use) -> bool:
+    """Whether one of the two forms is an identifier, a command or an option."""
+    if name in ("name", "joining") and use.text.isalpha() and prose.terms.is_in_code(use.text):
+        return True
+    if name == "joining" and example.text.isalpha() and prose.terms.is_in_code(example.text):
+        return not (is_word(example.text) or example.text.lower().startswith(_COMPOUNDING))
+    if name not in ("capitals", "joining"):
+        return False
+
+    def is_set_off(x: Use) -> bool:
+        """In small letters, and yet in bold, in a link, or at a sentence's start."""
+        has_markup = all(map(prose.own_sentences[x.number].has_markup_at, x.span))
+        return x.text.islower() and (has_markup or x.span.start == 0)
+
+    return is_set_off(use) or is_set_off(example)
 
 
 def finds(name: str, prose: Prose) -> Iterator[Found]:
@@ -33,7 +53,7 @@ def finds(name: str, prose: Prose) -> Iterator[Found]:
         language = prose.language_of(sentence)
         if not language or use.text in prose.replacements:
             continue
-        if name in ("name", "joining") and use.text.isalpha() and prose.terms.is_in_code(use.text):
+        if _is_as_typed(prose, name, use, example):
             continue
         english, chinese = (
             x.format(right=example.text, wrong=use.text, count=count) for x in _MESSAGES

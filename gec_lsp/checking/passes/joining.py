@@ -9,7 +9,8 @@ from gec_lsp.checking.passes.words import DETERMINERS, FUNCTION_WORDS, word_afte
 
 # Open, a pair with one of these is a phrase, and closed it is another word: `set up`, `every day`.
 _LOOSE = FUNCTION_WORDS | frozenset(
-    "away along around ahead aside forward together one self ever more less able like wise".split()
+    """away along around ahead aside forward together one self ever more less able like wise
+    new""".split()
 )
 # With a hyphen, each is another word: to `re-sign` is not to `resign`.
 _OTHER_MEANINGS = re.compile(
@@ -20,7 +21,7 @@ _OTHER_MEANINGS = re.compile(
     re.VERBOSE,
 )
 _PLAIN = re.compile("[A-Za-z][a-z]*(?:-[a-z]+)?")
-_PAIR = re.compile(r"(?<![\w-])([A-Za-z][a-z]+) (?=([a-z]{2,})(?![\w-]))", re.ASCII)
+_PAIR = re.compile(r"(?<![\w'’-])([A-Za-z][a-z]+) (?=([a-z]{2,})(?![\w-]))", re.ASCII)
 _VERB = re.compile(rf" [a-z]+(?:s|ed) (?:{'|'.join(DETERMINERS)})\b")
 
 
@@ -83,4 +84,7 @@ def _is_noun(use: Use) -> bool:
 
 def _is_clause(use: Use) -> bool:
     """Whether its second word is a verb, as in `the data set by the user`."""
-    return word_after(use.after) in ("a", "an", "the", "by", "it", "them", "its")
+    following = word_after(use.after)
+    if use.text.endswith("s") and following == "to":
+        return True
+    return following in ("a", "an", "the", "by", "it", "them", "its")

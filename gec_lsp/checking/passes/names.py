@@ -16,15 +16,22 @@ _ALSO_WORDS = frozenset(
     "python java docker git ruby rust markdown helm flask maven id ids ok android latex".split()
 )
 # Beside one of these, a name in small letters is what one types.
-_TYPED_AFTER = frozenset("run running type execute import install sudo via named called".split())
+_TYPED_AFTER = frozenset(
+    """run running type execute import install sudo via named called parameter argument field option
+    variable package module""".split()
+)
 _TYPED_BEFORE = frozenset(
-    """command commands tool executable binary package packages module directory folder user
-    group repository repo namespace tag field key property attribute parameter argument option
-    prefix extension scheme run build pull push clone commit add exec compose init""".split()
+    """command commands subcommand tool executable binary package packages module directory folder
+    user group repository repo namespace tag field key property attribute parameter argument option
+    pointer member struct variable prefix extension scheme run build pull push clone commit add exec
+    compose init diff log status checkout merge rebase fetch config""".split()
 )
+# Their makers write these in small letters, whatever the document does.
+_SMALL = frozenset("npm pnpm pip webpack pandas pytest etcd systemd curl nginx conda".split())
 _TYPED_NEXT = re.compile(
-    r"[(/]|:\S| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)"
+    r"[(/]|:\S| [a-z]+-[a-z]| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)"
 )
+_LONGEST_ABBREVIATION = 5
 _NAME = re.compile("[A-Z][A-Za-z]{4,29}")
 
 
@@ -53,16 +60,22 @@ def _shows_its_capitals(use: Use) -> bool:
     if use.text.islower():
         is_typed = word_before(use.before).lower() in _TYPED_AFTER
         is_typed = is_typed or word_after(use.after) in _TYPED_BEFORE
-        return not (is_typed or use.before.endswith("/") or _TYPED_NEXT.match(use.after))
+        return not (
+            is_typed or use.before.endswith(("/", ": ", "$ ")) or _TYPED_NEXT.match(use.after)
+        )
     return not use.sentence.isupper()
 
 
 def _is_miswritten(use: Use, best: str) -> bool:
     wrong, lower = use.text, best.lower()
-    if best.islower() or spellings().get(lower) == wrong:
+    if best.islower() or wrong in _SMALL or spellings().get(lower) == wrong:
         return False  # Small letters may be a habit, but they are no reason to spoil a name.
     if wrong.isupper() and best.istitle():
         return False  # An abbreviation, a constant, or emphasis.
+    if best.isupper() and len(best) > _LONGEST_ABBREVIATION:
+        return False  # A constant or a keyword is named after its word.
+    if wrong.islower() and wrong.endswith(("able", "ed")):
+        return False  # An adjective that the dictionary lacks.
     if lower in _ALSO_WORDS or not is_word(lower):
         return True
     # An ordinary word is another thing: `rest` and `REST`, `a set` and `Set`.
@@ -81,8 +94,16 @@ def slips(usage: Usage) -> Iterator[Outlier]:
         for name in (x for x in rivals if count < REPEATS and _is_slip(word, x)):
             uses = list(usage.uses(name))
             if is_clear(len(uses), count) and not is_word(word) and not is_word(name.lower()):
-                yield from (Outlier(x, name, uses[0], len(uses)) for x in usage.uses(word))
+                is_swap = sorted(word) == sorted(name)
+                lapses = (x for x in usage.uses(word) if is_swap or not _is_in_a_full_name(x))
+                yield from (Outlier(x, name, uses[0], len(uses)) for x in lapses)
                 break
+
+
+def _is_in_a_full_name(use: Use) -> bool:
+    """Two people's names are often a letter apart, as Zhang and Zheng are."""
+    first, last = word_before(use.before), word_after(use.after)
+    return last.istitle() or (first.istitle() and not is_word(first.lower()))
 
 
 def _shortened(word: str) -> set[str]:
