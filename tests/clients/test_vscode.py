@@ -100,13 +100,13 @@ def test_a_writers_session(checker, vsix, tmp_path):
 def test_staying_in_control(vsix, tmp_path):
     entry = {"words": "The kids [is] old", "code": "R:VERB:SVA", "fingerprint": ""}
     cells = [
-        {"cell_type": "markdown", "metadata": {}, "source": f"The kids is {x}."}
-        for x in ("first", "second")
+        {"cell_type": "code", "metadata": {}, "outputs": [], "source": "# The kids is first."},
+        {"cell_type": "markdown", "metadata": {}, "source": "The kids is second."},
     ]
     files = {
         "a.md": "We saw teh dog.\n",
         "b.md": "The kids is here.\n\nThe kids is there.\n",
-        "c.md": "The kids is old.\n\nWe saw teh dog. It is a big mistake.\n",
+        "c.md": "The kids is old.\n\nThe geese honks. It is a big mistake.\n",
         "d.ipynb": json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}),
         "old.json": json.dumps({"format": 1, "files": {"c.md": [entry]}}),
         "old.md": "The kids is here.\n",
@@ -190,14 +190,19 @@ def test_staying_in_control(vsix, tmp_path):
             expect(preview).to_be_hidden()
             vscode.open_file(page, "c.md")
             expect(status).to_have_text(f"gec-lsp: {left}")
-        expect(text).to_have_text("The kids is old.We saw the dog. It is a grave mistake.")
+        expect(text).to_have_text("The kids is old.The geese honk. It is a grave mistake.")
 
         page.get_by_role("treeitem", name="d.ipynb").dblclick()
         expect(status).to_have_text("gec-lsp: 2 findings")
-        page.keyboard.press("Enter")
-        expect(page.locator(".notebook-editor .monaco-editor.focused")).to_contain_text("first")
-        page.keyboard.press("Escape")
-        page.keyboard.press("ArrowDown")
+        expect(squiggles).to_have_count(1)
+        vscode.click_squiggle(page)
+
+        def select_the_next_cell():
+            page.keyboard.press("Escape")
+            page.keyboard.press("ArrowDown")
+            expect(page.get_by_text("Cell 2 of 2")).to_be_visible(timeout=2000)
+
+        vscode.retry(select_the_next_cell)
         vscode.grammar(page, "Fix Sentence")
         expect(status).to_have_text("gec-lsp: 1 finding")
         page.keyboard.press("ControlOrMeta+s")
@@ -210,10 +215,11 @@ def test_staying_in_control(vsix, tmp_path):
         page.keyboard.insert_text("The kids is late.\n")
         vscode.grammar(page, "Fix Document")
         expect(message).to_contain_text("kids are")
-        page.keyboard.insert_text("We saw teh dog.\n")
+        page.keyboard.insert_text("The geese honks.\n")
         status.click()
+        expect(page.get_by_placeholder("The commit message")).to_be_visible()
         rows.filter(has_text="Fix Document").click()
-        expect(message).to_contain_text("the dog")
+        expect(message).to_contain_text("honk.")
         expect(text).not_to_contain_text("kids are")
         vscode.grammar(page, "Show Log")
         page.locator(".output-view .view-lines").click()

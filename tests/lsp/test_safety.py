@@ -6,16 +6,10 @@ import json
 from gec_lsp.lsp.pauses import Pauses
 from tests.lsp.test_actions import SPELL, SVA, edits, project  # noqa: F401
 from tests.lsp.test_control import STANDING, STATUS, said, standing
-from tests.support.editor import CAPABLE, MESSAGE, URI, span, start  # noqa: F401
+from tests.support.editor import CAPABLE, MESSAGE, PREVIEWING, URI, span, start  # noqa: F401
 from tests.support.fake_model import make_pack
 
 MIXED = "We saw teh big mistake.\n\n## See teh lake\n"
-PREVIEWING = {
-    "workspace": {
-        "applyEdit": True,
-        "workspaceEdit": {"documentChanges": True, "changeAnnotationSupport": {}},
-    }
-}
 APPLY = "workspace/applyEdit"
 
 

@@ -16,7 +16,7 @@ import pytest
 import gec_lsp
 from gec_lsp.cli.main import commands
 from tests.support.common import run
-from tests.support.editor import CAPABLE, DIAGNOSTICS, REAL, span, start  # noqa: F401
+from tests.support.editor import DIAGNOSTICS, PREVIEWING, REAL, span, start  # noqa: F401
 
 STORED = Path(__file__).with_name("stored")
 FINDINGS = json.loads((STORED / "findings.json").read_bytes())
@@ -121,7 +121,7 @@ def test_its_python_api():
 
 def test_its_lsp_commands_add_to_its_files(start, home):
     root, uri = (home / "project").as_uri(), (home / "project/notes.md").as_uri()
-    editor = start(CAPABLE, command=REAL, params={"rootUri": root}, GEC_LSP_CONFIG=home / "user")
+    editor = start(PREVIEWING, command=REAL, params={"rootUri": root}, GEC_LSP_CONFIG=home / "user")
     added = "\nThe honour is ours.\n\nThe humour is dry.\n\nThe labour is hard.\n"
     editor.open(TEXT + added, uri)
 

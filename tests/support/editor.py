@@ -17,6 +17,12 @@ DIAGNOSTICS, MESSAGE = "textDocument/publishDiagnostics", "window/showMessage"
 REAL = [COMMAND, "serve", "--stdio"]
 FAKE = [sys.executable, str(Path(__file__).with_name("fake_model.py"))]
 CAPABLE = {"workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}}}
+PREVIEWING = {
+    "workspace": {
+        "applyEdit": True,
+        "workspaceEdit": {"documentChanges": True, "changeAnnotationSupport": {}},
+    }
+}
 
 
 def span(line, start, end=None):
