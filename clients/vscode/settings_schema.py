@@ -64,7 +64,7 @@ EXAMPLES = {
     "worker_command": "One argument an item, such as `ssh`, `gpubox`, `gec-lsp`, `worker`.",
     "worker_url": "Your sentences are sent there.",
 }
-# The editor shows every finding, also those that a baseline holds.
+# The editor is to agree with CI, so only a settings file names the baseline.
 NOT_FOR_EDITORS = {"baseline"}
 
 

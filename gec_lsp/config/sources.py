@@ -24,7 +24,7 @@ SETTINGS, PYPROJECT = "gec-lsp.toml", "pyproject.toml"
 
 _PACKS = {traits.pack_setting: language for language, traits in LANGUAGES.items()}
 COMMANDS = frozenset({"worker_command", "worker_url"})
-PATHS = frozenset({"dictionaries", *_PACKS})
+PATHS = frozenset({"dictionaries", "baseline", *_PACKS})
 # What may differ from path to path.
 _OVERRIDABLE = """sensitivity sensitivity_by_code min_confidence select ignore languages dialect
     severity dictionaries terms skip_patterns latex_commands latex_environments
