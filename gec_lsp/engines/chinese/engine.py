@@ -8,20 +8,17 @@ from gec_lsp.core.edit import SENSITIVITIES, SURE, Edit
 from gec_lsp.core.progress import Report
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
-from gec_lsp.engines.chinese.crf import apart
-from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.messages import CODES, reasons, tentative
 from gec_lsp.engines.chinese.reading import Reading, read
 from gec_lsp.engines.chinese.safety import is_safe
-from gec_lsp.engines.chinese.strays import strays
-from gec_lsp.engines.chinese.tagger import Tagged, Tagger
+from gec_lsp.engines.chinese.tagger import read_tagger
 from gec_lsp.engines.chinese.tags import PARTICLES, Remedy, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 
 
 class Chinese:
     def __init__(self, pack: Path, report: Report) -> None:
-        self.tagger = Tagger(pack, report)
+        self.tagger = read_tagger(pack, report)
 
     def shows(self, suspect: Suspect, *sensitivities: str) -> bool:
         calibration, code = self.tagger.manifest.calibration, CODES[suspect.kind]
@@ -37,26 +34,16 @@ class Chinese:
             return []
         return [
             edit
-            for suspect in self.tag(sentence, reading).merged()
+            for suspect in self.tagger.tag(sentence, reading).merged()
             # A fix costs several passes, so none is made for what no sensitivity would show.
             if self.shows(suspect, *SENSITIVITIES)
             for edit in self.edits(sentence, reading, suspect)
         ]
 
-    def tag(self, sentence: str, reading: Reading) -> Tagged:
-        grammar, spelling = self.tagger.tag(reading.text)
-        if self.tagger.usage:
-            if script_of(sentence) == "traditional":
-                spelling = [x for x in spelling if not (x.remedy and x.remedy.simplified_only)]
-            spelling = apart([*spelling, *strays(sentence, reading, self.tagger.usage)])
-        return Tagged(grammar, spelling)
-
     def edits(self, sentence: str, reading: Reading, suspect: Suspect) -> Iterator[Edit]:
         """Two, if the fix depends on a script that the sentence alone does not show."""
         remedy = suspect.remedy or Remedy(
-            tuple(fixes(reading.text, suspect, self.tagger.encoder, self.tagger.lexicon)),
-            "",
-            suspect.span,
+            tuple(self.tagger.fixes(reading.text, suspect)), "", suspect.span
         )
         found = remedy.fixes
         span, word = reading.in_sentence(suspect.span), reading.in_sentence(remedy.word)

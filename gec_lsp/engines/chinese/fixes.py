@@ -44,10 +44,8 @@ def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -
     return encoder.fills(text, span) + listed
 
 
-def fixes(text: str, suspect: Suspect, encoder: Encoder | None, lexicon: Lexicon) -> list[str]:
-    """The best comes first. Without an encoder, nothing can be proposed but a deletion."""
-    if not encoder:
-        return [""] if suspect.kind == "R" else []
+def fixes(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -> list[str]:
+    """The best comes first."""
     # The tagging pass has already proposed characters.
     characters = encoder.opinion(text).others[suspect.start] if suspect.kind == "C" else None
     start, end = context(text, suspect.span)

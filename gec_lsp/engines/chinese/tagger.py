@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.chinese import paper
 from gec_lsp.engines.chinese.crf import FAINTEST, Crf, apart, spans
 from gec_lsp.engines.chinese.encoder import Encoder, Opinion
 from gec_lsp.engines.chinese.features import features
+from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.judge import Judge
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.proposals import Proposer
+from gec_lsp.engines.chinese.reading import Reading
 from gec_lsp.engines.chinese.remedies import remedied
+from gec_lsp.engines.chinese.strays import strays
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import FOREIGN, NUMBER
@@ -25,6 +29,7 @@ from gec_lsp.packs.chinese_manifest import (
     LEXICON,
     SPELLING_CRF,
     USAGE,
+    ChineseManifest,
     Tagging,
     read_chinese_manifest,
 )
@@ -85,35 +90,72 @@ class Crfs:
         )
 
 
-class Tagger:
-    """Its text is a reading's. Without an encoder, it is the paper's tagger."""
+def _thinned(text: str, grammar: list[Suspect], tagging: Tagging) -> list[Suspect]:
+    kept = apart(grammar)
+    return most_confident_of_each_clause(text, kept) if tagging.one_per_clause else kept
 
-    def __init__(self, pack: Path, report: Report) -> None:
-        self.manifest = manifest = read_chinese_manifest(pack)
-        verify(pack, manifest.checksums, "install the pack again")
-        self.encoder, self.lexicon, self.usage = None, Lexicon({}, {}), None
-        if manifest.tagging.judged_from:
-            self.usage, self._judge = Usage.read(pack / USAGE), Judge.read(pack / JUDGE)
-        if manifest.base and manifest.architecture:
-            built = built_pack(pack, manifest, report)
-            self.lexicon = read_pack_lexicon(pack)
-            self._crfs = Crfs(pack, manifest.tagging, self.lexicon, self.usage)
-            self.encoder = Encoder(built, manifest.architecture, self.lexicon, bool(self.usage))
-        else:
-            self._papers = Crf(pack / GRAMMAR_CRF)
 
-    def tag(self, text: str) -> Tagged:
-        if self.encoder:
-            grammar, spelling = self._crfs(text, self.encoder.opinion(text))
-        else:
-            words = paper.terms(text)
-            found = paper.suspects(words, self._papers.marginals(paper.features(words)))
-            grammar, spelling = [x for x in found if _may_be_flagged(text, x)], []
-        if self.encoder and self.usage:
-            proposer = Proposer(self.encoder, self.lexicon, self.usage)
-            judged = remedied(text, grammar + spelling, proposer, self._judge)
-            grammar, spelling = ([x for x in judged if (x.kind == "C") == y] for y in (False, True))
-        grammar = apart(grammar)
-        if self.manifest.tagging.one_per_clause:
-            grammar = most_confident_of_each_clause(text, grammar)
-        return Tagged(grammar, spelling)
+class PaperTagger:
+    """The paper's CRF, over words. It knows no fix but a deletion."""
+
+    def __init__(self, pack: Path, manifest: ChineseManifest) -> None:
+        self.manifest, self.lexicon = manifest, Lexicon({}, {})
+        self._crf = Crf(pack / GRAMMAR_CRF)
+
+    def tag(self, sentence: str, reading: Reading) -> Tagged:
+        text, words = reading.text, paper.terms(reading.text)
+        found = paper.suspects(words, self._crf.marginals(paper.features(words)))
+        grammar = [x for x in found if _may_be_flagged(text, x)]
+        return Tagged(_thinned(text, grammar, self.manifest.tagging), [])
+
+    def fixes(self, text: str, suspect: Suspect) -> list[str]:
+        return [""] if suspect.kind == "R" else []
+
+
+class BertTagger:
+    """Two CRFs over BERT's opinion. Fixes are slow, so they wait until they are asked for."""
+
+    def __init__(
+        self, pack: Path, manifest: ChineseManifest, report: Report, usage: Usage | None = None
+    ) -> None:
+        assert manifest.architecture
+        built = built_pack(pack, manifest, report)
+        self.manifest, self.lexicon = manifest, read_pack_lexicon(pack)
+        self.encoder = Encoder(built, manifest.architecture, self.lexicon, bool(usage))
+        self._crfs = Crfs(pack, manifest.tagging, self.lexicon, usage)
+
+    def tag(self, sentence: str, reading: Reading) -> Tagged:
+        text = reading.text
+        grammar, spelling = self._crfs(text, self.encoder.opinion(text))
+        return Tagged(_thinned(text, grammar, self.manifest.tagging), spelling)
+
+    def fixes(self, text: str, suspect: Suspect) -> list[str]:
+        return fixes(text, suspect, self.encoder, self.lexicon)
+
+
+class JudgedTagger(BertTagger):
+    """It keeps the suspects that a table or the judge has a fix for, each with its remedy."""
+
+    def __init__(self, pack: Path, manifest: ChineseManifest, report: Report) -> None:
+        self.usage, self._judge = Usage.read(pack / USAGE), Judge.read(pack / JUDGE)
+        super().__init__(pack, manifest, report, self.usage)
+
+    def tag(self, sentence: str, reading: Reading) -> Tagged:
+        text, proposer = reading.text, Proposer(self.encoder, self.lexicon, self.usage)
+        grammar, spelling = self._crfs(text, self.encoder.opinion(text))
+        judged = remedied(text, grammar + spelling, proposer, self._judge)
+        grammar, spelling = ([x for x in judged if (x.kind == "C") == y] for y in (False, True))
+        if script_of(sentence) == "traditional":
+            spelling = [x for x in spelling if not (x.remedy and x.remedy.simplified_only)]
+        return Tagged(
+            _thinned(text, grammar, self.manifest.tagging),
+            apart([*spelling, *strays(sentence, reading, self.usage)]),
+        )
+
+
+def read_tagger(pack: Path, report: Report) -> PaperTagger | BertTagger:
+    manifest = read_chinese_manifest(pack)
+    verify(pack, manifest.checksums, "install the pack again")
+    if not (manifest.base and manifest.architecture):
+        return PaperTagger(pack, manifest)
+    return (JudgedTagger if manifest.tagging.judged_from else BertTagger)(pack, manifest, report)

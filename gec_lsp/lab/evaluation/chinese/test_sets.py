@@ -89,6 +89,6 @@ def found_in(engine: Chinese, text: str, *, grammar_only: bool = False) -> Itera
     for sentence in sentences(text, "plaintext"):
         if language_of(sentence.text) == "zh":
             reading = read(sentence.text)
-            tagged = engine.tag(sentence.text, reading)
+            tagged = engine.tagger.tag(sentence.text, reading)
             suspects = tagged.grammar if grammar_only else tagged.merged()
             yield from (Found(suspect, sentence, reading) for suspect in suspects)

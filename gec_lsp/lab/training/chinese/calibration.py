@@ -191,7 +191,7 @@ def _for_learners(
         shown = {name: [x for x, chance in found[name] if chance >= threshold] for name in found}
         scores[threshold] = by_error(claims(truth, "position"), claims(shown, "position"))
     thresholds, lines = dict[str, float](), []
-    for name, goal in (GOALS if engine.tagger.encoder else PAPERS_GOALS).items():
+    for name, goal in (GOALS if engine.tagger.manifest.base else PAPERS_GOALS).items():
         spelling = _spelling_threshold(clean.values(), goal)
         options = (
             Outcome(
