@@ -78,14 +78,14 @@ class Output:
             click.echo("\n".join(as_github(checked)).encode(), err=self.aside)
 
     def finish(self, exit_zero: bool = False) -> int:
-        if self.style == "json":
-            click.echo(as_json(self._files), err=self.aside)
+        if self.style == "json":  # JSON is UTF-8, even on a console that is not.
+            click.echo(as_json(self._files).encode(), err=self.aside)
         elif self.style == "sarif":
             files, cut = within_limit(self._files)
             for line in cut:
                 self.note(line, "warning")
             failed = self.run_failed or (self._is_empty and bool(self._failures))
-            click.echo(as_sarif(files, self._failures + cut, failed), err=self.aside)
+            click.echo(as_sarif(files, self._failures + cut, failed).encode(), err=self.aside)
         if self.statistics:
             table = "\n".join(as_statistics(self._files))
             click.echo(table, err=self.aside or self.style != "text")

@@ -116,7 +116,13 @@ def as_json(files: Sequence[Checked]) -> str:
         for finding in checked.findings
         for line, column in [checked.position(finding.start)]
     ]
-    return json.dumps(rows, indent=2)
+    return json_text(rows)
+
+
+def json_text(value: object) -> str:
+    """It returns JSON that escapes only what is not printable, so that Chinese can be read."""
+    lines = json.dumps(value, indent=2, ensure_ascii=False).split("\n")
+    return "\n".join(_UNPRINTABLE.sub(lambda x: f"\\u{ord(x[0]):04x}", line) for line in lines)
 
 
 def from_repository(path: str) -> Path:

@@ -1,6 +1,5 @@
 """Findings as a SARIF 2.1.0 log."""
 
-import json
 import os
 import re
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from importlib.metadata import version
 from urllib.parse import quote
 
 from gec_lsp.checking.findings import Finding, dependence, governor_of
-from gec_lsp.cli.reports import Checked, from_repository, printable
+from gec_lsp.cli.reports import Checked, from_repository, json_text, printable
 from gec_lsp.core.codes import kind_of
 from gec_lsp.core.explanations import explanation
 
@@ -50,7 +49,7 @@ def as_sarif(files: Sequence[Checked], problems: Sequence[str], failed: bool = F
         "newlineSequences": ["\r\n", "\r", "\n"],
         "results": [_result(checked, finding) for checked in files for finding in checked.findings],
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
+    return json_text({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(code: str) -> dict[str, object]:

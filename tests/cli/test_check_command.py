@@ -375,6 +375,23 @@ def test_piped_output_is_utf_8_whatever_the_code_page(gec, monkeypatch):
     assert "没有.md" in streams["stderr"].buffer.getvalue().decode()
 
 
+@pytest.mark.parametrize("style", ["json", "sarif"])
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
+def test_chinese_in_json_is_plain_utf_8_on_any_console(gec, monkeypatch, style, encoding):
+    console = io.TextIOWrapper(io.BytesIO(), encoding)
+    console.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdout", console)
+    gec("check", "--format", style, write("a.md", "我买了一个书。"))
+    report = console.buffer.getvalue().decode()
+    assert json.loads(report) and '"一本书"' in report and "\\u" not in report
+
+
+def test_json_still_escapes_what_is_not_printable(gec):
+    name = "文\udce9\x9b\u202e\n.md"
+    output = gec("check", "--format", "json", write(name))[1]
+    assert r'"文\udce9\u009b\u202e\n.md"' in output and json.loads(output)[0]["path"] == name
+
+
 def test_sarif_when_all_is_clean(gec):
     status, output, _ = gec("check", "--format", "sarif", write("a.md", RIGHT))
     assert (status, sarif_run(output)["results"]) == (0, [])
