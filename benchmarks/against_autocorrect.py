@@ -11,11 +11,10 @@ from pathlib import Path
 
 import autocorrect_py
 
-from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.workers import Workers
 from gec_lsp.core.text import Span
 from gec_lsp.lab.corpora.proofread import proofread_of
-from gec_lsp.lab.evaluation.proofread import Fix, first_fixes, score, totals
+from gec_lsp.lab.evaluation.proofread import Fix, checked, first_fixes, score, totals
 
 
 def autocorrect(text):
@@ -27,8 +26,7 @@ def autocorrect(text):
 def findings(sentences, model):
     with closing(Workers()) as workers:
         for sentence in sentences:
-            check = DocumentCheck(workers, sentence.text, "markdown", only=lambda span: model)
-            yield check.finish(lambda *_: None).findings()
+            yield checked(workers, sentence, model).findings()
 
 
 def report(name, sentences, fixes):

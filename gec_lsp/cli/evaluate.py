@@ -53,7 +53,10 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
 @click.option(
     "--only",
     type=click.Choice(
-        [*_USUAL, "fixes", "conll14", "jfleg", "blimp", "calibration", "spelling", "ecspell"]
+        [
+            *("proofread", "fixes", *_USUAL, "conll14", "jfleg", "blimp", "calibration"),
+            *("spelling", "ecspell"),
+        ]
     ),
     multiple=True,
     help=f"Measure just this. May be repeated. By default, English has {', '.join(_USUAL)},"
@@ -106,13 +109,15 @@ def evaluate(
             pack = chinese_pack or LANGUAGES["zh"].default_pack
             chinese = ChineseEvaluation(pack, data, split, sensitivities, report)
             measures = {
+                "proofread": chinese.proofread,
                 "fixes": chinese.fixes,
                 "ecspell": chinese.ecspell,
                 "errors": lambda: chinese.errors(submissions),
                 "spelling": chinese.spelling,
                 "false-alarms": lambda: chinese.false_alarms(sample),
             }
-            absent = [x for x in ("fixes", "ecspell") if not any((y / x).is_dir() for y in data)]
+            optional = ("proofread", "fixes", "ecspell")
+            absent = [x for x in optional if not any((y / x).is_dir() for y in data)]
             _print(measures, only or [name for name in measures if name not in absent])
             return
         if submissions:

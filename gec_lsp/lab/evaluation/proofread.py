@@ -7,8 +7,11 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.findings import Finding
+from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.core.text import Span, replace
+from gec_lsp.lab.corpora.fixes import FORMAT
 from gec_lsp.lab.corpora.proofread import Mark, Proofread
 
 # A finding that is neither right nor an alarm is near a mistake, but mends it otherwise.
@@ -24,6 +27,14 @@ class Fix(NamedTuple):
 class Scored(NamedTuple):
     verdicts: list[Verdict]  # For each fix.
     mistakes: list[tuple[Mark, bool]]  # Each with whether it is mended.
+
+
+def checked(
+    workers: CachedWorker | Workers, sentence: Proofread, model: bool = True
+) -> DocumentCheck:
+    """It returns the finished check of a sentence, made as that of a user's document is."""
+    check = DocumentCheck(workers, sentence.text, FORMAT, only=lambda span: model)
+    return check.finish(lambda *_: None)
 
 
 def first_fixes(findings: Iterable[Finding]) -> list[Fix]:

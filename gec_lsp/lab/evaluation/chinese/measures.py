@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cache
+from contextlib import closing
+from functools import cache, cached_property
 from pathlib import Path
 
+from gec_lsp.checking.workers import CachedWorker
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.engines.chinese.engine import Chinese
@@ -12,8 +14,10 @@ from gec_lsp.engines.chinese.messages import CODES
 from gec_lsp.lab.corpora import ecspell
 from gec_lsp.lab.corpora.cged import Answer, Answers, submission
 from gec_lsp.lab.corpora.fixes import fixes_of
+from gec_lsp.lab.corpora.proofread import proofread_of
 from gec_lsp.lab.corpora.prose import Split
 from gec_lsp.lab.corpora.units import Unit
+from gec_lsp.lab.evaluation import proofread
 from gec_lsp.lab.evaluation.chinese.cged_scores import (
     LEVELS,
     Score,
@@ -22,7 +26,7 @@ from gec_lsp.lab.evaluation.chinese.cged_scores import (
     claims,
     false_positive_rate,
 )
-from gec_lsp.lab.evaluation.chinese.native import findings_at, mended_report
+from gec_lsp.lab.evaluation.chinese.native import findings_at, mended_report, proofread_report
 from gec_lsp.lab.evaluation.chinese.test_sets import (
     COMPARISON,
     GRAMMAR_TASKS,
@@ -53,10 +57,13 @@ class ChineseEvaluation:
         sensitivities: Sequence[Sensitivity],
         report: Report,
     ) -> None:
-        self._engine = Chinese(find_pack(pack, "zh"), report)
-        self._sensitivities = sensitivities
+        self._pack, self._sensitivities = pack, sensitivities
         self._folders, self._report = folders, report
         self._split: Split = split
+
+    @cached_property
+    def _engine(self) -> Chinese:
+        return Chinese(find_pack(self._pack, "zh"), self._report)
 
     def _found(
         self, texts: Mapping[str, str], label: str, *more: str, grammar_only: bool = False
@@ -108,6 +115,18 @@ class ChineseEvaluation:
                 submissions.mkdir(parents=True, exist_ok=True)
                 lines = "".join(f"{x}\n" for x in submission(answers, of_2015=task.of_2015))
                 (submissions / f"{task.name}-{sensitivity}.txt").write_text(lines, encoding="utf-8")
+
+    def proofread(self) -> Iterator[str]:
+        """The text goes the whole way that a user's does, so that the passes count too."""
+        manuals = proofread_of(self._folders, self._split)
+        with closing(CachedWorker(self._pack, "zh")) as worker:
+            for level in self._sensitivities:
+                found = [
+                    proofread.checked(worker, sentence).findings(level)
+                    for sentence in counted(manuals, "Checking manuals", self._report)
+                ]
+                yield f"Proofread manuals ({self._split}), {level} sensitivity"
+                yield from proofread_report(manuals, found)
 
     def fixes(self) -> Iterator[str]:
         pairs = fixes_of(self._folders, self._split)

@@ -1,12 +1,13 @@
-"""Scoring a pack on the fixes that documentation's own authors made."""
+"""Scoring a pack on documentation: its own authors' fixes, and a copy editor's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gec_lsp.checking.findings import Finding, place
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.lab.corpora import fixes
-from gec_lsp.lab.evaluation import mended
+from gec_lsp.lab.corpora.proofread import Proofread
+from gec_lsp.lab.evaluation import mended, proofread
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.language import language_of
 
@@ -40,3 +41,15 @@ def mended_report(pairs: Sequence[fixes.Fix], findings: Sequence[list[Finding]])
     verdicts = [mended.judge(*both) for both in zip(pairs, findings, strict=True)]
     by_sound = [x for pair, x in zip(pairs, verdicts, strict=True) if mended.is_spelling(pair)]
     return [mended.summary("all", verdicts), mended.summary("by sound", by_sound)]
+
+
+def proofread_report(
+    manuals: Sequence[Proofread], findings: Sequence[list[Finding]]
+) -> Iterator[str]:
+    """Marks are many and easy, so the share of the other mistakes is given apart."""
+    yield from proofread.by_kind(manuals, findings)
+    found = proofread.totals(manuals, map(proofread.first_fixes, findings))
+    made, count = (x.total() - x["punctuation"] for x in (found.mended, found.mistakes))
+    yield f"  in words, without marks: {100 * made / max(1, count):.1f}% of {count} mended"
+    safe = (proofread.first_fixes(x for x in each if x.safe) for each in findings)
+    yield f"  safe fixes alone: {proofread.totals(manuals, safe)}"
