@@ -13,11 +13,11 @@ from gec_lsp.core.text import HAN, Span
 from gec_lsp.engines.chinese.words import segment
 
 _TABLES = Path(__file__).with_name("tables")
-_MISSPELT = re.compile(r"(\w*)\[(\w)(\w+)\](\w*)(\*?)")
+_MISSPELT = re.compile(r"(\w*)\[(\w)(\w+)\](\w*)")
 _NEARBY = "[^，。；：？！、]{0,4}"
 LONGEST = 6
 
-Table = Literal["words", "idioms", "contexts"]
+Table = Literal["words", "idioms", "nonstandard", "contexts"]
 
 
 def changed(start: int, written: str, meant: str) -> tuple[Span, str]:
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 class Listed(NamedTuple):
     span: Span
     entry: Entry
-    # Two characters may only happen to stand side by side, which is for the model to tell.
+    # Its characters may only happen to stand side by side, which is for the model to tell.
     certain: bool
 
     def change(self, text: str) -> tuple[Span, str]:
@@ -58,13 +58,13 @@ def _items(name: str) -> list[str]:
 def misspellings() -> dict[str, Entry]:
     """By the wrong form."""
     entries: dict[str, Entry] = {}
-    tables: tuple[Table, ...] = ("words", "idioms")
+    tables: tuple[Table, ...] = ("words", "idioms", "nonstandard")
     for table in tables:
         for item in _items(table):
             match = _MISSPELT.fullmatch(item)
             assert match, item
-            before, right, others, after, star = match.groups()
-            entry = Entry(before + right + after, table, bool(star))
+            before, right, others, after = match.groups()
+            entry = Entry(before + right + after, table, table == "nonstandard")
             entries |= {before + other + after: entry for other in others}
     return entries
 
@@ -122,14 +122,16 @@ def _matches(text: str) -> Iterator[tuple[Span, Entry]]:
 
 
 def listed(text: str) -> list[Listed]:
-    """The known mistakes in a reading, but for those that would cut another word in two."""
+    """The known mistakes in a reading, but for words that would cut another word in two."""
     if not (matches := list(dict.fromkeys(_matches(text)))):
         return []
     words, found = [Span(*word[:2]) for word in segment(text, guess=False)], []
     edges = {0, *(word.end for word in words)}
     for span, entry in matches:
         # A lone character's place is all in its pattern, and jieba may join it to a neighbour.
-        if entry.table == "idioms" or span.end - span.start == 1 or {*span} <= edges:
-            certain = entry.table != "words" or span in words or span.end - span.start > 3
+        if span.end - span.start == 1 or {*span} <= edges:
+            certain = entry.table == "contexts" or span in words or span.end - span.start > 3
             found.append(Listed(span, entry, certain))
+        elif entry.table == "idioms":  # Either jieba is misled by the slip, or it is no idiom.
+            found.append(Listed(span, entry, False))
     return found

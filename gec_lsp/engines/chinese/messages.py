@@ -61,6 +61,10 @@ _REASONS = {
         "“{written}” is a common slip for “{meant}”.",
         "“{written}”是“{meant}”的常见误写。",
     ),
+    "nonstandard": (
+        "The standard form is “{meant}”, not “{written}”.",
+        "规范的写法是“{meant}”，而不是“{written}”。",
+    ),
     "contexts": (
         "“{written}” is often confused with “{meant}”, which is meant here.",
         "“{written}”与“{meant}”容易混淆，这里应为“{meant}”。",

@@ -92,6 +92,10 @@ def test_a_message_says_why_in_both_locales(engine, text, code, english, chinese
         ("他做事总是虎头蛇尾，半途而费。", True),
         ("这是我们的的新版本。", True),
         ("他跑的很快。", True),
+        ("请把阀值调低一些。", True),
+        ("不要写成“阀值”。", False),
+        ("请输入帐号。", False),
+        ("他总是按步就班。", False),
         ("变量的声明周期到这里结束。", False),
         ("這個變數的生命週期很短，請參考下面的範例程式馬。", False),
     ],
@@ -124,6 +128,11 @@ def test_an_unsure_message_states_nothing(engine, suspect, message):
 )
 def test_each_script_keeps_its_own_forms(fixed, text, right):
     assert fixed(text) == right
+
+
+@pytest.mark.parametrize("text", ["他们明修栈道，暗度陈仓。", "成功看起来垂手可得。"])
+def test_an_idiom_that_is_written_both_ways_is_left_alone(engine, text):
+    assert engine.correct(text) == []
 
 
 def test_a_word_outside_the_lexicon_is_a_term_if_the_document_repeats_it(fixed):

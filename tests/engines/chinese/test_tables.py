@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gec_lsp.core.text import Span, replace
-from gec_lsp.engines.chinese.confusions import LONGEST, confusable, listed, misspellings
+from gec_lsp.engines.chinese.confusions import LONGEST, confusable, listed, misspellings, variants
 from gec_lsp.engines.chinese.conversion import to_simplified
 from gec_lsp.engines.chinese.usage import Runs, Usage
 
@@ -15,6 +15,7 @@ def test_each_entry_swaps_characters_of_a_simplified_form():
         assert wrong != entry.right and len(wrong) == len(entry.right) <= LONGEST
         assert to_simplified(entry.right) == entry.right
     assert rights.isdisjoint(misspellings())
+    assert variants().isdisjoint((wrong, x.right) for wrong, x in misspellings().items())
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,14 @@ def test_each_entry_swaps_characters_of_a_simplified_form():
         ("军队在海滩登陆。", None),
         ("按装置的类型排序。", None),
         ("去掉用户名。", None),
+        ("这是我自已写的。", "这是我自己写的。"),
+        ("他激动得无法自已。", None),
+        ("袋中有红球和蓝球。", None),
+        ("不用颜色，而以形状区分。", None),
+        ("其中一层不变。", None),
+        ("这种手机不可实现远程升级。", None),
+        ("缓存太大，以致于内存不足。", None),
+        ("系统向应用传递参数。", None),
     ],
 )
 def test_the_tables_are_certain_only_of_a_whole_word_in_its_place(text, right):
