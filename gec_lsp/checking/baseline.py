@@ -15,7 +15,7 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.checking.document import Mark
+from gec_lsp.checking.document import Mark, Placed
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import STORE, configure
 from gec_lsp.config.ignored import CONTEXT, NOT_SHOWN, TOKEN, words_of
@@ -117,9 +117,7 @@ class Baseline:
         self._expected = Counter[Entry]()
         self._sentences: dict[str, str] = {}  # Of each file that was checked.
 
-    def new(
-        self, path: Path, marks: Sequence[tuple[Mark, Passage]], texts: Iterable[str] = ()
-    ) -> list[Mark]:
+    def new(self, path: Path, marks: Sequence[Placed], texts: Iterable[str] = ()) -> list[Mark]:
         """Those of a file's findings that have no entry. Of two alike, the first gets the entry.
 
         `texts` are all of its sentences, which `pruned` needs.
@@ -138,7 +136,7 @@ class Baseline:
         self._checked[name] = [(x.entry, matched.get(x)) for x in found]
         return [x.mark for x in found if x not in matched]
 
-    def expect(self, path: Path, rounds: Iterable[Sequence[tuple[Mark, Passage]]]) -> None:
+    def expect(self, path: Path, rounds: Iterable[Sequence[Placed]]) -> None:
         """Records what a checked file's fixes would expose, so that making one fails no check."""
         name = self._name(path)
         present = Counter(entry for entry, _ in self._checked[name])

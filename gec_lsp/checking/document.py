@@ -51,6 +51,9 @@ class Mark(NamedTuple):
         return self._replace(finding=finding, sentence=sentence or Span(start + by, end + by))
 
 
+Placed = tuple[Mark, Passage]  # With its sentence.
+
+
 class DocumentCheck:
     """The check of one text, which advances a batch at a time.
 
@@ -188,8 +191,9 @@ class DocumentCheck:
         """For the sentences checked so far, in order. It may be called during `advance`."""
         return self._sorted(self._marks[:])
 
-    def sentence_of(self, mark: Mark) -> Passage:
-        return self._by_span[mark.sentence]
+    def mistakes(self, marks: Iterable[Mark]) -> Iterator[Placed]:
+        """Yields those that a baseline can record."""
+        return ((x, self._by_span[x.sentence]) for x in marks if x.finding.code != SKIPPED)
 
     @cached_property
     def _by_span(self) -> dict[Span, Passage]:

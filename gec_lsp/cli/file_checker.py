@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.checking.document import DocumentCheck, Mark
+from gec_lsp.checking.document import DocumentCheck, Mark, Placed
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.cli.baselines import Baselines
-from gec_lsp.cli.changes import Changes
+from gec_lsp.cli.changes import Changes, Staged
 from gec_lsp.cli.fixes import ROUNDS, best
 from gec_lsp.cli.inputs import STDIN, Source
 from gec_lsp.cli.output import Output
@@ -24,7 +24,6 @@ from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.core.text import replace as replace_text
 from gec_lsp.prose.formats.jupyter import cell_starts
-from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.unread import unread
 
 
@@ -85,7 +84,7 @@ class FileChecker:
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where
         self._output.warn_once(f"{place(x.finding)}: {x.finding.message}" for x in check.warnings)
-        self._output.unread[source.path] = [
+        self._output.unread[source.path, isinstance(source, Staged)] = [
             (cause, f"{source.path}:{lines.locate(span.start)[0] + 1}")
             for span, cause in unread(source.text, format, check.options, check.outline)
             if touched(span)
@@ -113,7 +112,7 @@ class FileChecker:
 
     def _exposed(
         self, source: Source, format: str, marks: list[Mark], report: Report
-    ) -> Iterator[list[tuple[Mark, Passage]]]:
+    ) -> Iterator[list[Placed]]:
         """Yields the findings that the text would have after each round of all its fixes."""
         for _ in range(ROUNDS - 1):
             if not (changes := best([x.finding for x in marks if x.finding.replacements])):
@@ -121,8 +120,8 @@ class FileChecker:
             source = replace(source, text=replace_text(source.text, changes))
             check, configuration, _ = self._begin(source, format)
             self._finish(check, configuration, report)
-            marks = [x for x in check.marks() if x.finding.code != SKIPPED]
-            yield [(x, check.sentence_of(x)) for x in marks]
+            marks = check.marks()
+            yield list(check.mistakes(marks))
 
     def _begin(
         self, source: Source, format: str
@@ -146,7 +145,7 @@ class FileChecker:
     ) -> list[Mark]:
         if (baseline := self._baselines.of(configuration)) is None:
             return marks
-        mistakes = [(x, check.sentence_of(x)) for x in marks if x.finding.code != SKIPPED]
+        mistakes = list(check.mistakes(marks))
         new = baseline.new(Path(path), mistakes, (text for _, text in check.outline))
         skipped = [x for x in marks if x.finding.code == SKIPPED]
         return skipped if baseline is self._baselines.recorded else skipped + new

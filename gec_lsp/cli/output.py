@@ -37,8 +37,8 @@ class Output:
     _files: list[Checked] = field(default_factory=list)
     _problems: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
-    # For each file, the cause and the place of what could not be read in it.
-    unread: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    # For each file, and for its staged version, the cause and the place of what could not be read.
+    unread: dict[tuple[str, bool], list[tuple[str, str]]] = field(default_factory=dict)
 
     def note(self, line: str, level: str = "notice") -> None:
         if self.style == "github":  # The runner looks for commands on this stream too.

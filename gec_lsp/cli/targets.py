@@ -47,6 +47,7 @@ class Target(NamedTuple):
 class Targets(NamedTuple):
     files: list[Target]
     unknown: set[Path]  # The files in folders that were left out for their kind.
+    lacking: list[str]  # The LaTeX inputs that were not found, each after its file.
 
     def tell_what_was_left_out(self, output: Output) -> None:
         kinds = sorted(Counter(map(_kind, self.unknown)).items(), key=lambda x: (-x[1], x[0]))
@@ -56,6 +57,9 @@ class Targets(NamedTuple):
         if parts:
             files = counted(len(self.unknown), "file")
             output.note(f"left out {files} of no known format: {', '.join(parts)}")
+        if self.lacking:
+            inputs, names = counted(len(self.lacking), "LaTeX input"), ", ".join(self.lacking)
+            output.note(f"left out {inputs} that the project does not have: {names}", "warning")
 
 
 def find_targets(
@@ -69,7 +73,7 @@ def find_targets(
 
     A LaTeX file brings those that it takes in.
     """
-    unknown = set[Path]()
+    unknown, lacking = set[Path](), list[str]()
 
     def wanted(path: Path) -> bool:
         if configuration(str(path)).excluded:
@@ -96,13 +100,10 @@ def find_targets(
         path = Path(argument)
         is_latex = (input_format or format_of(argument)) == "latex" and argument != STDIN
         if is_latex and not _is_folder(path) and not configuration(argument).excluded:
-            inputs, lacking = taken_in(configuration(argument), path)
+            inputs, missing = taken_in(configuration(argument), path)
             shown = str if path.is_absolute() else os.path.relpath
             yield from map(shown, inputs)
-            output.warn_once(
-                f"{shown(file)}: its input {name!r} is not checked: the project has no such file"
-                for file, name in lacking
-            )
+            lacking.extend(f"{name!r} in {shown(file)}" for file, name in missing)
 
     # Two names for one file would give two patches, of which only the first applies.
     first: dict[str, str] = {}
@@ -111,7 +112,8 @@ def find_targets(
         first.setdefault(name if name == STDIN else os.path.realpath(name), name)
     named = set(paths)
     files = [Target(x, input_format or _format(x), x in named) for x in first.values()]
-    return Targets(files, {x for x in unknown if os.path.realpath(x) not in first})
+    unknown = {x for x in unknown if os.path.realpath(x) not in first}
+    return Targets(files, unknown, list(dict.fromkeys(lacking)))
 
 
 def _format(name: str) -> str | None:

@@ -46,7 +46,7 @@ def words_of(text: str, found: Span) -> str:
 def prose_around(source: str, format: str, options: Options, found: Span) -> str:
     """It returns a finding's words from its sentence, and so without the code or markup nearby."""
     for sentence in sentences(source, format, options):
-        if found.start in sentence.starts:
+        if found.start in sentence.starts or found.end in sentence.ends:
             return words_of(sentence.text.translate(NOT_SHOWN), sentence.within(found))
     return ""
 

@@ -52,10 +52,10 @@ class Dismissals:
     async def ignore_finding(self, uri: str, key: str) -> None:
         opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
         if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
-            text, found = opened.document.lines.text, Span(mark.finding.start, mark.finding.end)
-            reading = opened.document.format or "plaintext", opened.configuration.reading
+            (format, text), reading = opened.document.prose(), opened.configuration.reading
+            found = Span(mark.finding.start, mark.finding.end)
             subject = found.of(text)[:40]
-            words = await asyncio.to_thread(prose_around, text, *reading, found)
+            words = await asyncio.to_thread(prose_around, text, format, reading, found)
         path = self._session.workspace.ignored(self._session.file_of(uri))
         add = partial(ignore_finding, words=words)
         await self._dismiss(uri, "ignore", subject, path, key, add, restore_finding)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gec_lsp.checking.document import Mark
+from gec_lsp.checking.document import Mark, Placed
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.text import Change
 from gec_lsp.lsp.caret import Caret
@@ -25,6 +25,7 @@ class Open:
     state: State = field(default_factory=State)
     pending: asyncio.Task[None] | asyncio.TimerHandle | None = None  # Its state's check or timer.
     marks: Sequence[Mark] = ()
+    recorded: Sequence[Placed] = ()  # Those of its last check that the baseline has.
     caret: Caret | None = None
     autosaving: bool = False  # Whether the editor has announced a save of its own.
     # The steps that the text has taken under a check that goes on.

@@ -1,14 +1,14 @@
 """The project's baseline, so that the editor and CI agree on which findings are new."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from gec_lsp.checking.baseline import Baseline
-from gec_lsp.checking.document import DocumentCheck, Mark
+from gec_lsp.checking.document import Placed
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.user_files import Stamp, stamp
-from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.errors import CheckError
 
 
@@ -22,16 +22,18 @@ def with_baseline(configuration: Configuration) -> Configuration:
     return replace(configuration, sources=sources, errors=errors)
 
 
-def marks_of(check: DocumentCheck, path: Path | None, configuration: Configuration) -> list[Mark]:
-    """Returns its marks so far, each of which says whether the baseline has it."""
-    marks, name = check.marks(), configuration.settings.baseline
-    if not (path and name):
-        return marks
+def recorded_among(
+    marks: Iterable[Placed], path: Path | None, configuration: Configuration, taken: list[Placed]
+) -> list[Placed]:
+    """Returns those that the baseline has, once a notebook's other cells have `taken` theirs."""
+    if not (path and (name := configuration.settings.baseline)):
+        return []
     if isinstance(baseline := _read(name, configuration.sources[Path(name)]), str):
-        return marks
-    mistakes = [(x, check.sentence_of(x)) for x in marks if x.finding.code != SKIPPED]
-    recorded = {mark for mark, _ in mistakes} - set(baseline.unused().new(path, mistakes))
-    return [x._replace(recorded=True) if x in recorded else x for x in marks]
+        return []
+    own = list(marks)
+    # By identity, since two cells may have equal marks.
+    new = set(map(id, baseline.unused().new(path, taken + own)))
+    return [x for x in own if id(x[0]) not in new]
 
 
 @lru_cache(maxsize=4)

@@ -12,7 +12,7 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.changes import carried
 from gec_lsp.lsp.opened import Open
-from gec_lsp.lsp.recorded import marks_of
+from gec_lsp.lsp.recorded import recorded_among
 from gec_lsp.lsp.states import Event, Phase
 from gec_lsp.lsp.status import LONG_CHECK
 from gec_lsp.lsp.turns import Turns
@@ -35,8 +35,14 @@ _SAMPLE = 200  # So many sentences tell which language a document is in.
 class Run:
     """It keeps the document's marks current, and tells when they are worth showing."""
 
-    def __init__(self, opened: Open, turns: Turns, tell: Callable[[Event], None]) -> None:
-        self._opened, self._turns, self._tell = opened, turns, tell
+    def __init__(
+        self,
+        opened: Open,
+        turns: Turns,
+        tell: Callable[[Event], None],
+        other_cells: Callable[[Open], list[Open]],
+    ) -> None:
+        self._opened, self._turns, self._tell, self._other_cells = opened, turns, tell, other_cells
         self._document, self._earlier = opened.document, opened.marks
         self._format, self._text = opened.document.prose()
         self._edited = opened.state.phase is Phase.EDITED
@@ -119,19 +125,22 @@ class Run:
         return True
 
     def _keep(self, check: DocumentCheck, span: Span) -> None:
-        found = marks_of(check, path_of(self._document.file), self._opened.configuration)
+        opened, found, path = self._opened, check.marks(), path_of(self._document.file)
+        taken = [x for cell in self._other_cells(opened) for x in cell.recorded]
+        opened.recorded = recorded_among(check.mistakes(found), path, opened.configuration, taken)
+        recorded = {mark for mark, _ in opened.recorded}
+        found = [x._replace(recorded=True) if x in recorded else x for x in found]
         marks = _merged(self._earlier, found + check.warnings, check, span)
-        for step in self._opened.typed:
+        for step in opened.typed:
             marks = carried(marks, step, keep_fixes=True)
-        self._opened.marks = marks
+        opened.marks = marks
 
 
 def _shares(check: DocumentCheck, languages: Sequence[Language]) -> tuple[int, int]:
     """Returns how many characters of a sample of its sentences are in those languages, and not."""
     readable = foreign = 0
     for _, text in check.outline[:: 1 + len(check.outline) // _SAMPLE]:
-        language = language_of(text)
-        if language not in languages or (language == "en" and seems_foreign(text)):
+        if language_of(text) not in languages or seems_foreign(text):
             foreign += len(text)
         else:
             readable += len(text)

@@ -103,11 +103,23 @@ class Scheduler:
             if opened.focus:
                 self._left_at[uri] = opened.focus
             self._send(opened, Event.STOPPED)
+            if opened.recorded:
+                self._pass_on_entries(opened)
 
     def stop(self) -> None:
         for uri in list(self.documents):
             self.close(uri)
         self.workers.close()
+
+    def _other_cells(self, opened: Open) -> list[Open]:
+        file = opened.document.file
+        return [x for x in self.documents.values() if x.document.file == file and x is not opened]
+
+    def _pass_on_entries(self, opened: Open) -> None:
+        """An entry of the baseline that a cell no longer needs may stand for a copy in another."""
+        for cell in self._other_cells(opened):
+            if not all(mark.recorded for mark in cell.marks):
+                self._start(cell)
 
     def _start(self, opened: Open) -> None:
         if opened.obstacle:
@@ -133,7 +145,9 @@ class Scheduler:
 
     def _pending(self, opened: Open) -> asyncio.Task[None] | asyncio.TimerHandle | None:
         if opened.state.running:
-            run = Run(opened, self.turns, lambda event: self._send(opened, event))
+            run = Run(
+                opened, self.turns, lambda event: self._send(opened, event), self._other_cells
+            )
             return asyncio.create_task(self._run(opened, run))
         if (wait := opened.state.wait) is None:
             return None
@@ -142,6 +156,7 @@ class Scheduler:
     async def _run(self, opened: Open, run: Run) -> None:
         await self.configured.wait()
         name, event, failure = opened.document.name, Event.REFUSED, None
+        held = {mark.key for mark, _ in opened.recorded}
         try:
             if len(opened.document.lines.text) > LARGEST_DOCUMENT:
                 opened.marks, failure = [], f"{name} is not checked: {TOO_LARGE}"
@@ -156,6 +171,8 @@ class Scheduler:
             opened.failure, opened.known = failure, True
         opened.pending = None
         self._send(opened, event)
+        if held - {mark.key for mark, _ in opened.recorded}:
+            self._pass_on_entries(opened)
 
     def _show(self, opened: Open, final: bool = True) -> None:
         """A check that is under way says nothing until it has something to change."""

@@ -2,32 +2,35 @@
 
 import re
 
+from gec_lsp.core.function_words import FOREIGN_WORDS, FUNCTION_WORDS
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.text import HAN
+from gec_lsp.prose.pasted import is_word
 
 # Not the middle dot and the long-vowel mark, which Chinese borrows for names and dashes.
 _KANA_OR_HANGUL = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ가-힣ᄀ-ᇿㄱ-ㆎ]")
 _OTHER_WORD = re.compile(rf"(?:(?!{HAN})[^\W\d_A-Za-zÀ-ɏ]){{2,}}")
 _WORD = re.compile(r"[^\W\d_]+")
 _WHOLE = re.compile(r"[.?!][\"'’”»)]*$")
-# They are two words in five of English prose, and few of those of any other language.
-_SMALL_WORDS = frozenset(
-    """a about after all an and any are as at be been before but by can do does each for from had
-    has have he her his how i if in into is it its may more must my no not of on one only or our see
-    she should so some than that the their then there these they this to up use very was we were
-    what when which who will with would you your""".split()
-)
+
+
+def english_lead(text: str) -> int:
+    """Returns by how many its English function words outnumber those of other languages."""
+    words = _WORD.findall(text.lower())
+    return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in FOREIGN_WORDS) for x in words)
 
 
 def seems_foreign(sentence: str) -> bool:
-    """Returns whether a sentence in Latin letters lacks English's small words.
+    """Returns whether it is in none of our languages, whatever its letters.
 
-    The English engine has a finer test, which needs its dictionaries. This one is only right for
-    most of a document's sentences.
+    The English engine passes over a few more, by a finer test that needs its own dictionaries.
     """
-    words = _WORD.findall(sentence.lower())
-    is_telling = len(words) >= 4 and bool(_WHOLE.search(sentence))
-    return is_telling and 6 * sum(x in _SMALL_WORDS for x in words) < len(words)
+    if (language := language_of(sentence)) != "en":
+        return not language
+    words = [x for x in _WORD.findall(sentence) if x.islower()]
+    if len(words) < 3 or not _WHOLE.search(sentence) or english_lead(sentence) > 0:
+        return False
+    return 2 * sum(x in FOREIGN_WORDS or not is_word(x) for x in words) > len(words)
 
 
 def language_of(sentence: str) -> Language | None:

@@ -1,6 +1,8 @@
 """Words that an engine sees in place of the writer's, and that no finding may touch."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gec_lsp.core import text
@@ -35,7 +37,20 @@ def masked(sentence: Passage) -> Passage:
 
 
 def unmasked(edit: Edit, sentence: Passage) -> tuple[Edit, str]:
-    """An edit and its sentence without the masks, as the keys in users' files know them."""
+    """An edit and its sentence without the masks, as the keys in users' files know them.
+
+    No key depends on what is learnt of a macro, so none has words from both sides of its braces.
+    """
     by = sum(len(old) - (x.end - x.start) for x, old in sentence.masked if x.end <= edit.start)
     moved = replace(edit, start=edit.start + by, end=edit.end + by)
-    return moved, text.replace(sentence.text, sentence.masked)
+    shown = sentence.text
+    if wrapped := sentence.wrapped:
+        groups = [_group_at(wrapped, x) for x in sentence.starts]
+        own = groups[min(edit.start, len(groups) - 1)]
+        shown = "".join(x if group == own else " " for x, group in zip(shown, groups, strict=True))
+    return moved, text.replace(shown, sentence.masked)
+
+
+def _group_at(groups: Sequence[Span], offset: int) -> Span | None:
+    index = bisect_right(groups, offset, key=lambda x: x.start) - 1
+    return groups[index] if index >= 0 and offset < groups[index].end else None

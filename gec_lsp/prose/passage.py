@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -69,6 +69,8 @@ class Passage:
     # What a stand-in stands for, by its start in the source, where the source would not tell.
     meanings: Mapping[int, StandIn] = field(default_factory=dict)
     stand_ins: tuple[StandIn, ...] = ()  # In a sentence, what each of them stands for.
+    # In the source, the arguments of a project's own macros that are read as part of it.
+    wrapped: Sequence[Span] = ()
 
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])

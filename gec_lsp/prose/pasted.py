@@ -63,7 +63,8 @@ def _speller() -> Callable[[str], bool]:
 
 
 def is_word(word: str) -> bool:
-    return _speller()(word.replace("’", "'"))
+    plain = word.replace("’", "'")
+    return max(plain, default="") <= "ÿ" and _speller()(plain)  # It raises past Latin-1.
 
 
 def cleaned(passage: Passage) -> Passage:

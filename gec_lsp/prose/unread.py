@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose.directives import SWITCH
 from gec_lsp.prose.formats.table import METADATA, sentences
-from gec_lsp.prose.language import language_of
+from gec_lsp.prose.language import seems_foreign
 from gec_lsp.prose.options import Options
 
 # In these, a block, a comment or an expression that is not closed takes all the rest.
@@ -30,8 +30,8 @@ def unread(
 ) -> Iterator[Unread]:
     """It yields each such place. `outline` has the sentences that were read."""
     for span, text in outline:
-        if _WORDS.search(text) and not language_of(text):
-            yield Unread(span, "in another script")
+        if _WORDS.search(text) and seems_foreign(text):
+            yield Unread(span, "in another language")
     if format == "mail":
         from gec_lsp.prose.formats.mail import unreadable  # Formats load when first needed.
 

@@ -8,7 +8,7 @@ import pytest
 
 from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.findings import governor_of
-from gec_lsp.checking.passes import chinese_marks, english_marks
+from gec_lsp.checking.passes import capitals, chinese_marks, english_marks, touching
 from gec_lsp.checking.passes.words import listed
 from gec_lsp.checking.workers import Workers
 from gec_lsp.config.configuration import Configuration
@@ -36,7 +36,12 @@ def check(text, expected="", format="markdown", **settings):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [x for rule in (*english_marks.RULES, *chinese_marks.RULES) for x in rule.examples.items()],
+    [
+        example
+        for module in (english_marks, chinese_marks, touching, capitals)
+        for rule in module.RULES
+        for example in rule.examples.items()
+    ],
 )
 def test_each_rules_examples(text, expected):
     check(text, expected)
@@ -92,9 +97,9 @@ def test_a_notebooks_escapes_hide_no_mark():
     def notebook(text):
         return json.dumps({"nbformat": 4, "cells": [{"cell_type": "markdown", "source": [text]}]})
 
-    text = notebook("先备份, 再升级。")
+    text = notebook("先备份, 再升级。\n\nUse the`a`flag.")
     assert json.loads(fixed(text, findings(text, "jupyter"))) == json.loads(
-        notebook("先备份，再升级。")
+        notebook("先备份，再升级。\n\nUse the `a` flag.")
     )
 
 
@@ -104,6 +109,8 @@ def test_a_notebooks_escapes_hide_no_mark():
         ("It is slow (at first.", "It is slow (at first)."),
         ("It is slow ((at first).", "It is slow (at first)."),
         ("It is slow (at first)) here.", "It is slow (at first) here."),
+        ("It is slow [at first.", "It is slow [at first]."),
+        ("It is slow [at first]] here.", "It is slow [at first] here."),
         ("It is slow [at first) here.", "It is slow [at first] here."),
         ("It is in ”fast“ mode.", "It is in “fast” mode."),
         ("它叫做“快速模式“，很好用。", "它叫做“快速模式”，很好用。"),
@@ -126,7 +133,7 @@ def test_brackets(text, expected):
         ("It ships to norway on friday.", "It ships to Norway on Friday."),
         ("It is in Typescript, for MacOS.", "It is in TypeScript, for macOS."),
         ("代码托管在Gitlab上。", "代码托管在GitLab上。"),
-        ('Install typescript in march, and set it to "english" for GITHUB IOs.', ""),
+        ('Install typescript, and set it to "english" for GITHUB IOs.', ""),
     ],
 )
 def test_capitals(text, expected):
@@ -176,6 +183,8 @@ def test_no_listed_name_is_also_a_common_word():
         ("Use Docker. It is in Docker. Docker is big. ", "See **docker** there.", ""),
         ("# Kubelet\n\nKubelet runs. Kubelet stops. ", "Restart the kubelet.", ""),
         ("Use a filter. A filter is fast. Add a filter.\n\n", "# Add a Filter", ""),
+        ("Ask Łoś. Łoś is in. Thank Łoś. ", "See ŁOŚ.", ""),
+        ("Ask Łoś. See Łoś. Thank Łoś. ", "Pay łoś.", "Pay Łoś."),
         ("Use ResNet. ResNet is deep. Train ResNet. ", "Try ResNeXt or ResNets.", ""),
         ("Ask Wei Zhong. Zhong is in. Thank Zhong. ", "Pay Qian Zheng.", ""),
         ("A remapping. My remapping. Its remapping. ", "We're mapping ports.", ""),
@@ -238,6 +247,7 @@ def test_any_jumble_of_marks_gets_findings_that_lie_apart():
         "1",
         "中文",
         "`x`",
+        "the user(name)",
         "**",
         "\n",
     ]

@@ -36,6 +36,7 @@ def repository(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     git("init")
+    write(".gitignore", ".user\n")
     write("docs/guide.md", GUIDE)
     write("README.md", "# Example\n\nShe is an teacher.\n")
     commit()

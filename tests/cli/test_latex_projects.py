@@ -27,9 +27,9 @@ def test_a_root_brings_each_of_its_files_once(paper, checked):
 def test_only_its_prose_is_fixed(paper, gec):
     status, _, errors = gec("check", "--fix", "--unsafe-fixes", "paper/main.tex")
     assert (status, read_paper(paper)) == (0, texts(RIGHT, WRONG))
-    lacking = [line.split("'")[1] for line in errors.splitlines() if "is not checked" in line]
-    assert "left out" not in errors
-    assert lacking == ["chapters/gone", "../outside"]
+    (last,) = (x for x in errors.splitlines() if "left out" in x)
+    assert errors.endswith(f"{last}\n") and last.startswith("gec-lsp: left out 2 LaTeX inputs")
+    assert last.split("'")[1::2] == ["chapters/gone", "../outside"]
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_the_largest_document_is_checked_to_its_end_and_a_larger_is_refused(chec
 
 
 def test_the_longest_sentence_is_whole_and_a_longer_one_loses_no_word(check):
-    longest = ("It goes on " * LONGEST)[: LONGEST - 1] + "."
+    longest = ("It goes on " * LONGEST)[: LONGEST - 2] + "s."
     longer = " ".join(f"Part {x} goes on," for x in range(500)) + " So it ends."
     (whole, *pieces), _ = check(f"{longest}\n\n{longer}")
     assert (whole, " ".join(pieces)) == (longest, longer)

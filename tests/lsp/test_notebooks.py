@@ -1,6 +1,8 @@
 """Notebook sync, through the server with a fake model."""
 # ruff: noqa: F811 (`start` is an imported fixture)
 
+import json
+
 from tests.lsp.test_control import STATUS, standing
 from tests.support.editor import CAPABLE, DIAGNOSTICS, span, start  # noqa: F401
 
@@ -81,3 +83,24 @@ def test_an_edit_does_not_queue_behind_every_cell(start):
     change(editor, uri, textContent=[{"document": document, "changes": typed}])
     assert editor.codes(2, "cell:150") == ["R:VERB:SVA"]
     assert len(editor.sent(DIAGNOSTICS)) < 50
+
+
+def test_an_entry_of_the_baseline_stands_for_one_cells_finding(start, tmp_path):
+    def until_it_says(message):
+        while standing(editor, uri)["message"] != f"a.ipynb has {message} in the baseline":
+            pass
+
+    def edit(name, version, text):
+        document = {"uri": name, "version": version}
+        change(editor, uri, textContent=[{"document": document, "changes": [{"text": text}]}])
+
+    entry = {"words": "The kids [is] here", "code": "R:VERB:SVA", "fingerprint": ""}
+    (tmp_path / "old.json").write_text(json.dumps({"format": 1, "files": {"a.ipynb": [entry]}}))
+    (tmp_path / "gec-lsp.toml").write_text('baseline = "old.json"')
+    editor, uri = start(NOTEBOOKS, STATUS), (tmp_path / "a.ipynb").as_uri()
+    open_notebook(editor, uri, [cell(0, "markdown", "The kids is here."), cell(1, "markdown", "")])
+    until_it_says("no findings, besides 1")
+    edit("cell:1", 2, "The kids is here.")
+    until_it_says("1 finding, besides 1")
+    edit("cell:0", 2, "The kids are here.")
+    until_it_says("no findings, besides 1")

@@ -18,6 +18,8 @@ _LABEL = re.compile(
     r"(?:^|[^A-Za-z\d.])(?:[\d.]{1,5}|[A-Za-z]\d?|[ivx]{2,4}|[一二三四五六七八九十])$"
 )
 _INTERVAL = re.compile(r"[^,，]{1,24}(?:[,，;]|\.\.)[^,，]{1,24}")
+# Other square brackets that stand alone are more often markup or a program's.
+_SQUARE_REMARK = re.compile(r"(?<= )\[[a-z]+ [a-z]+|(?<=[a-z]\])\](?=[ .,])")
 _STOP = re.compile(r"[.?!。？！]$")
 
 # Each in English, and in Chinese.
@@ -35,7 +37,7 @@ def finds(prose: Prose) -> Iterator[Found]:
         alone = [x for x in unpaired if not _is_meant(prose, sentence, x)]
         if len(unpaired) == 2 and alone:
             yield from _mismatched(prose, sentence, *unpaired)
-        elif alone and text[alone[0]] not in "[]{}":
+        elif alone and (text[alone[0]] not in "[]{}" or _SQUARE_REMARK.match(text, alone[0])):
             yield from _unpaired(prose, sentence, alone[0])
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.prose import Found, Prose
-from gec_lsp.checking.passes.rules import Match, Rule, applied, never, pattern
+from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
 from gec_lsp.checking.passes.words import is_quoted
 from gec_lsp.core.codes import CHINESE_PUNCTUATION
 
 _STRENGTH = "、，：；。？！"
 _REFERS = pattern("[参參][见見阅閱考]|[详詳][见見]|查看")
+_AMONG_CHINESE = pattern("[^!-~§] [^!-~§]")
 _WIDENED = str.maketrans(",.;:", "，。；：")
 
 
@@ -25,7 +26,14 @@ def _is_doubled(match: Match) -> bool:
 
 def _is_the_only_space(match: Match) -> bool:
     """A writer who sets off names or links with spaces means them."""
-    return match.string.count(" ") == 1 and not _REFERS.search(match.string)
+    return " " not in before(match) + after(match) and not _REFERS.search(match.string)
+
+
+def _is_stray(match: Match) -> bool:
+    """Before a comma, it is not explained by the spaces around Latin words either."""
+    others = before(match) + match[0].strip() + after(match)
+    is_alone = not (_AMONG_CHINESE.search(others) or _REFERS.search(others))
+    return _is_the_only_space(match) or (match[0] == " ，" and is_alone)
 
 
 RULES = (
@@ -47,16 +55,19 @@ RULES = (
         chinese_message="标点重复，只需一个“{right}”。",
     ),
     Rule(
-        pattern(r" (?<=漢 )([，。；：、？！])|([，；：、]) (?=漢)"),
+        pattern(r" (?<=漢 )([，。；：、？！])(?: (?=漢))?|([，；：、]) (?=漢)"),
         r"\1\2",
         CHINESE_PUNCTUATION,
         "A full-width mark has its own space, so ‘{right}’ needs no other.",
         {
             "按下按钮 ，灯就会亮。": "按下按钮，灯就会亮。",
             "按下按钮， 灯就会亮。": "按下按钮，灯就会亮。",
+            "按下按钮 ， 灯就会亮。": "按下按钮，灯就会亮。",
+            "插上 USB 线 ，灯就会亮。": "插上 USB 线，灯就会亮。",
             "详见 安装指南 。": "",
+            "点击 设置 ，灯就会亮。": "",
         },
-        holds=_is_the_only_space,
+        holds=_is_stray,
         is_safe=never,
         chinese_message="全角的“{right}”前后不用空格。",
     ),

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
-from gec_lsp.checking.passes.words import FUNCTION_WORDS, is_quoted, word_after, word_before
+from gec_lsp.checking.passes.words import FUNCTIONS, is_quoted, word_after, word_before
+from gec_lsp.core.function_words import DETERMINERS, FUNCTION_WORDS
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose.pasted import is_word
 
@@ -17,6 +18,12 @@ _PACKAGES = frozenset(
     template atomic assert require self this torch threading logging typing collections models forms
     types client server config options schema""".split()
 )
+_BEFORE_A_NAME = frozenset("a an of to use uses using call calls or".split())
+_AFTER_A_NAME = frozenset(
+    "is and or to as in method function field type class object interface returns".split()
+)
+# Each is the second word of many sentences, as in `Close the file` or `Do not`.
+_STARTS_A_CLAUSE = frozenset("the it them your not sure".split())
 # A mark after one of these words is being named, not used.
 _NAMES_A_MARK = frozenset("a an the and or with by use uses using single trailing leading".split())
 # A dot or a colon may be a command's argument.
@@ -25,9 +32,6 @@ _COMMAND = pattern(
     r"|\b(?:[Rr]un|[Tt]ype|[Ee]xecute)(?: (?!the |an? |it\b)[\w-]+){1,3}$"
 )
 _VERBS = frozenset("add build check format init install lint open test black code".split())
-_FUNCTIONS = frozenset(
-    "print require import open read write call assert map filter range list set type size".split()
-)
 _CODE = re.compile(r"^(?:int|char|const|void|unsigned|float|double|bool|new|[a-z]) |[=|[]")
 _NARROW = {"。": ".", "、": ","}
 
@@ -64,7 +68,10 @@ def _parts_words(match: Match) -> bool:
         return False
     if (left + right).lower() == "tldr":
         return False
-    if (len(left) < 2 and left.isalpha()) or (left.isupper() and right.isupper() and right != "I"):
+    is_joined = bool(re.match(r"(?:\S*[, ])?(?:and|or)\b", after(match)))
+    if len(left) < 2 and left.isalpha() and not (left.isupper() and right in FUNCTION_WORDS):
+        return False
+    if left.isupper() and right.isupper() and right != "I" and not is_joined:
         return False
     if len(right) < 2 and right not in ("a", "I", STAND_IN):
         return False
@@ -72,7 +79,7 @@ def _parts_words(match: Match) -> bool:
         return False
     # A row of values has no conjunction.
     is_row = match[0] in head + tail.rstrip(",;")
-    return not is_row or bool(re.match(r"(?:\S*[, ])?(?:and|or)\b", after(match)))
+    return not is_row or is_joined
 
 
 def _before_function_word(match: Match) -> bool:
@@ -86,24 +93,28 @@ def _opens_sentence(match: Match) -> bool:
 def _ends_sentence(match: Match) -> bool:
     """Whether a stop with a capital against it ends a sentence. `time.Duration` is a name."""
     head, right = before(match), word_after(after(match))
-    if re.search(r"[./]\w+$|\b[A-Z]$", head) or " " not in head.strip() or right == "Net":
+    if re.search(r"[./]\w+$|\b[A-Z]$", head) or right == "Net":
         return False
+    if " " not in head.strip():  # It may number an item.
+        return head.istitle() and len(head) > 3 and is_word(head) and _opens_sentence(match)
     if _opens_sentence(match) or match[0][-1] != ".":
         return True
-    left = word_before(head)
-    if left in _PACKAGES or not (left.islower() and is_word(left) and is_word(right.lower())):
+    left, following = word_before(head), word_after(after(match).removeprefix(right))
+    if not (left.islower() and is_word(left) and is_word(right.lower())):
         return False
     # A name is one word of a sentence, so a whole one does not stand on either side of it.
-    is_noun = word_before(head.removesuffix(left)) in ("a", "an", "of", "to", "use", "call", "or")
-    goes_on = word_after(after(match).removeprefix(right)) in ("is", "and", "or", "to", "as", "in")
-    return head.count(" ") >= 3 and after(match).count(" ") >= 2 and not (is_noun or goes_on)
+    if following in _STARTS_A_CLAUSE or right.lower() in DETERMINERS:
+        return True
+    is_noun = word_before(head.removesuffix(left)) in _BEFORE_A_NAME or left in _PACKAGES
+    is_whole = head.count(" ") >= 2 and after(match).count(" ") >= 2
+    return is_whole and not is_noun and following not in _AFTER_A_NAME
 
 
 def _is_remark(match: Match) -> bool:
     """Whether brackets against a word hold a remark, and not a function's arguments."""
     head, inner = before(match), after(match).partition(")")[0]
     left = word_before(head)
-    is_call = left in _FUNCTIONS and word_after(inner) not in FUNCTION_WORDS
+    is_call = left in FUNCTIONS and word_after(inner) not in FUNCTION_WORDS
     if is_call or _CODE.search(inner) or re.search(r"\(\w+$|\b\w$", head):
         return False
     if _holds_phrase(match):
@@ -172,6 +183,7 @@ RULES = (
         {
             "When it ends,the log closes.": "When it ends, the log closes.",
             "It has red,green ,blue and white.": "It has red, green, blue and white.",
+            "On drive C,it reads PNG,GIF or TIFF.": "On drive C, it reads PNG, GIF or TIFF.",
             'Write a,b or "on,off" under name,age,city in 1,000 rows.': "",
         },
         holds=lambda match: re.search(rf"[\w{STAND_IN})”]$", before(match)) and _parts_words(match),
@@ -186,6 +198,10 @@ RULES = (
             "It has stopped.Please wait.": "It has stopped. Please wait.",
             "Is it on?Look at the lamp.": "Is it on? Look at the lamp.",
             "It runs at noon .Late files are kept.": "It runs at noon. Late files are kept.",
+            "Stop the server.Unplug it now.": "Stop the server. Unplug it now.",
+            "The run ended.Logs were kept.": "The run ended. Logs were kept.",
+            "Good.We can go.": "Good. We can go.",
+            "You can check errors.Is for it, or the file.Close method of a handle.": "",
             "Pass it a valid time.Duration value for the limit.": "",
             "It runs on .Net and has a Ph.D in it.": "",
         },
@@ -256,7 +272,7 @@ RULES = (
         is_safe=never,
     ),
     Rule(
-        pattern(r" ?（ ?| ?[，。：；？！、）]"),
+        pattern(r" ?（ ?| ?[，。．：；？！、）]"),
         _narrowed,
         "R:PUNCT",
         "English takes ‘{right}’, not the full-width ‘{wrong}’.",

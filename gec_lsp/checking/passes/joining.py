@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, cased_like, minority
-from gec_lsp.checking.passes.words import DETERMINERS, FUNCTION_WORDS, word_after, word_before
+from gec_lsp.checking.passes.words import word_after, word_before
+from gec_lsp.core.function_words import DETERMINERS, FUNCTION_WORDS
 
 # Open, a pair with one of these is a phrase, and closed it is another word: `set up`, `every day`.
 _LOOSE = FUNCTION_WORDS | frozenset(

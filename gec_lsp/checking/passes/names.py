@@ -7,8 +7,9 @@ from os.path import commonprefix
 
 from gec_lsp.checking.passes.capitals import spellings
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, is_clear, minority
-from gec_lsp.checking.passes.words import FUNCTION_WORDS, word_after, word_before
+from gec_lsp.checking.passes.words import word_after, word_before
 from gec_lsp.checking.terms import REPEATS
+from gec_lsp.core.function_words import FUNCTION_WORDS
 from gec_lsp.prose.pasted import is_word
 
 # The dictionary has these, but a document that keeps giving one a capital means the name.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from gec_lsp.checking import write_back
 from gec_lsp.checking.passes.usage import Usage
-from gec_lsp.checking.passes.words import FUNCTION_WORDS
 from gec_lsp.checking.terms import Terms
 from gec_lsp.config.house_terms import GROUP
 from gec_lsp.config.settings import Settings
@@ -18,16 +17,9 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.prose.encoded import in_part
 from gec_lsp.prose.formats import code_names
-from gec_lsp.prose.language import language_of
+from gec_lsp.prose.language import english_lead, language_of
 from gec_lsp.prose.passage import Passage
 
-# The commonest words of other languages in Latin letters, which have rules of their own.
-_FOREIGN = frozenset(
-    """le la les un une des du de et est que qui pour dans pas vous sur avec ce el los las una es
-    por para con del se il di che non per um uma não der das und ist nicht ein eine mit zu den sie
-    het een van niet och att är på nie się jest je bir ve yang dan của và""".split()
-)
-_LETTERS = re.compile(r"[^\W\d_]+")
 _HAN = re.compile(HAN)
 _LINE_START = re.compile(r"[\r\n][^\w\r\n<]*\Z")
 _ADDRESS = re.compile(r"[a-z]+://|www\.")
@@ -78,7 +70,7 @@ class Prose:
         """Returns its language if the settings ask for it. The document decides a doubtful one."""
         language = language_of(sentence.text)
         if language == "en":
-            lead = _english_lead(sentence.text)
+            lead = english_lead(sentence.text)
             if lead < 0 or (lead == 0 and not self._is_english):
                 return None
         return language if language in self.settings.languages else None
@@ -87,7 +79,7 @@ class Prose:
     def _is_english(self) -> bool:
         texts = [x.text for x in self.sentences]
         chinese = sum(bool(_HAN.search(x)) for x in texts)
-        return _english_lead(" ".join(texts)) >= chinese
+        return english_lead(" ".join(texts)) >= chinese
 
     def is_verbatim(self, sentence: Passage, span: Span) -> bool:
         """Whether the source has just those characters there, with no markup or line break."""
@@ -112,9 +104,3 @@ class Found(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(self.edit.start, self.edit.end)
-
-
-def _english_lead(text: str) -> int:
-    """Returns by how many its English function words outnumber those of other languages."""
-    words = _LETTERS.findall(text.lower())
-    return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in _FOREIGN) for x in words)

@@ -1,7 +1,7 @@
 """Rules about marks, as data: a pattern, its fix, and examples that the tests run."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gec_lsp.checking.passes.prose import Found, Prose
@@ -46,9 +46,11 @@ def after(match: Match) -> str:
     return match.string[match.end() :]
 
 
-def applied(prose: Prose, rules: Iterable[Rule], language: Language) -> Iterator[Found]:
-    """Yields each rule's findings in the sentences of that language."""
-    for sentence, text in _with_lookahead(prose, language):
+def applied(
+    prose: Prose, rules: Iterable[Rule], language: Language, only: Sequence[Passage] | None = None
+) -> Iterator[Found]:
+    """Yields each rule's findings in the sentences of that language, or in `only` some."""
+    for sentence, text in _with_lookahead(prose.sentences if only is None else only, language):
         for rule in rules:
             for match in rule.pattern.finditer(text):
                 span = Span(*match.span())
@@ -59,10 +61,12 @@ def applied(prose: Prose, rules: Iterable[Rule], language: Language) -> Iterator
                     yield Found(sentence, _edit(rule, match, fix))
 
 
-def _with_lookahead(prose: Prose, language: Language) -> Iterator[tuple[Passage, str]]:
+def _with_lookahead(
+    sentences: Sequence[Passage], language: Language
+) -> Iterator[tuple[Passage, str]]:
     """A sentence may have been cut from the next just where a space is missing."""
-    following = [*prose.sentences[1:], None]
-    for sentence, other in zip(prose.sentences, following, strict=False):
+    following = [*sentences[1:], None]
+    for sentence, other in zip(sentences, following, strict=False):
         if bool(_HAN.search(sentence.text)) == (language == "zh"):
             touches = other and other.starts[0] == sentence.ends[-1]
             yield sentence, sentence.text + (other.text[:_LOOKAHEAD] if other and touches else "")

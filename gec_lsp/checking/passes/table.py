@@ -15,11 +15,13 @@ from gec_lsp.checking.passes import (
     script,
     spacing,
     terms,
+    touching,
     widths,
 )
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
+from gec_lsp.core.text import Span
 
 
 class Pass(NamedTuple):
@@ -40,6 +42,7 @@ PASSES = {
     "Chinese marks": Pass(chinese_marks.finds),
     "widths": Pass(widths.finds),
     "English marks": Pass(english_marks.finds),
+    "touching": Pass(touching.finds),
     "brackets": Pass(brackets.finds),
     "capitals": Pass(capitals.finds),
     # A model knows nothing of a name, so its guess at one must not win.
@@ -62,9 +65,13 @@ def findings_of(
     Of one pass's that overlap, the first stays, and then the longest.
     """
     by_sentence: dict[int, list[tuple[Pass, Found]]] = {}
+    # In the source, since a pass may read a sentence in its own way.
+    taken: dict[int, list[Span]] = {}
     for row in passes:
         for found in sorted(row.finds(prose), key=lambda x: (x.edit.start, -x.edit.end)):
-            kept = by_sentence.setdefault(id(found.sentence), [])
-            if wanted(found) and not any(found.span.overlaps(x.span) for _, x in kept):
-                kept.append((row, found))
-    return filter(None, by_sentence.values())
+            sentence, span = found.sentence, found.sentence.source_span(found.span)
+            others = taken.setdefault(sentence.starts[0], [])
+            if wanted(found) and not any(map(span.overlaps, others)):
+                others.append(span)
+                by_sentence.setdefault(id(sentence), []).append((row, found))
+    return iter(by_sentence.values())

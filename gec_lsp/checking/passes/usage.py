@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gec_lsp.checking.passes.words import FUNCTION_WORDS, is_quoted
+from gec_lsp.checking.passes.words import is_quoted
 from gec_lsp.checking.terms import REPEATS
+from gec_lsp.core.function_words import FUNCTION_WORDS
 from gec_lsp.core.text import Span
 
 # A hyphenated word is one word.

@@ -7,14 +7,9 @@ from pathlib import Path
 
 from gec_lsp.core.text import STAND_IN, Span
 
-DETERMINERS = frozenset("a an the this that each every its our your their his her my".split())
-FUNCTION_WORDS = DETERMINERS | frozenset(
-    """these those some any all no both such other i we you he she it they them there here who
-    which what when where why how while if unless because since although though so but and or nor
-    then than thus however therefore otherwise also now please not as at by for from in into of on
-    onto to with without within about after before between during under over through up down out
-    off via is are was were be been has have had do does did can cannot could may might must shall
-    should will would once""".split()
+# Before a bracket, one of these is more often called than remarked on.
+FUNCTIONS = frozenset(
+    "print require import open read write call assert map filter range list set type size".split()
 )
 
 _WORD = rf"[A-Za-z\d]+|{STAND_IN}"

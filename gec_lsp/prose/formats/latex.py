@@ -76,6 +76,7 @@ class _Reader:
         self.closing, self.in_option = groups.closings(source, self.closed_by), False
         self.on_closing: dict[int, Callable[[], None]] = {}
         self.resumes: dict[int, int] = {}  # From the end of an argument, to that of its macro.
+        self.wrapped: list[Span] = []  # As in `Passage`.
         self.lists = 0  # How many lists and tables are open.
 
     def read(self) -> list[Passage]:
@@ -92,7 +93,7 @@ class _Reader:
             position = self.markup(match)
         if position >= preamble:
             self.draft.copy(position, len(self.source))
-        return self.draft.finish()
+        return [replace(x, wrapped=self.wrapped) for x in self.draft.finish()]
 
     def markup(self, match: re.Match[str]) -> int:
         start, end = match.span()
@@ -275,6 +276,7 @@ class _Reader:
             self.draft.omit(end)
         elif macro.kind == "text" and prose and not _ONE_LETTER.match(self.source, *prose):
             self.resumes[prose.end] = end
+            self.wrapped.append(prose)
             return prose.start + 1
         else:
             prose = prose if prose and _WORDS.match(self.source, *prose) else None

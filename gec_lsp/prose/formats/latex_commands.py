@@ -112,7 +112,8 @@ HIDING = MATHS | VERBATIM | NOT_PROSE
 # Their title is in brackets,
 THEOREMS = set(
     """assumption axiom claim conjecture corollary definition example exercise fact lemma note
-    observation problem proof property proposition question remark solution theorem""".split()
+    observation problem proof property proposition question remark solution theorem
+    conj cor defn lem prop rmk thm""".split()
 )
 # and theirs in braces, where a subtitle may follow.
 TITLED = {"alertblock", "block", "exampleblock", "frame"}

@@ -1,0 +1,98 @@
+"""Spaces missing in what was taken for code: a word against it, or "a host(server)"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gec_lsp.checking.passes.prose import Found, Prose
+from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
+from gec_lsp.checking.passes.words import FUNCTIONS, word_after, word_before
+from gec_lsp.core.function_words import DETERMINERS, FUNCTION_WORDS
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose.passage import Passage
+from gec_lsp.prose.pasted import is_word
+
+_STAND_IN = re.compile(STAND_IN)
+# With a space at either end, the "code" lies between two quotations that open with a backtick.
+_WITH_WORDS = re.compile(
+    r"[a-z]{3,}\([A-Za-z]{3,}\)|(?!`.*`\Z)[A-Za-z]*+(?P<code>`++[^`\s][^`]*+(?<!\s)`++)[A-Za-z]*+"
+)
+_AFFIXES = frozenset(
+    """able ability anti auto inter less like meta multi ness over post semi super under
+    wise""".split()
+)
+_NAMES_A_CALL = frozenset("call constructor function macro method notation returns syntax".split())
+
+
+def _is_a_word(match: Match) -> bool:
+    word = match[0].lower()
+    return word not in _AFFIXES and (word in FUNCTION_WORDS or (len(word) > 3 and is_word(word)))
+
+
+def _is_a_remark(match: Match) -> bool:
+    """Whether the brackets hold a remark on a noun, and not a function's argument."""
+    previous, noun, inner = match.groups()
+    is_noun = not DETERMINERS.isdisjoint({previous.lower(), word_before(before(match)).lower()})
+    is_called = noun in FUNCTIONS or word_after(after(match)) in _NAMES_A_CALL
+    return is_noun and not is_called and is_word(noun) and (inner.isupper() or is_word(inner))
+
+
+RULES = (
+    Rule(
+        pattern(r"(?<![^ (])[A-Za-z]{2,}+(?=§)"),
+        r"\g<0> ",
+        "R:ORTH",
+        "A space goes between ‘{right}’ and the code.",
+        {"Look in the`bin` folder.": "Look in the `bin` folder.", "It can un`zip` a file.": ""},
+        holds=_is_a_word,
+        is_safe=never,
+    ),
+    Rule(
+        pattern(r"(?<=§)[A-Za-z]{2,}+"),
+        r" \g<0>",
+        "R:ORTH",
+        "A space goes between the code and ‘{right}’.",
+        {
+            "Give`-v`to it, or a `-q`flag.": "Give `-v` to it, or a `-q` flag.",
+            "All `Node`s are `await`able once `free`d.": "",
+            "We call them `heads' and `tails' here.": "",
+        },
+        holds=_is_a_word,
+        is_safe=never,
+    ),
+    Rule(
+        # With the word before, since no fix stands where a format sees nothing but code.
+        pattern(r"\b([A-Za-z]++) ([a-z]{3,}+)\(([A-Za-z]{3,}+)\)"),
+        r"\1 \2 (\3)",
+        "R:ORTH",
+        "A space goes before the bracket.",
+        {
+            "Ask the local server(host) first.": "Ask the local server (host) first.",
+            "The sleep(seconds) call waits for a malloc(size), or for sort(items).": "",
+        },
+        holds=_is_a_remark,
+        is_safe=never,
+    ),
+)
+
+
+def finds(prose: Prose) -> Iterator[Found]:
+    # In a grid, each fix reaches to the wall, so two could overlap.
+    free = (x for x in prose.sentences if not x.walled)
+    opened = [_opened(prose.source, x) for x in free if STAND_IN in x.text or "(" in x.text]
+    return applied(prose, RULES, "en", opened)
+
+
+def _opened(source: str, sentence: Passage) -> Passage:
+    """Returns the sentence with the words that its stand-ins took in."""
+    for index in reversed([x.start() for x in _STAND_IN.finditer(sentence.text)]):
+        start, end = sentence.starts[index], sentence.ends[index]
+        if not (match := _WITH_WORDS.fullmatch(source, start, end)):
+            continue
+        left, right = match.span("code") if match["code"] else (end, end)
+        text = source[start:left] + STAND_IN * (left < right) + source[right:end]
+        starts = [*range(start, left), *[left] * (left < right), *range(right, end)]
+        sentence = replace(sentence.rewrite([((index, index + 1), text)]), masked=())
+        sentence.starts[index : index + len(text)] = starts
+        sentence.ends[index : index + len(text)] = [*starts[1:], end]
+    return sentence

@@ -1,0 +1,1 @@
+key = "x"  # It opens bana [main] door.
