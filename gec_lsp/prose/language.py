@@ -16,7 +16,7 @@ _WHOLE = re.compile(r"[.?!][\"'’”»)]*$")
 
 def english_lead(text: str) -> int:
     """Returns by how many its English function words outnumber those of other languages."""
-    words = _WORD.findall(text.lower())
+    words = _WORD.findall(text.lower().replace(" et al.", ""))
     return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in FOREIGN_WORDS) for x in words)
 
 

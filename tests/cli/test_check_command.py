@@ -79,6 +79,7 @@ def test_a_run_ends_by_counting_the_prose_that_it_could_not_read(gec):
     write("c.md", "```\nIt is only code.\n```")
     write("d.md", "<!-- gec: off -->\nIt is left out.")
     write("e.md", "Ten plik jest bardzo duży.\n\nReturns sorted kubelet results.")
+    write("f.md", "Ask the organisers (Wu et al.).")
     assert gec("check")[2].splitlines() == [
         "gec-lsp: left out 2 passages in another language: a.md:3, e.md:1",
         "gec-lsp: left out 1 passage after markup that is never closed: a.md:7",

@@ -115,6 +115,9 @@ def _is_remark(match: Match) -> bool:
     head, inner = before(match), after(match).partition(")")[0]
     left = word_before(head)
     is_call = left in FUNCTIONS and word_after(inner) not in FUNCTION_WORDS
+    # In a manual, a heading or an item is often a signature, whose parameters have types.
+    is_last = after(match) == f"{inner})"
+    is_call = is_call or (is_last and FUNCTION_WORDS.isdisjoint(inner.split()))
     if is_call or _CODE.search(inner) or re.search(r"\(\w+$|\b\w$", head):
         return False
     if _holds_phrase(match):
@@ -239,6 +242,7 @@ RULES = (
         {
             "Use a queue(such as this one).": "Use a queue (such as this one).",
             "It is a development kit(SDK).": "It is a development kit (SDK).",
+            "void resize(Integer width, Integer height)": "",
             "The file(s) take O(n log n) in max(a, b) or print(value).": "",
         },
         holds=_is_remark,

@@ -17,6 +17,7 @@ _STAND_IN = re.compile(STAND_IN)
 _WITH_WORDS = re.compile(
     r"[a-z]{3,}\([A-Za-z]{3,}\)|(?!`.*`\Z)[A-Za-z]*+(?P<code>`++[^`\s][^`]*+(?<!\s)`++)[A-Za-z]*+"
 )
+_TOUCHES = pattern(r"[§(](?<=[A-Za-z].)|§[A-Za-z]")
 _AFFIXES = frozenset(
     """able ability anti auto inter less like meta multi ness over post semi super under
     wise""".split()
@@ -78,9 +79,8 @@ RULES = (
 
 def finds(prose: Prose) -> Iterator[Found]:
     # In a grid, each fix reaches to the wall, so two could overlap.
-    free = (x for x in prose.sentences if not x.walled)
-    opened = [_opened(prose.source, x) for x in free if STAND_IN in x.text or "(" in x.text]
-    return applied(prose, RULES, "en", opened)
+    opened = (_opened(prose.source, x) for x in prose.sentences if not x.walled)
+    return applied(prose, RULES, "en", [x for x in opened if _TOUCHES.search(x.text)])
 
 
 def _opened(source: str, sentence: Passage) -> Passage:
