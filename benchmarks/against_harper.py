@@ -20,6 +20,8 @@ from gec_lsp.core.edit import SENSITIVITIES
 from gec_lsp.core.text import Span
 from gec_lsp.lab.corpora.fixes import FORMAT, fixes_of
 from gec_lsp.lab.corpora.m2 import detokenise
+from gec_lsp.lab.corpora.proofread import proofread_of
+from gec_lsp.lab.evaluation import proofread
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import Score, learner_sentences, score
 from gec_lsp.lab.evaluation.english.fixes import by_kind
@@ -61,15 +63,21 @@ def first_fixes(lints):
     return changes
 
 
+def as_findings(lints):
+    """A lint with no suggestion is a finding too."""
+    fixes = [(span, (fix,)) for span, fix in first_fixes(lints)]
+    fixes += [(Span(x["start"], x["end"]), ()) for x in lints if x["fix"] is None]
+    return [Finding(*span, "", "", replacements, 1.0) for span, replacements in fixes]
+
+
 def measure_fixes(folders):
-    """Harper and codespell on documentation's fixes."""
-    pairs = fixes_of(folders, "test")
-    texts = [x.source for x in pairs]
-    for name, found in {"Harper": harper(texts, FORMAT), "codespell": codespell(texts)}.items():
-        findings = [
-            [Finding(*span, "", "", (fix,), 1.0) for span, fix in first_fixes(x)] for x in found
-        ]
-        print(name, *by_kind(pairs, findings), sep="\n")
+    """Harper and codespell on the proofread manuals, and on documentation's fixes."""
+    manuals, pairs = proofread_of(folders, "test"), fixes_of(folders, "test")
+    for name, check in {"Harper": lambda x: harper(x, FORMAT), "codespell": codespell}.items():
+        found = [*map(as_findings, check([x.text for x in manuals]))]
+        print(f"{name}, proofread manuals", *proofread.by_kind(manuals, found), sep="\n")
+        found = map(as_findings, check([x.source for x in pairs]))
+        print(f"{name}, fixes", *by_kind(pairs, found), sep="\n")
 
 
 def measure_harper(folders):
@@ -91,7 +99,7 @@ def measure_ours(folders, pack, harpers, pictures):
         progress() as report,
         closing(Evaluation(pack, folders, "test", SENSITIVITIES, report, Settings())) as run,
     ):
-        print(*run.fixes(), *run.errors(), *run.false_alarms(SAMPLE), sep="\n")
+        print(*run.proofread(), *run.fixes(), *run.errors(), *run.false_alarms(SAMPLE), sep="\n")
         if pictures:
             curve = [sum(run.counts("errors", x), Score()) for x in THRESHOLDS]
             ours = {x: sum(run.counts("errors", x), Score()) for x in SENSITIVITIES}

@@ -1,9 +1,8 @@
-"""Latency and throughput, beside release 0.1.0, Harper and transformers' `generate` in fp32."""
+"""Latency and throughput, beside Harper, and transformers' `generate` on T5 in fp32."""
 
 import json
 import statistics
 import subprocess
-import tempfile
 from pathlib import Path
 
 import psutil
@@ -11,38 +10,25 @@ from driver import LAST_LINE, Editor
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
 from gec_lsp.checking.cache import cache_file
-from gec_lsp.config.settings import Settings
 from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.lab.corpora.fixes import FORMAT
+from gec_lsp.lab.corpora.proofread import proofread_of
 from gec_lsp.packs.base import TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import find_pack, read_manifest
 
 BASELINE_BATCH = 16
 HARPER = Path(__file__).with_name("harper.mjs")
-RELEASE = "0742581"
-
-
-def served(texts, singles, folder, source=None):
-    Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
-    with Editor(folder, source=source) as editor:
-        editor.warm_up()
-        return [editor.write(f"{text}\n") for text in singles], editor.check(texts)
 
 
 def ours(texts, singles, folder):
-    times, first = served(texts, singles, folder)
-    with Editor(folder) as editor:
+    """Gives each edit's seconds, and the document's: from an empty cache, and in a new server."""
+    Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
+    with Editor(folder, FORMAT) as editor:
+        editor.warm_up()
+        times, first = [editor.write(f"{text}\n") for text in singles], editor.check(texts)
+    with Editor(folder, FORMAT) as editor:
         editor.warm_up()  # From the cache, so no worker starts.
         return times, first, editor.check(texts)
-
-
-def release(texts, singles):
-    """Its package comes from this clone's history, and has a cache of its own."""
-    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as folder:
-        archive = ["git", "-C", HARPER.parents[1], "archive", RELEASE, "gec_lsp"]
-        subprocess.run(
-            ["tar", "-x", "-C", source], input=subprocess.check_output(archive), check=True
-        )
-        return served(texts, singles, folder, source)
 
 
 def baseline(texts, singles, threads):
@@ -50,7 +36,7 @@ def baseline(texts, singles, threads):
     import transformers
 
     torch.set_num_threads(threads)
-    base = read_manifest(find_pack(Settings.english_pack)).base
+    base = read_manifest(find_pack("learner")).base
     subwords = Subwords(fetch_base(base, lambda *_: None) / TOKENIZER)
     model = transformers.T5ForConditionalGeneration.from_pretrained(
         base.model, revision=base.revision, dtype=torch.float32
@@ -61,18 +47,34 @@ def baseline(texts, singles, threads):
 
 
 def harper(texts, singles):
-    job = {"format": "plaintext", "texts": [LAST_LINE, *singles, "\n\n".join(texts)], "timed": True}
+    job = {"format": FORMAT, "texts": [LAST_LINE, *singles, "\n\n".join(texts)], "timed": True}
     output = subprocess.check_output(["node", HARPER], input=json.dumps(job).encode())
     _, *times, whole = json.loads(output)
     return times, whole
 
 
+def documents(arguments):
+    """With the corpora, evenly spaced sentences of the test's manuals of each register."""
+    if not arguments.data:
+        return {"Python's reference": documentation(arguments.sentences)}
+    found = {}
+    for register in ("edited", "rough"):
+        texts = [x.text for x in proofread_of(arguments.data, "test") if x.register == register]
+        step = max(1, len(texts) // arguments.sentences)
+        found[f"{register} manuals"] = texts[::step][: arguments.sentences]
+    return found
+
+
 def measure(arguments, folder):
+    for title, texts in documents(arguments).items():
+        compare(title, texts, arguments, folder)
+
+
+def compare(title, texts, arguments, folder):
     threads = psutil.cpu_count(logical=False)  # onnxruntime takes one for each core.
-    texts = documentation(arguments.sentences)
     singles = [wrong for wrong, _ in with_one_error(arguments.edits)]
     times, first, second = ours(texts, singles, folder)
-    others = {f"commit {RELEASE}": release(texts, singles)}
+    others = {}
     if HARPER.with_name("node_modules").is_dir():
         others["Harper"] = harper(texts, singles)
     else:
@@ -85,7 +87,7 @@ def measure(arguments, folder):
     for name, (theirs, _) in others.items():
         ratio = statistics.median(theirs) / statistics.median(times)
         print(f"  {name}: {milliseconds(theirs)}; ours is {ratio:.3g} times as fast")
-    print(f"Sentences a second, over {len(texts)} of documentation")
+    print(f"Sentences a second, over {len(texts)} of {title}")
     print(f"  gec-lsp, with an empty cache: {len(texts) / first:.1f}")
     for name, (_, theirs) in others.items():
         print(f"  {name}: {len(texts) / theirs:.1f}; ours is {theirs / first:.3g} times as fast")

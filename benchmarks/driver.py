@@ -20,14 +20,10 @@ _SERVE = "from gec_lsp.cli.main import main; main()"
 
 
 class Editor:
-    """A server with one document open. `prelude` is code that the server's process runs first.
+    """A server with one document open. `prelude` is code that the server's process runs first."""
 
-    `source` is a folder with another version of the package, to run in place of this one.
-    """
-
-    def __init__(self, folder, language="plaintext", prelude="", source=None, **settings):
+    def __init__(self, folder, language="plaintext", prelude="", **settings):
         environment = os.environ | {"GEC_LSP_CACHE": folder, "GEC_LSP_CONFIG": folder}
-        environment |= {"PYTHONPATH": str(source)} if source else {}
         self._version, self._inbox, start = 0, SimpleQueue(), time.perf_counter()
         self._server = psutil.Popen(
             [sys.executable, "-P", "-c", prelude + _SERVE, "serve"],

@@ -1,4 +1,4 @@
-"""The English engine on torch against transformers' greedy `generate`, on one device.
+"""The English engine on torch against transformers' greedy `generate` on T5, on one device.
 
 Both sides run in this process, in the same precision and with the same batch size. Ours is the
 whole check, from text to weighed edits. The baseline only tokenises and generates.
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import torch
 import transformers
-from random_pack import TINY, Forced, write_random_pack
+from random_pack import TINY, Forced, ForcedTags, write_random_pack, write_random_tagger
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
 from gec_lsp.config.settings import Settings
@@ -50,22 +50,29 @@ def main(arguments, scratch):
     singles = with_one_error(arguments.edits)
     texts = [wrong for wrong, _ in pairs]
 
-    pack = find_pack(Settings.english_pack)
-    manifest = read_manifest(pack)
+    pack, t5 = find_pack(arguments.english_pack), find_pack("learner")
+    sizes, manifest = read_manifest(pack).architecture, read_manifest(t5)
     if arguments.random_weights:
         shape = TINY if arguments.random_weights == "tiny" else {}
-        sizes, pack = dataclasses.replace(manifest.architecture, **shape), scratch / "pack"
-        reference = write_random_pack(scratch, sizes, [x for pair in pairs + singles for x in pair])
+        every, t5 = [x for pair in pairs + singles for x in pair], scratch / "pack"
+        t5_sizes = manifest.architecture if sizes.tagger else sizes
+        reference = write_random_pack(scratch, dataclasses.replace(t5_sizes, **shape), every)
+        pack = scratch / "tagger" if sizes.tagger else t5
+        if sizes.tagger:
+            write_random_tagger(scratch, dataclasses.replace(sizes, **shape), every)
     else:
         reference = transformers.T5ForConditionalGeneration.from_pretrained(
             manifest.base.model, revision=manifest.base.revision
         )
     reference = reference.to(device, default_precision(device))
-    subwords = Subwords(fetch_base(read_manifest(pack).base, silent) / TOKENIZER)
+    subwords = Subwords(fetch_base(read_manifest(t5).base, silent) / TOKENIZER)
     engine = English(pack, silent, device)
-    if arguments.random_weights:
+    corrector = engine.corrector
+    if arguments.random_weights and sizes.tagger:
+        corrector.model = ForcedTags(corrector.model, {a for a, b in pairs + singles if a != b})
+    elif arguments.random_weights:
         tokens = ([subwords.read(text).tokens for text in pair] for pair in pairs + singles)
-        engine.model = Forced(engine.model, {tuple(wrong): right for wrong, right in tokens})
+        corrector.model = Forced(corrector.model, {tuple(a): b for a, b in tokens})
 
     def ours(texts):
         """In the document's order, as the worker gets them."""
@@ -85,7 +92,7 @@ def main(arguments, scratch):
         print(
             f"RANDOM WEIGHTS ({arguments.random_weights} shape), with a tokenizer trained on the"
             " text, chain-shaped parses and no gate. Every pass runs, but its output is forced:"
-            " ours to the sentence with its planted error mended, the baseline's to its length."
+            " ours to one edit for each planted error, the baseline's to its length."
         )
     length = statistics.mean(len(subwords.read(text).tokens) for text in texts)
     edits = [edit for found in ours(texts) for edit in found if not edit.dialect]
@@ -113,6 +120,7 @@ def main(arguments, scratch):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
+    parser.add_argument("--english-pack", default=Settings.english_pack, metavar="PACK")
     parser.add_argument("--random-weights", choices=["real", "tiny"], help="The model's shape.")
     parser.add_argument("--sentences", type=int, default=1024, help="At most.")
     parser.add_argument("--edits", type=int, default=20, help="How many latencies, from 2 to 50.")

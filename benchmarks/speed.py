@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import time
+from pathlib import Path
 
 import comparison
 import memory
@@ -16,6 +17,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="A part to run.")
     parser.add_argument("--sentences", type=int, default=200, help="Of documentation.")
+    parser.add_argument("--data", type=Path, action="append", help="Compare on its manuals.")
     parser.add_argument("--edits", type=int, default=20, help="How many latencies, from 2 to 50.")
     parser.add_argument("--book", type=int, default=1_000_000, help="The large document's size.")
     parser.add_argument("--keystrokes", type=int, default=10_000, help="The edits for memory.")

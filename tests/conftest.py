@@ -68,3 +68,17 @@ def tiny(tiny_base, tmp_path, monkeypatch):
     monkeypatch.setenv("GEC_LSP_BASE", str(tiny_base[0].parent))
     monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path / "cache"))
     return tiny_base
+
+
+@pytest.fixture(scope="session")
+def roberta_base(tiny_base):
+    """A random RoBERTa beside the tiny T5: its folder, base, sizes and transformers' model."""
+    from tests.support.taggers import write_base
+
+    folder = tiny_base[0].with_name("roberta")
+    return folder, *write_base(folder)
+
+
+@pytest.fixture
+def roberta(roberta_base, tiny):
+    return roberta_base

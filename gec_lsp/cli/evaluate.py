@@ -15,6 +15,7 @@ from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.lab.corpora.fixes import has_fixes
+from gec_lsp.lab.corpora.proofread import has_proofread
 from gec_lsp.lab.corpora.prose import Split
 
 # The other English measures each need a corpus or a pass of their own, so they wait to be named.
@@ -54,13 +55,13 @@ def _print(measures: Mapping[str, Callable[[], Iterator[str]]], only: Sequence[s
     "--only",
     type=click.Choice(
         [
-            *("proofread", "fixes", *_USUAL, "conll14", "jfleg", "blimp", "calibration"),
+            *("proofread", "fixes", *_USUAL, "guards", "conll14", "jfleg", "blimp", "calibration"),
             *("spelling", "ecspell"),
         ]
     ),
     multiple=True,
     help=f"Measure just this. May be repeated. By default, English has {', '.join(_USUAL)},"
-    " and fixes if that corpus is there.",
+    " and proofread and fixes if those corpora are there.",
 )
 @click.option(
     "--corrected",
@@ -139,7 +140,9 @@ def evaluate(
             return english.against(other, benchmark) if other else ()
 
         measures = {
+            "proofread": english.proofread,
             "fixes": english.fixes,
+            "guards": english.guards,
             "errors": lambda: chain(english.errors(), compared("errors")),
             "false-alarms": lambda: english.false_alarms(sample),
             "parser": english.parser,
@@ -148,4 +151,5 @@ def evaluate(
             "blimp": lambda: english.blimp(sample),
             "calibration": english.calibration,
         }
-        _print(measures, only or ("fixes",) * has_fixes(data) + _USUAL)
+        present = ("proofread",) * has_proofread(data) + ("fixes",) * has_fixes(data)
+        _print(measures, only or present + _USUAL)

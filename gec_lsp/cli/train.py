@@ -97,6 +97,8 @@ def train(
         chinese.train(chinese.Run(read_chinese_recipe(path), data, corpora, *rest, start, stage))
     else:
         english = read_recipe(path)
+        if right_to_left and english.architecture.tagger:
+            raise click.UsageError("--right-to-left needs a recipe on T5, such as the default.")
         if right_to_left:
             sizes = dataclasses.replace(english.architecture, right_to_left=True)
             english = dataclasses.replace(english, architecture=sizes)

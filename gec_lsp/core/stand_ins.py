@@ -14,6 +14,8 @@ Kind = Literal["code", "formula", "reference", "name"]
 LONGEST = 24
 _SEPARATOR = "\N{INTERLINEAR ANNOTATION SEPARATOR}"
 _DESCRIPTION = re.compile(rf"{_SEPARATOR}({'|'.join(get_args(Kind))}):([^{_SEPARATOR}]*)")
+# Formulas are often set as code.
+_TEX = re.compile(r"(?<![\w:])\\[a-z]{2}|[_^]\{|[∀∃∈≤≥≡→]")
 _RELATION = re.compile(
     r"[=<>≤≥≠≡≈∈∉⊂⊆]"
     r"|\\(?:[lgn]eq?|in|notin|su[bp]set(?:eq)?|equiv|approx|sim(?:eq)?|cong|[a-z]*eq[a-z]*)\b"
@@ -27,18 +29,19 @@ class StandIn(NamedTuple):
     def short(self) -> "StandIn":
         """A long formula keeps only whether it states a relation, and so can be a clause."""
         text = " ".join(self.text.replace(_SEPARATOR, " ").split())
-        if self.kind == "formula" and not re.fullmatch(r"\w{1,3}(,\s?\w)?", text):
+        kind = "formula" if self.kind == "code" and _TEX.search(text) else self.kind
+        if kind == "formula" and not re.fullmatch(r"\w{1,3}(,\s?\w)?", text):
             text = "x=y" if _RELATION.search(text) else "f(x)"
-        return StandIn(self.kind, text[:LONGEST])
+        return StandIn(kind, text[:LONGEST])
 
 
 def described(sentence: str, stand_ins: Iterable[StandIn]) -> str:
     """The sentence, followed by a description of each of its stand-ins in order."""
-    return sentence + "".join(f"{_SEPARATOR}{x.kind}:{x.short().text}" for x in stand_ins)
+    return sentence + "".join(_SEPARATOR + ":".join(x.short()) for x in stand_ins)
 
 
 def undescribed(text: str) -> tuple[str, list[StandIn]]:
     """The sentence and the stand-ins that `described` joined. A bare sentence has none."""
-    found = list(_DESCRIPTION.finditer(text))
+    found = list(_DESCRIPTION.finditer(text)) if _SEPARATOR in text else []
     sentence = text[: found[0].start()] if found else text
     return sentence, [StandIn(cast(Kind, x[1]), x[2]) for x in found]

@@ -52,6 +52,16 @@ class Architecture:
     # If above 0, the decoder is told its place in the source, through a layer of this width.
     guide_width: int = 0
 
+    # A tagger is built on RoBERTa. It tags edits, and its decoder writes only what no tag can.
+    tagger: bool = False
+    positions: int = 514
+    decoder_width: int = 128
+    # After each of these layers, a sentence that looks correct goes no further.
+    exits: tuple[int, ...] = ()
+    # What it can say of a word, and of the gap before one. See `engines/english/tagger/tags.py`.
+    word_tags: tuple[str, ...] = ()
+    gap_tags: tuple[str, ...] = ()
+
     @property
     def blocks(self) -> tuple[int, ...]:
         return self.decoder_blocks or tuple(range(self.decoder_layers))

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import cattrs
 
@@ -13,8 +13,9 @@ from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.packs.architecture import Architecture
 
 # A pack has the lowest format that describes it. The second adds a Chinese pack's judge. In the
-# third, an English pack reads several sentences at once, and may have a cheaper decoder.
-FORMAT, JUDGED_FORMAT, PACKED_FORMAT = 1, 2, 3
+# third, an English pack reads several sentences at once, and may have a cheaper decoder. In the
+# fourth, it is a tagger.
+FORMAT, JUDGED_FORMAT, PACKED_FORMAT, TAGGER_FORMAT = 1, 2, 3, 4
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 
@@ -48,6 +49,8 @@ class Training:
     command: str
     sentences: dict[str, int]  # How many each stage went through.
     data: tuple[Credit, ...]
+    recipe: dict[str, Any] = field(default_factory=dict)  # With all that it extends filled in.
+    checksums: dict[str, str] = field(default_factory=dict)  # SHA-256 of the data's files.
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,7 @@ def read_manifest(pack: Path) -> Manifest:
 def read_as(pack: Path, kind: type[T]) -> T:
     try:
         table = json.loads((pack / MANIFEST).read_bytes())
-        if table["format"] > PACKED_FORMAT:
+        if table["format"] > TAGGER_FORMAT:
             raise CheckError(f"the pack {pack} is of a newer format: upgrade gec-lsp")
         return cattrs.structure(table, kind)
     except (ValueError, KeyError, TypeError, cattrs.BaseValidationError) as error:

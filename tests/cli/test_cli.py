@@ -150,7 +150,7 @@ def test_a_model_that_cannot_be_fetched(tmp_path, empty_hub):
     line = only_error(
         GEC_LSP_CACHE=tmp_path / "cache", HF_HUB_CACHE=tmp_path, HF_ENDPOINT=empty_hub
     )
-    assert line.startswith("gec-lsp: cannot fetch google/flan-t5-base (990 MB)")
+    assert line.startswith("gec-lsp: cannot fetch FacebookAI/roberta-base (500 MB)")
     assert [path.suffix for path in (tmp_path / "cache").iterdir()] in ([], [".lock"])
 
 
@@ -162,7 +162,7 @@ def test_a_built_pack_needs_no_hub(tmp_path, empty_hub):
 
 
 def test_a_base_folder_without_the_model(tmp_path):
-    assert "must hold google/flan-t5-base" in only_error(
+    assert "must hold FacebookAI/roberta-base" in only_error(
         GEC_LSP_CACHE=tmp_path, GEC_LSP_BASE=tmp_path
     )
 
@@ -175,7 +175,7 @@ def test_a_cache_that_cannot_be_written(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("lower.onnx", "", "lower.onnx is missing or not the expected file"),
+        ("heads.onnx", "", "heads.onnx is missing or not the expected file"),
         ("manifest.json", "{", "manifest.json is damaged"),
         ("manifest.json", '{"format": 99}', "newer format: upgrade gec-lsp"),
     ],
@@ -191,7 +191,7 @@ def test_download_makes_a_language_ready_for_going_offline(tmp_path, empty_hub):
     empty = {"GEC_LSP_CACHE": tmp_path, "HF_HUB_CACHE": tmp_path, "HF_ENDPOINT": empty_hub}
     status, output, errors = run("download", "--language", "en", **empty)
     assert (status, output) == (2, "")
-    assert errors.startswith("gec-lsp: English (open): cannot fetch google/flan-t5-base")
+    assert errors.startswith("gec-lsp: English (open): cannot fetch FacebookAI/roberta-base")
 
 
 def doctor(*arguments, **options):
@@ -223,7 +223,7 @@ def test_doctor_downloads_nothing(tmp_path, empty_hub, requests):
 def test_doctor_finds_a_model_that_cannot_be_built(tmp_path):
     status, lines = doctor(cwd=tmp_path, GEC_LSP_CACHE=tmp_path, GEC_LSP_BASE=tmp_path)
     assert status == 1
-    assert "must hold google/flan-t5-base" in lines[-1]
+    assert "must hold FacebookAI/roberta-base" in lines[-1]
 
 
 def test_doctor_finds_a_gpu_that_cannot_be_used(tmp_path):

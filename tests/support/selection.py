@@ -19,7 +19,9 @@ SLOW = (
     "cli/test_parse_command.py",
     "engines/chinese/test_chinese.py",
     "engines/english/sggec/",
+    "engines/english/tagger/",
     "engines/english/test_english.py",
+    "engines/english/test_snapshot.py",
     "prose/test_format_properties.py",
 )
 # A real model, a language server's process, or torch.

@@ -10,7 +10,7 @@ from gec_lsp.engines.english.edits.words import Parse, join_words, split_words
 from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.rules import by_rules
-from gec_lsp.engines.english.sentence import Correction, Sentence
+from gec_lsp.engines.english.sentence import Correction, Decodable
 from gec_lsp.engines.english.steps import weighed_edits
 from gec_lsp.packs.manifest import Calibration
 
@@ -63,9 +63,8 @@ def _weighed(written):
     text = re.sub(r"\bZ\b", STAND_IN, text)
     subwords = SimpleNamespace(read=lambda text: SimpleNamespace(tokens=list(text)))
     suspicion = [0.0] * len(text)
-    sentence = Sentence(
-        text, split_words(text), source, suspicion, subwords, _dictionary(), Indifferent()
-    )
+    given = text, split_words(text), source, suspicion, _dictionary()
+    sentence = Decodable(*given, subwords=subwords, decoder=Indifferent())
     try:
         next(weighed_edits(sentence, by_rules(sentence), Correction(target)))
     except StopIteration as done:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gec_lsp.engines.english.explain.agreement import disagreements
 from gec_lsp.engines.english.propose.rules import by_rules
 from gec_lsp.engines.english.score.evidence import logistic
-from gec_lsp.engines.english.sentence import Proposal, Sentence
+from gec_lsp.engines.english.sentence import Decodable, Proposal
 from gec_lsp.engines.english.sggec.subwords import Reading
 
 # Entries of a pack's thresholds. Below the first, a sentence skips the upper layers and the
@@ -17,14 +17,14 @@ _BOLD = 0.3
 
 
 class Suspect(NamedTuple):
-    sentence: Sentence
+    sentence: Decodable
     reading: Reading
     by_rules: Sequence[Proposal]
     # The words that disagree by the parse. The head often passes a verb far from its subject.
     at_odds: Set[int]
 
     @classmethod
-    def of(cls, sentence: Sentence, reading: Reading) -> "Suspect":
+    def of(cls, sentence: Decodable, reading: Reading) -> "Suspect":
         at_odds = {word for pair in disagreements(sentence.source) for word in pair}
         return cls(sentence, reading, by_rules(sentence), at_odds)
 

@@ -1,6 +1,6 @@
 """One sentence while it is being checked, and an edit that is proposed for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -21,15 +21,23 @@ class Sentence:
     words: list[Word]
     source: Parsed  # The same words, as the model sees them.
     suspicions: list[float]  # The detection head's log-odds that each is wrong.
-    subwords: Subwords
     dictionary: Dictionary
-    decoder: Decoder = field(default_factory=Decoder)
+    off: Set[str] = frozenset()  # The names of the rules and guards that are not used.
+    fired: set[str] = field(default_factory=set)  # And of those that proposed or objected.
 
     @cached_property
     def hidden(self) -> set[int]:
         """The words that the model does not see as they are, such as stand-ins."""
         seen = self.source.words
         return {i for i, x in enumerate(self.words) if plain_marks(x.text) != seen[i].text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decodable(Sentence):
+    """A sentence for a pack on T5, which weighs an edit by decoding the sentence with it."""
+
+    subwords: Subwords
+    decoder: Decoder = field(default_factory=Decoder)
 
 
 class Correction(NamedTuple):

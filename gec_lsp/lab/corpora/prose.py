@@ -4,13 +4,19 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from gec_lsp.core.errors import CheckError
+from gec_lsp.core.stand_ins import Kind, StandIn, described
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.lab.corpora.files import read_lines
 
 Split = Literal["test", "development", "training"]
+# The corpora put code and formulas alike in backticks. Our own sentences tell the kinds apart.
+_HIDDEN = re.compile(
+    r"`(?P<code>[^`]*)`(?a:\w*)|\$(?<![\w$]\$)(?P<formula>[^\s$]|[^\s$][^$`]*[^\s$])\$(?!\w)"
+    r"|\\ref\{(?P<reference>[^}]*)\}|\\name\{(?P<name>[^}]*)\}"
+)
 
 
 def split_of(document: str) -> Split:
@@ -32,5 +38,18 @@ def read_with_documents(paths: Iterable[Path], split: Split) -> Iterator[tuple[s
                 yield document, sentence
 
 
+def read_manuals(paths: Iterable[Path]) -> Iterator[str]:
+    """Each line has a repository, a path and a sentence, between tabs."""
+    lines = (line.removesuffix("\n") for path in paths for line in read_lines(path))
+    return (line.rpartition("\t")[2] for line in lines if line)
+
+
 def with_stand_ins(sentence: str) -> str:
-    return re.sub(r"`[^`]*`(?a:\w*)", STAND_IN, sentence)
+    return _HIDDEN.sub(STAND_IN, sentence)
+
+
+def with_described_stand_ins(sentence: str) -> str:
+    """It returns the sentence as an engine gets it."""
+    found = (x for x in _HIDDEN.finditer(sentence) if x.lastgroup)
+    stand_ins = [StandIn(cast(Kind, x.lastgroup), x[cast(str, x.lastgroup)]) for x in found]
+    return described(with_stand_ins(sentence), stand_ins)

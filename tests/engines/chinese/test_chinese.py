@@ -147,7 +147,7 @@ def test_a_language_is_not_loaded_until_it_is_seen(monkeypatch, tmp_path):
     monkeypatch.setenv("GEC_LSP_BASE", str(tmp_path))  # Neither base is there.
     with Checker(chinese_pack="paper") as checker:
         assert checker.check("你好。") == []
-        with pytest.raises(CheckError, match="flan-t5"):
+        with pytest.raises(CheckError, match="roberta-base"):
             checker.check("This is English.")
 
 

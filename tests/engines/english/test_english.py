@@ -39,9 +39,9 @@ def weighed(english, monkeypatch, text, correction):
 
     def write(decoder, source, *places):
         yield from ()
-        return english._subwords.read(correction).tokens
+        return english.corrector._subwords.read(correction).tokens
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", write)
     return [evidence for _, evidence in english.explain(text)[1]]
 
 
@@ -49,7 +49,7 @@ def test_the_gate_stops_the_model_but_not_spelling_or_articles_or_calibration(en
     texts = ["She walk to work.", "She walks to wrok.", "She has a umbrella.", "Sie ist da."]
     found = list(map(changes, texts, english.correct_all(texts)))
     assert found == [[], [("wrok", "work", "")], [("a", "an", "")], []]
-    suspicion, edits = english.explain(texts[0])
+    suspicion, edits, _ = english.explain(texts[0])
     assert edits and english.explain("She walks to work.")[0] < suspicion < 1
 
 
@@ -87,7 +87,7 @@ def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypa
         yield from ()
         return source
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", copy)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", copy)
     text = "The call returns a empty list."
     [(edit, evidence)] = english.explain(text)[1]
     assert (changes(text, [edit]), evidence["sound"]) == ([("a", "an", "")], 1)

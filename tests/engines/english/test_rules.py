@@ -6,7 +6,12 @@ from itertools import pairwise
 import pytest
 
 from gec_lsp.core.text import Span, replace
+from gec_lsp.engines.english.edits.alignment import Parsed
+from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.engines.english.lexicon.spelling import Dictionary
+from gec_lsp.engines.english.propose import comparatives, phrases
 from gec_lsp.engines.english.score.evidence import TASTE, confidence
+from gec_lsp.engines.english.sentence import Sentence
 from tests.support.trees import checked, evidence_of
 
 
@@ -192,3 +197,35 @@ def test_a_description_may_open_with_its_verb(written, offered):
 )
 def test_only_the_sure_rules_fixes_are_safe(written, safe):
     assert [x.safe for x in checked(written, margin=1.0)[1]] == [safe]
+
+
+@pytest.mark.parametrize(
+    ("text", "fixes"),
+    [
+        ("This parser is reliabler than that .", ["more reliable"]),
+        ("The fan is more bad than before .", ["worse"]),
+        ("It does more good than harm .", []),
+        ("She is a better debugger than I am .", []),
+        ("It is simpler than that .", []),
+    ],
+)
+def test_a_long_adjective_takes_more_and_an_irregular_one_does_not(text, fixes):
+    assert [x.options[0] for x in comparatives.propose(unparsed(text))] == fixes
+
+
+@pytest.mark.parametrize(
+    ("text", "fixes"),
+    [
+        ("They gave us free reign over it.", ["free rein"]),
+        ("Vice verse, it holds too.", ["Vice versa"]),
+        ("We saw Free Reign on Monday.", []),
+        ("It is a tax-free reign of terror.", []),
+    ],
+)
+def test_a_garbled_phrase_is_mended_unless_it_is_a_name_or_part_of_a_compound(text, fixes):
+    assert [x.options[0] for x in phrases.propose(unparsed(text))] == fixes
+
+
+def unparsed(text):
+    words = split_words(text)
+    return Sentence(text, words, Parsed(words, None), [], Dictionary())

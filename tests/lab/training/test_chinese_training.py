@@ -179,7 +179,7 @@ def test_untuned_it_is_bert(lab):
     model = Bert(sizes, load_file(root / "bert/model.safetensors").__getitem__).eval()
     tokens = torch.tensor([[2, 9, 4, 12, 3], [2, 8, 3, 0, 0]])
     expected = reference(tokens, attention_mask=tokens != 0).logits[..., : sizes.characters]
-    found = model.character_scores(model(tokens))
+    found = model.token_scores(model(tokens))
     assert torch.allclose(found[tokens != 0], expected[tokens != 0], atol=1e-4)
 
 
@@ -196,7 +196,7 @@ def test_the_built_graph_agrees_with_the_tuned_model(lab, tiny_pack):
     )
     with torch.no_grad():
         states = model(tokens[None])[0, 1:]
-        written = model.character_scores(states).log_softmax(-1)[range(len(states)), tokens[1:]]
+        written = model.token_scores(states).log_softmax(-1)[range(len(states)), tokens[1:]]
         assert np.allclose(opinion.grammar, model.grammar(states).log_softmax(-1), atol=0.15)
     assert np.allclose(opinion.written, written, atol=0.3)
 

@@ -17,11 +17,12 @@ from safetensors.torch import load_file
 
 from gec_lsp import Checker
 from gec_lsp.engines.english.sggec.subwords import Subwords
-from gec_lsp.lab.corpora.pairs import Pair, read_pairs
+from gec_lsp.lab.corpora.pairs import read_pairs
 from gec_lsp.lab.corpora.prose import read_with_documents
 from gec_lsp.lab.training.english.examples import rounds
 from gec_lsp.lab.training.english.recipe import read_recipe
 from gec_lsp.lab.training.english.run import Run, train
+from gec_lsp.lab.training.english.sources import Row
 from gec_lsp.lab.training.english.spool import Spool
 from gec_lsp.lab.training.english.team import Team
 from gec_lsp.lab.training.english.trees import Trees
@@ -106,7 +107,7 @@ def test_each_process_has_its_own_sentences_and_few_parses_are_kept(
 
 def test_a_spool_shuffles_its_pairs_and_holds_none_in_memory(tmp_path):
     def pairs():
-        return (Pair(f"{n}\t{'é' * 200}", f" {n}\r") for n in range(5000))
+        return (Row(f"{n}\t{'é' * 200}", f" {n}\r") for n in range(5000))
 
     tracemalloc.start()
     spool = Spool(pairs(), random.Random(1), tmp_path)

@@ -11,9 +11,9 @@ import pytest
 
 from gec_lsp import CheckError
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.sggec import tensors
 from gec_lsp.engines.english.sggec.subwords import END, PAD, Subwords
 from gec_lsp.lab.corpora.treebank import read_treebank
-from gec_lsp.lab.training.english import losses
 from gec_lsp.lab.training.english.recipe import read_recipe
 from gec_lsp.lab.training.english.run import Run, train
 from gec_lsp.lab.training.english.scratch import learn_subwords
@@ -89,7 +89,12 @@ def test_from_scratch_it_learns_and_its_pack_stands_alone(small_paper, data, tmp
     assert status == 1, log
     assert ["cats"] in [x["replacements"] for x in json.loads(report)]
     readings = [Subwords(pack / "tokenizer.json").read(x) for x in TEXTS]
-    assert_agree(English(pack, silent, "cpu").model, English(pack, silent).model, readings, 0.15)
+    assert_agree(
+        English(pack, silent, "cpu").corrector.model,
+        English(pack, silent).corrector.model,
+        readings,
+        0.15,
+    )
 
     (pack / "model.safetensors").write_bytes(b"damaged")
     with pytest.raises(CheckError, match="install the pack again"):
@@ -151,8 +156,7 @@ def test_learnt_subwords_spell_any_sentence_word_by_word(tmp_path):
     [
         (
             'extends = "none"',
-            "extends must be default or detection or guided or learner or open or paper"
-            " or reviewed, not none",
+            "extends must be default or learner or open or paper, not none",
         ),
         ('extends = "default"\narchitecture.from_scratch = true', "rank and frozen_layers of 0"),
         ('extends = "paper"\narchitecture.dropout = 1', "below 1"),
@@ -177,8 +181,8 @@ def test_stanza_parses_the_training_data(recipe_file, data, tmp_path, monkeypatc
     (tmp_path / "stanza").mkdir()
     known = [tree.parse for tree in read_treebank(tiny_stanza.train(tmp_path / "stanza"))]
     (data / "wi/A.dev.gold.m2").write_text("S Dogs sit on mats\n\nS We like a cat .\n")
-    used, numbers = set(), losses.relation_numbers
-    monkeypatch.setattr(losses, "relation_numbers", lambda x, y: used.add(x) or numbers(x, y))
+    used, numbers = set(), tensors.relation_numbers
+    monkeypatch.setattr(tensors, "relation_numbers", lambda x, y: used.add(x) or numbers(x, y))
     monkeypatch.setattr("gec_lsp.lab.training.english.trees.parse_features", pytest.fail)
     train(Run(recipe, [data], tmp_path / "out", "", print))
     assert set(known[1:]) <= used

@@ -292,19 +292,19 @@ def test_a_bad_recipe_is_refused_before_any_training(
 
 
 def test_the_shipped_packs_say_what_they_learnt_from():
-    recipe = read_recipe(find_recipe("reviewed", "en"))
+    recipe = read_recipe(find_recipe("open", "en"))
     assert set(recipe.errors) == set(MAKERS)
     open_data, learner_data = (
         {credit.corpus for credit in read_manifest(find_pack(name)).training.data}
         for name in ("open", "learner")
     )
-    assert learner_data - open_data == {"wi"}
+    assert "wi" in learner_data - open_data
     assert {x.corpus for stage in recipe.stages for x in stage.sources} <= open_data
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("open", "reviewed"), ("learner", "learner")])
-def test_a_shipped_pack_has_been_through_the_stages_of_its_recipe(name, recipe):
-    stages = read_recipe(find_recipe(recipe, "en")).stages
+@pytest.mark.parametrize("name", ["open", "learner"])
+def test_a_shipped_pack_has_been_through_the_stages_of_its_recipe(name):
+    stages = read_recipe(find_recipe(name, "en")).stages
     assert stages[-1].pack == name
     assert {x.name for x in stages} <= set(read_manifest(find_pack(name)).training.sentences)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import Parse, Word, space_before
@@ -63,13 +63,24 @@ def align(source: Parsed, target: Parsed) -> list[Change]:
     these, those = (side.texts(range(len(side.words))) for side in (source, target))
     changes: list[Change] = []
     i = j = 0
-    for block in Indel.opcodes(these, those).as_matching_blocks():
+    for block in _matches(these, those):
         changes += _pair_up(source, target, range(i, block.a), range(j, block.b))
         i, j = block.a + block.size, block.b + block.size
         for a, b in zip(range(block.a, i), range(block.b, j), strict=True):
             if space_before(source.words, a) != space_before(target.words, b):
                 changes.append(Change(range(a, a + 1), range(b, b + 1)))
     return changes
+
+
+def _matches(these: Sequence[str], those: Sequence[str]) -> list[MatchingBlock]:
+    """It returns the most words in common. Of as many, ", so" to "; so," keeps "so", not ","."""
+    ways = (x.opcodes(these, those).as_matching_blocks() for x in (Indel, Levenshtein))
+
+    def kept(blocks: list[MatchingBlock]) -> tuple[int, int]:
+        words = [word for x in blocks for word in these[x.a : x.a + x.size]]
+        return len(words), sum(word[0].isalnum() for word in words)
+
+    return max(ways, key=kept)
 
 
 def _pair_up(source: Parsed, target: Parsed, these: range, those: range) -> Iterator[Change]:

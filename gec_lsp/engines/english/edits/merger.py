@@ -11,11 +11,15 @@ LONGEST_MOVE = 6
 _SUBJECTS = ("NOUN:NUM", "PRON", "DET")
 
 
-def merge(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Change]:
+def merge(
+    changes: Sequence[Change], source: Parsed, target: Parsed, are_tagged: bool = False
+) -> list[Change]:
+    """A tagger chose each change for itself, so those are joined only for a known reason."""
     merged: list[Change] = []
     last = None
     for unit in _units(changes, source, target):
-        if last and last.source.stop == unit.source.start and _depend(last, unit, source, target):
+        touch = last and last.source.stop == unit.source.start
+        if last and touch and _depend(last, unit, source, target, are_tagged):
             merged[-1] = merged[-1].through(unit)
         else:
             merged.append(unit)
@@ -42,7 +46,9 @@ def _units(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Ch
     return units
 
 
-def _depend(first: Change, second: Change, source: Parsed, target: Parsed) -> bool:
+def _depend(
+    first: Change, second: Change, source: Parsed, target: Parsed, are_tagged: bool
+) -> bool:
     """Whether one of two neighbouring changes makes no sense without the other."""
 
     def texts(change: Change) -> list[str]:
@@ -76,6 +82,8 @@ def _depend(first: Change, second: Change, source: Parsed, target: Parsed) -> bo
         return True
     if kinds[1] == "VERB:FORM" and "to" in texts(first):
         return True
+    if are_tagged:  # A word taken out and another put in are one replacement.
+        return not (first.source or second.target) or not (first.target or second.source)
     return not all(
         kind in ("DET", "PREP") or (change.source and change.target and kind != "OTHER")
         for change, kind in zip((first, second), kinds, strict=True)

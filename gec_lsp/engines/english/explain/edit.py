@@ -1,11 +1,13 @@
 """A weighed proposal as an edit, with its reason and its confidence."""
 
+import math
+
 from gec_lsp.core.edit import SURE, Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.explain.agreement import may_be_subjunctive
 from gec_lsp.engines.english.explain.reasons import governed_reason, reason, tentative_reason
-from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence
+from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence, may_be_safe
 from gec_lsp.engines.english.score.weighing import Weighed
 from gec_lsp.engines.english.sentence import Sentence
 from gec_lsp.packs.manifest import Calibration
@@ -22,6 +24,7 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
     wrong, right = proposal.span.of(text), replacements[0]
     chance = confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0))
     safe = chance >= calibration.threshold("normal") and _is_sure_rule(sentence, weighed)
+    safe = safe or (may_be_safe(found) and chance >= calibration.thresholds.get("safe", math.inf))
     named = (governor and _written(sentence, governor.words)) or Span(0, 0)
     if code == "R:VERB:SVA" and may_be_subjunctive(sentence.source, proposal.words.start, right):
         message, named, safe = tentative_reason(code, wrong, right), Span(0, 0), False

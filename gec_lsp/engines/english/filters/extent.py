@@ -8,7 +8,7 @@ from gec_lsp.engines.english.filters.candidate import Candidate
 # More words than this is a rewrite, not a correction.
 LONGEST_EDIT = 4
 # All that an edit may remove or write. Digits, quotation marks, brackets and symbols are not here.
-_PLAIN = re.compile(r"[A-Za-z']*[A-Za-z]|[,.;:?!-]")
+_PLAIN = re.compile(r"[A-Za-z']*[A-Za-z]|[,.;:?!-]|e\.g\.|i\.e\.")
 
 
 def allows(edit: Candidate) -> bool:

@@ -3,7 +3,9 @@
 from gec_lsp.engines.english.filters import (
     articles,
     descriptions,
+    dialects,
     extent,
+    hidden,
     meaning,
     mentions,
     names,
@@ -12,19 +14,29 @@ from gec_lsp.engines.english.filters import (
     variation,
 )
 from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.sentence import Sentence
 
-GUARDS = (
-    extent.allows,
-    stand_ins.allows,
-    variation.allows,
-    descriptions.allows,
-    meaning.allows,
-    names.allows,
-    mentions.allows,
-    unknown_words.allows,
-    articles.allows,
-)
+GUARDS = {
+    "extent": extent.allows,
+    "hidden": hidden.allows,
+    "stand-ins": stand_ins.allows,
+    "dialects": dialects.allows,
+    "variation": variation.allows,
+    "descriptions": descriptions.allows,
+    "meaning": meaning.allows,
+    "names": names.allows,
+    "mentions": mentions.allows,
+    "unknown-words": unknown_words.allows,
+    "capitals": unknown_words.allows_capitals,
+    "sounds": articles.allows,
+}
 
 
-def is_allowed(candidate: Candidate) -> bool:
-    return all(allows(candidate) for allows in GUARDS)
+def is_allowed(candidate: Candidate, sentence: Sentence | None = None) -> bool:
+    """With the sentence, it skips the guards that are off, and notes there the one that objects."""
+    for name, allows in GUARDS.items():
+        if not (sentence and name in sentence.off) and not allows(candidate):
+            if sentence:
+                sentence.fired.add(name)
+            return False
+    return True

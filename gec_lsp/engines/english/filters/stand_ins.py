@@ -6,8 +6,6 @@ from gec_lsp.engines.english.filters.candidate import Candidate
 
 
 def allows(edit: Candidate) -> bool:
-    if not edit.hidden.isdisjoint(edit.change.source):
-        return False
     if edit.code.endswith("DET"):
         return not _determines_hidden(edit)
     return edit.code != "R:VERB:SVA" or _has_plain_subject(edit)

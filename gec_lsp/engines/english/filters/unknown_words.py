@@ -10,6 +10,19 @@ from gec_lsp.engines.english.lexicon.spelling import SHORTEST, is_close
 
 
 def allows(edit: Candidate) -> bool:
+    return _only_capitalises(edit) or _keeps_to_known_words(edit)
+
+
+def allows_capitals(edit: Candidate) -> bool:
+    """Only a model that has read manuals knows which terms, such as "json", need capitals."""
+    return not _only_capitalises(edit) or _keeps_to_known_words(edit)
+
+
+def _only_capitalises(edit: Candidate) -> bool:
+    return len(edit.wrong) == 1 and edit.wrong == [x.lower() for x in edit.right]
+
+
+def _keeps_to_known_words(edit: Candidate) -> bool:
     def is_unlisted(word: str) -> bool:
         return word.isalpha() and word not in ("ca", "wo") and not edit.dictionary.knows(word)
 

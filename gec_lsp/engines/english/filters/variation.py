@@ -13,7 +13,6 @@ from gec_lsp.engines.english.explain.agreement import (
     word_at,
 )
 from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.lexicon.dialects import are_variants
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
 _IN_FULL = {
@@ -34,10 +33,7 @@ _ANYONE = frozenset("anyone anybody everyone everybody someone somebody nobody w
 
 def allows(edit: Candidate) -> bool:
     change, _, source, target, _, dictionary = edit
-    return not _is_variation(change, source, target, dictionary) and not any(
-        dictionary.are_dialects(source.words[this].text, target.words[that].text)
-        for this, that in product(edit.removed, edit.written)
-    )
+    return not _is_variation(change, source, target, dictionary)
 
 
 def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Dictionary) -> bool:
@@ -49,8 +45,6 @@ def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Di
         )
     if wrong + right == [","]:
         return _is_serial(source, change.source.stop) or _is_serial(target, change.target.stop)
-    if len(wrong) == len(right) == 1 and are_variants(wrong[0], right[0]):
-        return True
     return any(
         is_kind(change, source, target)
         for is_kind in (_is_contraction, _is_about_they, _is_notional, _is_apposed)

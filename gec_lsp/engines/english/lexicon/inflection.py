@@ -4,10 +4,13 @@ The library itself would hold them in 50 MB, and it imports spaCy wherever that 
 """
 
 import gzip
+import re
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 
 from gec_lsp.engines.english.lexicon.lists import Lines
+
+_PLURAL = re.compile("((?<=x|s)e|(?<=[cs]h)e)?s$")
 
 
 @cache
@@ -39,3 +42,35 @@ def third_person(verb: str) -> str | None:
     """Of a base form other than "be" and the modals."""
     found = (x[-1] for kind, *x in _rows("infl_lu.csv.gz", verb) if kind == "verb")
     return next((x.partition("/")[0] for x in found if x), None)
+
+
+def inflect(word: str, form: str) -> str | None:
+    """A word in small letters, as its "base", "s", "ing", "past" or "participle" form.
+
+    The first two are also a noun's numbers. They are regular for a word that the tables lack.
+    """
+    lemmas = base_forms(word)
+    kinds = ("VERB", "NOUN") if form in ("base", "s") else ("VERB",)
+    for kind, lemma in ((x, y) for x in kinds for y in lemmas.get(x, ())):
+        found = lemma if form == "base" else _inflected(lemma, kind, form)
+        if found and found != word:
+            return found
+    if form == "base" and word.endswith("s"):
+        return re.sub("ies$", "y", word) if word.endswith("ies") else _PLURAL.sub("", word)
+    if form == "s" and not word.endswith("s"):
+        return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(x|ch|sh)$", r"\1e", word)) + "s"
+    return None
+
+
+def _inflected(lemma: str, kind: str, form: str) -> str | None:
+    if (kind, form) == ("VERB", "past"):
+        return past_tense(lemma)
+    row = next((x for name, *x in _rows("infl_lu.csv.gz", lemma) if name == kind.lower()), None)
+    if not row or lemma == "be":
+        return None
+    if (kind, form) == ("VERB", "participle") and ["VBN", lemma] in _rows(
+        "infl_overrides.csv", lemma
+    ):
+        return lemma  # The main table has "ran" for that of "run".
+    found = row[{"participle": 1, "ing": 2, "s": -1}[form]].partition("/")[0]
+    return found or (past_tense(lemma) if form == "participle" else None)

@@ -12,7 +12,7 @@ from gec_lsp.engines.english.explain.governors import Governors
 from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.score.evidence import Opinion, evidence
 from gec_lsp.engines.english.score.traits import traits
-from gec_lsp.engines.english.sentence import Correction, Judgement, Proposal, Sentence
+from gec_lsp.engines.english.sentence import Correction, Decodable, Judgement, Proposal, Sentence
 
 # The detection head's log-odds from which a word's neighbours in spelling are looked up.
 _SUSPECT = -2.0
@@ -34,7 +34,7 @@ def propose(sentence: Sentence, correction: Correction) -> Iterator[tuple[Candid
         yield candidate, Proposal(change.source, span, (replacement,), code, judge, governor)
 
 
-def like_suspects(sentence: Sentence) -> Iterator[int]:
+def like_suspects(sentence: Decodable) -> Iterator[int]:
     """The tokens of words a slip away from a suspect one, which a short output layer may lack."""
     for word, odds in zip(sentence.source.words, sentence.suspicions, strict=True):
         if odds > _SUSPECT and word.text.isalpha() and len(word.text) > 3:

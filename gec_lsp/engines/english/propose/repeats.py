@@ -38,7 +38,10 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 # In "log in in the morning" and "what it is is", each has its own part to play.
                 relations = [source.parse.relations[x] for x in (first[0], start)]
                 own = "compound:prt" in relations or "what" in source.lower(range(start))[-4:]
-                sure = not own and (size > 1 or source.pos(second) <= _CLOSED_CLASSES)
+                is_small = (
+                    source.pos(second) <= _CLOSED_CLASSES or source.parse.form(start) == "WRB"
+                )
+                sure = not own and (size > 1 or is_small)
                 judge = judge_with("repeat", _SURE if sure else -_LIKELY if own else _LIKELY)
                 yield Proposal(second, span, ("",), code, judge, reason=f"‘{text}’ is repeated.")
 

@@ -2,9 +2,11 @@
 
 from gec_lsp.engines.english.propose import (
     articles,
+    comparatives,
     confusables,
     dates,
     phrasal,
+    phrases,
     pronouns,
     repeats,
     typos,
@@ -12,17 +14,21 @@ from gec_lsp.engines.english.propose import (
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # Where two propose an edit of the same words, the earlier one wins.
-RULES = (
-    repeats.propose,
-    articles.propose,
-    phrasal.propose,
-    confusables.propose,
-    dates.propose,
-    pronouns.propose,
-    typos.propose,
-)
+RULES = {
+    "repeats": repeats.propose,
+    "phrases": phrases.propose,
+    "articles": articles.propose,
+    "phrasal": phrasal.propose,
+    "confusables": confusables.propose,
+    "comparatives": comparatives.propose,
+    "dates": dates.propose,
+    "pronouns": pronouns.propose,
+    "typos": typos.propose,
+}
 
 
 def by_rules(sentence: Sentence) -> list[Proposal]:
     """They need no decoder, and a sentence that has one passes the gate."""
-    return [proposal for propose in RULES for proposal in propose(sentence)]
+    found = {name: [*rule(sentence)] for name, rule in RULES.items() if name not in sentence.off}
+    sentence.fired.update(name for name, proposals in found.items() if proposals)
+    return [proposal for proposals in found.values() for proposal in proposals]

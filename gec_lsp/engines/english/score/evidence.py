@@ -8,10 +8,18 @@ Evidence = dict[str, float]
 
 # The entry that counts as it is, beside what a pack's weights add.
 PRIOR = "prior"
+# It marks a tagger's own edit, whose prior is the chance of its tags.
+TAGGED = "tagged"
+# It is 1 if the tagger's decoder wrote the edit.
+DECODED = "decoded"
+# It is 1 if another fix may as well be the right one. Such an edit is never safe.
+RIVALLED = "rivalled"
 # It marks an edit that many editors would not make. In a pack's thresholds, it is their cap.
 TASTE = "taste"
 # It marks an edit that takes out or replaces a content word. A wrong one changes the meaning.
 CONTENT = "content word"
+# It marks an edit of small words, endings or marks alone. The surest of those are safe.
+SMALL = "small"
 
 # The log-odds against a writer's meaning the article that the next word's sound contradicts.
 _SOUND = 6.0
@@ -29,19 +37,32 @@ def logistic(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
+
+
+def may_be_safe(found: Evidence) -> bool:
+    return SMALL in found and not found.get(RIVALLED)
+
+
+def code_evidence(code: str) -> Evidence:
+    operation, _, kind = code.partition(":")
+    return dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0)
+
+
 def _squash(value: float) -> float:
     return math.copysign(math.log1p(abs(value)), value)
 
 
 def evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
     """From the log-probabilities of the text with the edit and without, and the detection head."""
-    operation, _, kind = code.partition(":")
     return {
         "bias": 1.0,
         "margin": _squash(with_edit - without),
         "certainty": _squash(with_edit),
         "suspicion": suspicion / 4,
-        **dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0),
+        **code_evidence(code),
     }
 
 

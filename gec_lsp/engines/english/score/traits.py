@@ -5,14 +5,19 @@ from rapidfuzz.distance import OSA
 from gec_lsp.engines.english.edits.classifier import lemmas, letters
 from gec_lsp.engines.english.explain import agreement
 from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.score.evidence import CONTENT, TASTE, Evidence
+from gec_lsp.engines.english.score.evidence import CONTENT, SMALL, TASTE, Evidence
 
 _CONJUNCTIONS = frozenset("and or but so yet nor because while whereas".split())
 # After an opener of up to so many words, a comma is optional.
 _SHORT_OPENER = 5
 _LEXICAL = ("NOUN", "VERB", "ADJ", "ADV", "OTHER")
 _CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV")
+# A name is well known if so many documents of the training prose have it.
+_KNOWN_NAME = 3
 _ENDINGS = ".?!:"
+# The words that may come and go without a change of meaning.
+_SMALL_WORDS = frozenset("a an the , ; -".split())
+_ENDING_CODES = ("R:VERB:SVA", "R:VERB:FORM")
 
 
 def traits(edit: Candidate) -> Evidence:
@@ -22,6 +27,10 @@ def traits(edit: Candidate) -> Evidence:
     found = {
         TASTE: _is_taste(edit),
         CONTENT: _takes_content(edit),
+        SMALL: _is_small(edit),
+        "hyphen": "-" in edit.wrong + edit.right,
+        # A name in small letters may be a command. Of a rare one, the model cannot know.
+        "rare name": is_a_names_capital(edit) and edit.dictionary.count(wrong) < _KNOWN_NAME,
         "fragment": edit.source.words[-1].text not in _ENDINGS,
         "beside code": not edit.hidden.isdisjoint((these.start - 1, these.stop)),
         "first word": these.start == 0,
@@ -35,6 +44,22 @@ def traits(edit: Candidate) -> Evidence:
     return {name: 1.0 for name, holds in found.items() if holds}
 
 
+def is_a_names_capital(edit: Candidate) -> bool:
+    wrong, right = "".join(edit.wrong), "".join(edit.right)
+    return edit.change.source.start > 0 and wrong == right.lower() != right and len(wrong) > 1
+
+
+def _is_small(edit: Candidate) -> bool:
+    """Not a noun's number or a tense, where the writer may have meant what stands."""
+    wrong, right = ([word.lower() for word in side] for side in (edit.wrong, edit.right))
+    if edit.code in _ENDING_CODES and len(wrong) == len(right) == 1:
+        return True
+    if edit.code == "M:VERB:FORM" or {*wrong, *right} in ({"its", "it", "'s"}, {"then", "than"}):
+        return True
+    kept = [[word for word in side if word not in _SMALL_WORDS] for side in (wrong, right)]
+    return wrong != right and "".join(kept[0]) == "".join(kept[1])
+
+
 def _whole_words(words: list[str]) -> int:
     """An ending such as "'s" is part of the word before it."""
     return sum("'" not in word for word in words)
@@ -45,7 +70,9 @@ def _takes_content(edit: Candidate) -> bool:
     kind = edit.code.partition(":")[2]
     short, long = sorted(map(letters, (edit.wrong, edit.right)), key=len)
     is_lexical = kind in _LEXICAL or (kind == "MORPH" and not long.startswith(short[:-1]))
-    return is_lexical and any(edit.source.parse.pos(x) in _CONTENT_CLASSES for x in edit.removed)
+    parse = edit.source.parse
+    removed = (x for x in edit.removed if parse.form(x) != "WRB")  # "How" is no word of content.
+    return is_lexical and any(parse.pos(x) in _CONTENT_CLASSES for x in removed)
 
 
 def _is_taste(edit: Candidate) -> bool:

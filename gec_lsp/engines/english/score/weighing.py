@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.explain.agreement import verb_at_odds
 from gec_lsp.engines.english.score.evidence import Opinion
-from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
+from gec_lsp.engines.english.sentence import Decodable, Judgement, Proposal
 from gec_lsp.engines.english.sggec.decoding import Decoding, compare
 
 
@@ -15,7 +15,7 @@ class Weighed(NamedTuple):
     judgement: Judgement
 
 
-def weigh(sentence: Sentence, proposals: Sequence[Proposal]) -> Decoding[list[Weighed]]:
+def weigh(sentence: Decodable, proposals: Sequence[Proposal]) -> Decoding[list[Weighed]]:
     """Each option is tried in its place, with the other edits made that it may count on."""
     found = []
     # From the end backwards, so that each comparison finds its prefix still in the cache.
@@ -40,7 +40,7 @@ def _counts_on(proposal: Proposal, other: Proposal) -> bool:
     return other is not proposal and not other.is_open and (other.code == "R:SPELL" or not touches)
 
 
-def _mended(sentence: Sentence, proposal: Proposal, proposals: Sequence[Proposal]) -> list[int]:
+def _mended(sentence: Decodable, proposal: Proposal, proposals: Sequence[Proposal]) -> list[int]:
     """The detection head blames a disagreement on the verb, also where the noun is mended."""
     words = proposal.words
     if proposal.code == "R:NOUN:NUM":

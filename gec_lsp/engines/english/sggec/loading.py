@@ -19,20 +19,28 @@ class Loaded(NamedTuple):
     tokenizer: Path
 
 
+def check_directions(writers: Sequence[Path], rerankers: Sequence[Path]) -> None:
+    for pack in writers:
+        if read_manifest(pack).architecture.right_to_left:
+            raise SearchError(f"{pack} is a right-to-left pack, so it can only re-rank")
+    for pack in rerankers:
+        if not read_manifest(pack).architecture.right_to_left:
+            raise SearchError(f"{pack} is a left-to-right pack, so it cannot re-rank")
+
+
 def load_packs(
     writers: Sequence[Path], rerankers: Sequence[Path], report: Report, torch_device: str | None
 ) -> Loaded:
     packs = [*writers, *rerankers]
     sizes = {pack: read_manifest(pack).architecture for pack in packs}
-    for pack in writers:
-        if sizes[pack].right_to_left:
-            raise SearchError(f"{pack} is a right-to-left pack, so it can only re-rank")
-    for pack in rerankers:
-        if not sizes[pack].right_to_left:
-            raise SearchError(f"{pack} is a left-to-right pack, so it cannot re-rank")
+    check_directions(writers, rerankers)
     models, tokenizers = {}, {}
     for pack in sizes:
-        models[pack], tokenizers[pack] = _load(pack, report, torch_device)
+        if sizes[pack].tagger:
+            raise SearchError(
+                f"{pack} is a tagger: make it the main pack, with {packs[0]} beside it"
+            )
+        models[pack], tokenizers[pack] = load_model(pack, report, torch_device)
         if pack != packs[0] and (
             sizes[pack].vocabulary != sizes[packs[0]].vocabulary
             or checksum(tokenizers[pack]) != checksum(tokenizers[packs[0]])
@@ -43,7 +51,7 @@ def load_packs(
     )
 
 
-def _load(pack: Path, report: Report, torch_device: str | None) -> tuple[Model, Path]:
+def load_model(pack: Path, report: Report, torch_device: str | None) -> tuple[Model, Path]:
     manifest = read_manifest(pack)
     if not torch_device:
         folder = built_pack(pack, manifest, report)

@@ -14,10 +14,9 @@ from gec_lsp.engines.english.sggec.branches import Branches, cache_names
 from gec_lsp.engines.english.sggec.cursor import cursors
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.sggec.output import Chances, DecoderGraph
-from gec_lsp.engines.english.sggec.parsing import relation_numbers
+from gec_lsp.engines.english.sggec.parsing import best_parse, relation_numbers
 from gec_lsp.engines.english.sggec.positions import arc_distances, buckets
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
-from gec_lsp.engines.english.sggec.tree import best_tree
 from gec_lsp.engines.graph import Array, Graph
 from gec_lsp.packs.architecture import Architecture
 
@@ -109,7 +108,7 @@ class Runtime:
                 yield tensors | self._words(tensors)
 
     def _analysis(self, found: dict[str, Array], parse: Parse | None) -> Analysis:
-        parse = parse or self._parse(found)
+        parse = parse or best_parse(found, self._sizes)
         suspicion = (
             found["detection"][0].tolist() if self._sizes.detection else [0.0] * len(parse.heads)
         )
@@ -118,15 +117,6 @@ class Runtime:
             "relations": np.array([relation_numbers(parse, self._sizes.relations)], np.int64),
         }
         return Analysis(parse, suspicion, tensors)
-
-    def _parse(self, found: dict[str, Array]) -> Parse:
-        heads = best_tree(found["arcs"][0])
-        scores = found["as_dependent"][0] @ found["as_head"][0, heads, :, None]
-        return Parse(
-            tuple(self._sizes.tags[tag] for tag in found["tags"][0].argmax(-1)),
-            tuple(heads),
-            tuple(self._sizes.relations[relation] for relation in scores[..., 0].argmax(-1)),
-        )
 
     def _memory(self, analysis: Analysis) -> dict[str, Array]:
         return self._upper(analysis.tensors) | {"source": analysis.tensors["source"]}

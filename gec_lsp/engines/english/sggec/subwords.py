@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import Word, join_words, space_before, split_words
 
@@ -33,6 +34,7 @@ class Reading(NamedTuple):
     words: list[Word]
     tokens: list[int]  # ends with END
     pieces: list[Span]  # for each word, its range in `tokens`
+    stand_ins: Sequence[StandIn] = ()  # For a model that sees what they stand for.
 
     def pooling(self) -> NDArray[np.float32]:
         """The matrix that averages subwords into words."""

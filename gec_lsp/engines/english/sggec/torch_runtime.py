@@ -7,16 +7,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from gec_lsp.engines.adapters import Projection
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC, Decoded
-from gec_lsp.engines.english.sggec.parsing import relation_numbers
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
-from gec_lsp.engines.english.sggec.tree import best_tree
+from gec_lsp.engines.english.sggec.tensors import arcs_of, parse_features
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.weights import read_weights
 
@@ -34,6 +33,23 @@ def default_precision(device: str) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def merged(model: nn.Module, own_weights: Path, precision: torch.dtype) -> nn.Module:
+    """It returns the model with a pack's weights, and its adapters added into their matrices."""
+    model.eval().requires_grad_(False)
+    model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
+    for module in model.modules():
+        if isinstance(module, Projection) and module is not model.output:
+            module.merge(precision)
+    return model
+
+
+@contextmanager
+def reduced(device: str, precision: torch.dtype) -> Iterator[None]:
+    enabled = precision != torch.float32
+    with torch.autocast(device, torch.bfloat16, enabled), sdpa_kernel(_ATTENTION):
+        yield
+
+
 class TorchRuntime:
     """T5's layers multiply in `precision`. Their sums, the parser and the output stay in fp32."""
 
@@ -46,12 +62,8 @@ class TorchRuntime:
         precision: torch.dtype | None = None,
     ) -> None:
         self._device, self._precision = device, precision or default_precision(device)
-        model = SGGEC(sizes, base_weights).eval().requires_grad_(False)
-        model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
-        for module in model.modules():
-            if isinstance(module, Projection) and module is not model.output:
-                module.merge(self._precision)
-        self._model = model.to(device)
+        self._model = SGGEC(sizes, base_weights)
+        merged(self._model, own_weights, self._precision).to(device)
 
     @torch.inference_mode()
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
@@ -61,22 +73,18 @@ class TorchRuntime:
         for matrix, reading in zip(matrices, readings, strict=True):
             matrix[: len(reading.words), : len(reading.tokens)] = reading.pooling()
         pooling = torch.from_numpy(matrices).to(self._device)
-        with self._reduced():
+        with reduced(self._device, self._precision):
             lower, features = model.read(source, pooling)
         words, present = features.float(), pooling.any(-1)
-        if parses:
-            heads = self._heads([parse.heads for parse in parses])
-            numbers = [relation_numbers(parse, model.sizes.relations) for parse in parses]
-            relations = self._padded(numbers)[:, : max(lengths)]
-        else:
-            parses, heads, relations = self._parse(words, present, lengths)
+        parses = parses or parse_features(model, words, present)
+        heads, relations = arcs_of(model, parses)
         suspicions = model.detection(words, present) if model.detection else present * 0.0
 
         offers: list[list[int]] = [[] for _ in readings]
 
         @cache
         def memory() -> Tensor:
-            with self._reduced():
+            with reduced(self._device, self._precision):
                 return model.encode(source, lower, pooling, heads, relations)
 
         def decode(asked: Sequence[tuple[int, Step]]) -> Iterator[tuple[Tensor, Tensor]]:
@@ -108,32 +116,6 @@ class TorchRuntime:
         by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
         return Batch(list(parses), by_word, advance, distributions, offers)
 
-    def _parse(
-        self, words: Tensor, present: Tensor, lengths: list[int]
-    ) -> tuple[list[Parse], Tensor, Tensor]:
-        """The trees, and their heads and relations as the syntax-guided encoder takes them."""
-        sizes, scores = self._model.sizes, self._model.parser(words, present)
-        arcs = scores.arcs.cpu().numpy()
-        trees = [best_tree(x[:n, :n]) for x, n in zip(arcs, lengths, strict=True)]
-        heads = self._heads(trees)
-        relations = scores.relations(heads).argmax(-1)
-        parses = [
-            Parse(
-                tuple(sizes.tags[tag] for tag in tags[: len(tree)]),
-                tuple(tree),
-                tuple(sizes.relations[label] for label in labels[: len(tree)]),
-            )
-            for tree, tags, labels in zip(
-                trees, scores.tags.argmax(-1).tolist(), relations.tolist(), strict=True
-            )
-        ]
-        return parses, heads, relations
-
-    def _heads(self, trees: Sequence[Sequence[int]]) -> Tensor:
-        """Padding is its own head, so that no word has it for a neighbour."""
-        width = max(map(len, trees))
-        return self._tensor([[*tree, *range(len(tree), width)] for tree in trees])
-
     def _decode(
         self, source: Tensor, memory: Tensor, steps: list[Step], offered: Tensor
     ) -> Iterator[tuple[Tensor, Tensor]]:
@@ -149,7 +131,7 @@ class TorchRuntime:
         asked = (starts + torch.arange(own.shape[1], device=self._device)).clamp(
             max=previous.shape[1] - 1
         )
-        with self._reduced():
+        with reduced(self._device, self._precision):
             whole = model.states(source, memory, previous)
         parts = [x.float().take_along_dim(asked[..., None], 1) for x in whole]
         size = max(1, _POSITIONS // own.shape[1])
@@ -157,12 +139,6 @@ class TorchRuntime:
             decoded = Decoded(*(x[rows] for x in parts))
             shown = torch.cat([own[rows], offered[rows]], 1)
             yield model.distribution(source[rows], memory[rows], decoded, shown), own[rows]
-
-    @contextmanager
-    def _reduced(self) -> Iterator[None]:
-        enabled = self._precision != torch.float32
-        with torch.autocast(self._device, torch.bfloat16, enabled), sdpa_kernel(_ATTENTION):
-            yield
 
     def _padded(self, rows: Sequence[list[int]]) -> Tensor:
         width = _aligned(max(map(len, rows)))

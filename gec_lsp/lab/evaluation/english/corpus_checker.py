@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.findings import Finding
+from gec_lsp.checking.questions import question
 from gec_lsp.checking.workers import CachedWorker
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.progress import Report
@@ -24,9 +25,10 @@ class CorpusChecker(CachedWorker):
         self, texts: Sequence[str], format: str, level: Level, name: str, report: Report
     ) -> list[list[Finding]]:
         """For each text. The texts share batches, since each alone would leave a GPU idle."""
-        cut = dict.fromkeys(x.text for text in texts for x in sentences(text, format))
+        every = (x for text in texts for x in sentences(text, format))
+        cut = dict.fromkeys(question(x) for x in every if language_of(x.text) == "en")
         known = self.recall(cut)
-        waiting, done = [x for x in cut if x not in known and language_of(x) == "en"], 0
+        waiting, done = [x for x in cut if x not in known], 0
         while batch := waiting[done : done + self.batch]:
             report(f"Checking {name}", done / len(waiting))
             self.correct(batch, report)

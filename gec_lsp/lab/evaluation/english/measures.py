@@ -10,14 +10,15 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.search import GREEDY, Search
-from gec_lsp.engines.english.sggec.runtime import Runtime
-from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.engines.english.engine import English
 from gec_lsp.lab.corpora.benchmarks import read_blimp, read_conll14, read_jfleg, read_tokenised
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.fixes import FORMAT, fixes_of
 from gec_lsp.lab.corpora.m2 import detokenise
+from gec_lsp.lab.corpora.proofread import proofread_of
 from gec_lsp.lab.corpora.prose import Split
 from gec_lsp.lab.corpora.treebank import attachment_scores, read_treebank
+from gec_lsp.lab.evaluation import proofread
 from gec_lsp.lab.evaluation.english import clean_prose, minimal_pairs
 from gec_lsp.lab.evaluation.english.corpus_checker import CorpusChecker, Level
 from gec_lsp.lab.evaluation.english.errant_scores import (
@@ -31,12 +32,11 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
 )
 from gec_lsp.lab.evaluation.english.fixes import by_kind
 from gec_lsp.lab.evaluation.english.gleu import gleu
+from gec_lsp.lab.evaluation.english.guards import effects
 from gec_lsp.lab.evaluation.english.maxmatch import max_match
 from gec_lsp.lab.evaluation.english.reliability import Bin, calibration_error, reliability
 from gec_lsp.lab.evaluation.english.significance import SUBSETS, drawn, p_value
-from gec_lsp.packs.base import TOKENIZER
-from gec_lsp.packs.build import built_pack
-from gec_lsp.packs.manifest import find_pack, read_manifest
+from gec_lsp.packs.manifest import find_pack
 
 # The measures that count each sentence's right, wrong and missed edits.
 Benchmark = Literal["errors", "conll14"]
@@ -98,6 +98,25 @@ class Evaluation:
         essays = drawn(learner_sentences(self._folders, self._split), sample)
         fixes = self._essay_fixes([x.tokens for x in essays], level)
         return [sentence_score(*pair) for pair in zip(essays, fixes, strict=True)]
+
+    def proofread(self) -> Iterator[str]:
+        manuals = proofread_of(self._folders, self._split)
+        texts = [x.text for x in manuals]
+        for level in self._sensitivities:
+            findings = self._worker.findings(texts, FORMAT, level, "manuals", self._report)
+            yield f"Proofread manuals ({self._split}), {level} sensitivity"
+            yield from proofread.by_kind(manuals, findings)
+            safe = (proofread.first_fixes(x for x in found if x.safe) for found in findings)
+            yield f"  safe fixes alone: {proofread.totals(manuals, safe)}"
+
+    def guards(self) -> Iterator[str]:
+        engine, manuals = (
+            English(self._pack, self._report),
+            proofread_of(self._folders, self._split),
+        )
+        for level in self._sensitivities:
+            yield f"What each changes in proofread manuals ({self._split}), {level} sensitivity"
+            yield from effects(engine, manuals, engine.calibration.threshold(level), self._report)
 
     def fixes(self) -> Iterator[str]:
         pairs = fixes_of(self._folders, self._split)
@@ -202,13 +221,8 @@ class Evaluation:
     def parser(self) -> Iterator[str]:
         files = f"ud-ewt/*-{'test' if self._split == 'test' else 'dev'}.conllu"
         trees = [tree for path in find(self._folders, files) for tree in read_treebank(path)]
-        manifest = read_manifest(self._pack)
-        built = built_pack(self._pack, manifest, self._report)
-        subwords, runtime = Subwords(built / TOKENIZER), Runtime(built, manifest.architecture)
-        parses = [
-            runtime.analyse(subwords.read_words(tree.words)).parse
-            for tree in counted(trees, "Parsing", self._report)
-        ]
+        corrector = English(self._pack, self._report).corrector
+        parses = [corrector.parse(x.words).parse for x in counted(trees, "Parsing", self._report)]
         scores = attachment_scores([tree.parse for tree in trees], parses)
         figures = ", ".join(f"{name} {value:.1f}" for name, value in scores.items())
         yield f"Parser, {len(trees)} sentences of EWT ({self._split}), gold tokens: {figures}"

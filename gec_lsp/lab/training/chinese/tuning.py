@@ -50,7 +50,7 @@ def losses(model: Bert, batch: Batch) -> Tensor:
         functional.cross_entropy(scores, right, ignore_index=UNTAUGHT, reduction="sum")
         for scores, right in (
             (model.grammar(states), batch.grammar.flatten()),
-            (model.character_scores(states[batch.asked]), batch.characters),
+            (model.token_scores(states[batch.asked]), batch.characters),
         )
     )
     return torch.stack([grammar, spelling, CHARACTER_WEIGHT * characters])

@@ -14,6 +14,7 @@ from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.gates import GATE, LOCAL
 from gec_lsp.engines.english.score.evidence import CONTENT, PRIOR, TASTE, confidence
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
+from gec_lsp.lab.corpora.proofread import Proofread, has_proofread, proofread_of
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import (
     Score,
@@ -26,9 +27,11 @@ from gec_lsp.lab.training.english.judging import (
     in_essays,
     in_fixes,
     in_planted,
+    in_proofread,
     in_terms,
 )
 from gec_lsp.lab.training.english.recipe import read_recipe
+from gec_lsp.lab.training.english.thresholds import choose_thresholds
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
 
@@ -48,6 +51,8 @@ HARM = 4.0
 GATE_COST = 0.35
 # Most sentences of documentation are right, so there the gate saves more.
 GATE_COST_WITHOUT_ESSAYS = 0.8
+# On proofread manuals, it may lose this share of the right findings at normal sensitivity.
+GATE_LOSS = 0.01
 # At high sensitivity it may cost so many times that, or faint findings would slow every check.
 HIGH_COST = 3
 # At most so many sentences of each kind of clean prose get a planted error.
@@ -180,17 +185,47 @@ def judge_pack(
     return edits, errors, {kind: len(texts) for kind, texts in clean.items()}
 
 
+def judge_on_manuals(
+    engine: English, folders: Sequence[Path], sample: int, report: Report
+) -> list[Judged]:
+    """The manuals have few slips of fluent writers, and few terms, so those are added."""
+    edits = list(in_proofread(engine, proofread_of(folders, "development"), report))
+    if has_fixes(folders):
+        edits += in_fixes(engine, fixes_of(folders, "development"), report)
+    prose = clean_prose.clean_sentences(folders, "development", TERMS_FROM * sample)
+    return [*edits, *in_terms(engine, [x for texts in prose.values() for x in texts], report)]
+
+
+def calibration_on_manuals(
+    edits: Sequence[Judged], manuals: Sequence[Proofread]
+) -> tuple[Calibration, list[str]]:
+    weights, own = fit(edits), [x for x in edits if x.corpus == "proofread"]
+    chosen = choose_thresholds(manuals, own, weights)
+    thresholds = {name: threshold for name, (threshold, _) in chosen.items()}
+    shown = (x for x in own if confidence(x.evidence, weights) >= thresholds["normal"])
+    suspicions = [x.suspicion for x in shown if x.right] or [0.0]
+    thresholds[GATE] = round(min(0.5, float(np.quantile(suspicions, GATE_LOSS))), 3)
+    lines = [f"{name}: threshold {x:.2f}, {score}" for name, (x, score) in chosen.items()]
+    return Calibration(weights, thresholds), lines
+
+
 def calibrate_pack(
     pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
 ) -> list[str]:
-    """Thresholds are scored on the essays, or else the fixes, or else the planted errors."""
-    judged = judge_pack(English(pack, report), folders, sample, report, use_essays=use_essays)
-    calibration, chosen = calibration_for(*judged)
+    """Thresholds are scored on the essays, or else the manuals, the fixes or planted errors."""
+    engine = English(pack, report)
+    if has_proofread(folders) and not use_essays:
+        edits = judge_on_manuals(engine, folders, sample, report)
+        calibration, lines = calibration_on_manuals(edits, proofread_of(folders, "development"))
+    else:
+        judged = judge_pack(engine, folders, sample, report, use_essays=use_essays)
+        calibration, chosen = calibration_for(*judged)
+        lines = [
+            f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
+            f" F0.5 {score.f():.1f}; false alarms in 100: "
+            + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
+            for name, (threshold, score, rates, _) in chosen.items()
+        ]
     write_manifest(pack, dataclasses.replace(read_manifest(pack), calibration=calibration))
     gate = calibration.thresholds[GATE]
-    return [
-        f"{name}: threshold {threshold:.2f}, P {score.precision:.1f}, R {score.recall:.1f},"
-        f" F0.5 {score.f():.1f}; false alarms in 100: "
-        + ", ".join(f"{kind} {rate:.1f}" for kind, rate in rates.items())
-        for name, (threshold, score, rates, _) in chosen.items()
-    ] + [f"gate: a sentence skips the decoder below a suspicion of {gate:.3f}"]
+    return [*lines, f"gate: a sentence skips the upper layers below a suspicion of {gate:.3f}"]

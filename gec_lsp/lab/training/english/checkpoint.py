@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.lab.training.english.models import Model
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.manifest import Credit
 
@@ -27,7 +27,7 @@ class Position:
     data: tuple[Credit, ...] = ()
 
 
-def save(path: Path, position: Position, model: SGGEC, optimiser: torch.optim.Optimizer) -> None:
+def save(path: Path, position: Position, model: Model, optimiser: torch.optim.Optimizer) -> None:
     tensors = {f"model/{name}": x for name, x in model.state_dict().items()}
     for index, moments in optimiser.state_dict()["state"].items():
         tensors |= {f"optimiser/{index}/{name}": x for name, x in moments.items()}
@@ -45,7 +45,7 @@ def read_position(path: Path) -> Position:
         raise CheckError(f"{path} is not a checkpoint: {error}") from error
 
 
-def restore(path: Path, model: SGGEC, optimiser: torch.optim.Optimizer) -> None:
+def restore(path: Path, model: Model, optimiser: torch.optim.Optimizer) -> None:
     weights, state = {}, optimiser.state_dict()
     for key, tensor in load_file(path).items():
         part, *names = key.split("/")

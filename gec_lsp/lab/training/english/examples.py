@@ -6,14 +6,19 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
+from gec_lsp.core.stand_ins import described
+from gec_lsp.core.text import STAND_IN
+from gec_lsp.engines.english.edits.words import Parse
+from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.pairs import read_misspellings
+from gec_lsp.lab.training.english.models import Reader
 from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
 from gec_lsp.lab.training.english.screening import most_suspect
-from gec_lsp.lab.training.english.sources import habits_for, rows
+from gec_lsp.lab.training.english.sources import Row, habits_for, rows
 from gec_lsp.lab.training.english.spool import Spool
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
+from gec_lsp.lab.training.english.tagger.labels import has_arcs, label
 from gec_lsp.lab.training.english.team import ALONE, Team
 from gec_lsp.lab.training.english.trees import Trees
 
@@ -26,9 +31,20 @@ WORDS_PER_ERROR = 7
 class Example(NamedTuple):
     source: Reading
     target: Reading
+    optional: Reading | None = None  # The target with the optional edits too.
+    trust: float = 1.0  # As in `Source`.
 
     def length(self) -> int:
         return max(len(self.source.tokens), len(self.target.tokens))
+
+
+def _reread(subwords: Reader, text: str, original: Reading, start: int = 0) -> Reading:
+    """The text was made from the original, from `start` on, and has its stand-ins in order."""
+    if not original.stand_ins:
+        return subwords.read(text)
+    return subwords.read(
+        described(text, original.stand_ins[original.text.count(STAND_IN, 0, start) :])
+    )
 
 
 def rounds(
@@ -36,7 +52,7 @@ def rounds(
     stage: Stage,
     folders: Sequence[Path],
     seed: int,
-    subwords: Subwords,
+    subwords: Reader,
     trees: Trees,
     threads: Executor,
     team: Team = ALONE,
@@ -58,6 +74,27 @@ def rounds(
     size = min(recipe.round_sentences or ROUND, stage.sentences / team.size)
     scale = size / sum(source.weight for source in stage.sources)
 
+    sizes = trees.model.sizes
+    tags = {*sizes.word_tags, *sizes.gap_tags}
+
+    def example_of(row: Row, source: Source) -> Example:
+        optional = subwords.read(row.optional) if row.optional else None
+        return Example(subwords.read(row.source), subwords.read(row.target), optional, source.trust)
+
+    def with_a_slip(example: Example, rng: random.Random) -> Example:
+        """Every word is taken for a preposition, so that any that is listed may be swapped."""
+        text, words = example.source[:2]
+        parse = Parse(("ADP IN",) * len(words), (0,) * len(words), ("case",) * len(words))
+        text = corrupt(text, words, parse, 1, recipe.slips, misspellings, rng, habits)
+        return example._replace(source=_reread(subwords, text, example.source))
+
+    def needs_tree(example: Example) -> bool:
+        """A target that equals its source is parsed in the training step, which reads it anyway."""
+        these, those = example.source.words, example.target.words
+        if these == those or stage.detection_only:
+            return False
+        return not sizes.tagger or any(map(has_arcs, label(these, those, tags).rewrites))
+
     def make(number: int) -> list[Example]:
         rng = random.Random(f"{name} round {number}")
         trees.trim()
@@ -67,7 +104,7 @@ def rounds(
         for source, pool in zip(stage.sources, pools, strict=True):
             count = max(1, round(scale * source.weight))
             places = range(number * count * source.screened, (number + 1) * count * source.screened)
-            read = [Example(*map(subwords.read, pool[row % len(pool)])) for row in places]
+            read = [example_of(pool[row % len(pool)], source) for row in places]
             if source.screened > 1:
                 hard = most_suspect(trees.model, [x.target for x in read], count, threads)
                 read = [read[place] for place in hard]
@@ -77,26 +114,28 @@ def rounds(
                     to_corrupt.append((example.target, source))
                 elif draw < source.corrupted + source.fragments:
                     to_cut.append((example.target, source))
+                elif draw < source.corrupted + source.fragments + source.slipped:
+                    examples.append(with_a_slip(example, rng))
                 else:
                     examples.append(example)
         trees.parse((clean for clean, _ in to_cut), threads)
         for clean, source in to_cut:
-            phrase = subwords.read(fragment(clean.text, clean.words, trees[clean], rng))
+            text = fragment(clean.text, clean.words, trees[clean], rng)
+            phrase = _reread(subwords, text, clean, max(0, clean.text.lower().find(text.lower())))
             if phrase.words and rng.random() < source.corrupted / 2:
                 to_corrupt.append((phrase, source))
             else:
-                examples.append(Example(phrase, phrase))
-        # A target that equals its source is parsed in the training step, which reads it anyway.
-        changed = [target for source, target in examples if source.words != target.words]
-        trees.parse([*(x for x, _ in to_corrupt), *changed * (not stage.detection_only)], threads)
+                examples.append(Example(phrase, phrase, trust=source.trust))
+        changed = (x.target for x in examples if needs_tree(x))
+        trees.parse([*(x for x, _ in to_corrupt), *changed], threads)
         for clean, source in to_corrupt:
             count = rng.randint(1, 1 + len(clean.words) // WORDS_PER_ERROR)
             mix, tree = source.errors or recipe.errors, trees[clean]
             text = corrupt(clean.text, clean.words, tree, count, mix, misspellings, rng, habits)
-            examples.append(Example(subwords.read(text), clean))
+            examples.append(Example(_reread(subwords, text, clean), clean, trust=source.trust))
         examples = [example for example in examples if example.source.words]
         if trees.parser and not stage.detection_only:
-            trees.parse((side for example in examples for side in example), threads)
+            trees.parse((side for example in examples for side in example[:2]), threads)
         return examples
 
     return make

@@ -57,7 +57,7 @@ def _packed_attention(
     return g.op("Add", states, g.project(layer.out, mixed))
 
 
-def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) -> None:
+def parser_outputs(g: Graph, parser: Parser, words: str, present: str, distances: str) -> None:
     def lstm_tensor(name: str) -> str:
         """Both directions, with torch's gates (i, f, c, o) in ONNX's order (i, o, f, c)."""
         directions = []
@@ -97,6 +97,13 @@ def _parser(g: Graph, parser: Parser, words: str, present: str, distances: str) 
     g.output("as_head", label_head)
 
 
+def window(g: Graph, own: str) -> str:
+    """It returns each state between those of its two neighbours."""
+    padded = g.op("Pad", own, [0, 1, 0, 0, 1, 0])
+    before, after = g.op("Slice", padded, [0], [-2], [1]), g.op("Slice", padded, [2], [2**31], [1])
+    return g.op("Concat", before, own, after, axis=-1)
+
+
 def _detection(g: Graph, head: Detection, words: str, present: str, distances: str) -> str:
     own = g.quantised(head.narrow, words)
     absent = g.op("Mul", g.op("Sub", 1.0, g.transposed(present)), t5.MASKED)
@@ -108,13 +115,11 @@ def _detection(g: Graph, head: Detection, words: str, present: str, distances: s
         hidden = g.op("Gelu", g.quantised(layer.inward, g.layer_norm(layer.norm, own)))
         own = g.op("Add", own, g.quantised(layer.outward, hidden))
     own = g.op("Mul", g.layer_norm(head.norm, own) if head.norm else g.op("Gelu", own), present)
-    padded = g.op("Pad", own, [0, 1, 0, 0, 1, 0])
-    before, after = g.op("Slice", padded, [0], [-2], [1]), g.op("Slice", padded, [2], [2**31], [1])
-    hidden = g.op("Gelu", g.linear(head.window, g.op("Concat", before, own, after, axis=-1)))
+    hidden = g.op("Gelu", g.linear(head.window, window(g, own)))
     return g.op("Squeeze", g.linear(head.out, hidden), [-1])
 
 
-def _syntax(g: Graph, encoder: SyntaxEncoder, states: str, pooling: str) -> str:
+def syntax_states(g: Graph, encoder: SyntaxEncoder, states: str, pooling: str) -> str:
     heads = g.input("heads", INT64, 2)
     nodes = g.layer_norm(encoder.norm, g.linear(encoder.narrow, g.op("MatMul", pooling, states)))
     order = g.op("Range", 0, g.op("Gather", g.op("Shape", heads), 1), 1)
@@ -165,7 +170,7 @@ def words_graph(g: Graph, model: SGGEC) -> None:
         g.op("Sign", g.op("ReduceSum", pooling, [-1])),
     )
     distances = g.input("distances", INT64, 2)
-    _parser(g, model.parser, words, present, distances)
+    parser_outputs(g, model.parser, words, present, distances)
     if model.detection:
         g.output("detection", _detection(g, model.detection, words, present, distances))
 
@@ -179,7 +184,7 @@ def upper_graph(g: Graph, model: SGGEC) -> None:
     memory = _norm(g, model.encoder.norm, states)
     if model.syntax:
         pooling = g.input("pooling", FLOAT, 3)
-        guided = g.op("Mul", _syntax(g, model.syntax, memory, pooling), 1 - model.sizes.beta)
+        guided = g.op("Mul", syntax_states(g, model.syntax, memory, pooling), 1 - model.sizes.beta)
         memory = g.op("Add", g.op("Mul", memory, model.sizes.beta), guided)
     for index, layer in enumerate(model.decoder.stack):
         key, value = g.split(g.project(layer.cross.kv, memory), 2)

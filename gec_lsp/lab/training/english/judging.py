@@ -7,25 +7,26 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from gec_lsp.checking.findings import Finding, place
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.propose.typos import TYPO, guesses
-from gec_lsp.engines.english.score.evidence import Evidence
+from gec_lsp.engines.english.score.evidence import SMALL, Evidence
 from gec_lsp.lab.corpora.fixes import FORMAT, Fix
 from gec_lsp.lab.corpora.m2 import Annotated, detokenise
+from gec_lsp.lab.corpora.proofread import Proofread
 from gec_lsp.lab.corpora.prose import with_stand_ins
+from gec_lsp.lab.evaluation import proofread
 from gec_lsp.lab.evaluation.english import clean_prose
 from gec_lsp.lab.evaluation.english.errant_scores import (
     annotate,
     first_fixes,
     tally,
 )
+from gec_lsp.lab.evaluation.english.explained import Found, explained
 from gec_lsp.lab.evaluation.mended import touching
 from gec_lsp.lab.training.english.synthetic import corrupt
-from gec_lsp.prose.formats.table import sentences
 
 
 class Judged(NamedTuple):
@@ -34,16 +35,25 @@ class Judged(NamedTuple):
     evidence: Evidence
     right: int
     wrong: int
-    corpus: str  # "essays", "fixes", "planted", or a kind of clean prose.
+    corpus: str  # "essays", "proofread", "fixes", "planted", or a kind of clean prose.
     sentence: int
     suspicion: float = 1.0  # The sentence's, which the gate goes by.
+    fix: proofread.Fix | None = None
 
 
-def _proposed(engine: English, text: str, format: str) -> Iterator[tuple[Finding, Evidence, float]]:
-    for sentence in sentences(text, format):
-        suspicion, edits = engine.explain(sentence.text)
-        for edit, evidence in edits:
-            yield from ((finding, evidence, suspicion) for finding in place(text, sentence, [edit]))
+def _proposed(engine: English, text: str, format: str) -> list[Found]:
+    return explained(engine, text, format)[0]
+
+
+def in_proofread(engine: English, manuals: Sequence[Proofread], report: Report) -> Iterator[Judged]:
+    """A small edit at a real mistake counts as right: "a" for the editor's "the" does no harm."""
+    for number, sentence in enumerate(counted(manuals, "Checking manuals", report)):
+        found = _proposed(engine, sentence.text, FORMAT)
+        fixes = proofread.first_fixes(x.finding for x in found)
+        verdicts = proofread.score(sentence, fixes).verdicts
+        for (_, evidence, suspicion), fix, verdict in zip(found, fixes, verdicts, strict=True):
+            right = verdict == "right" or (verdict == "other" and SMALL in evidence)
+            yield Judged(evidence, right, not right, "proofread", number, suspicion, fix)
 
 
 def in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> Iterator[Judged]:

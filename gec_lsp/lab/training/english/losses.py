@@ -11,11 +11,10 @@ from gec_lsp.core.text import Span
 from gec_lsp.engines.english.sggec.model.detection import Detection
 from gec_lsp.engines.english.sggec.model.heads import MAX_DISTANCE
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
-from gec_lsp.engines.english.sggec.parsing import relation_numbers
 from gec_lsp.engines.english.sggec.subwords import END, PAD, Reading
+from gec_lsp.engines.english.sggec.tensors import Sentences, arcs_of, pad
 from gec_lsp.lab.training.english.examples import Example
 from gec_lsp.lab.training.english.recipe import Losses
-from gec_lsp.lab.training.english.tensors import Sentences, pad
 from gec_lsp.lab.training.english.trees import Trees
 
 
@@ -61,17 +60,15 @@ def joint_loss(
 ) -> tuple[Tensor, float, int]:
     """The loss to descend, summed over the batch; L_g alone; and the number of target tokens."""
     sources, targets = [x.source for x in batch], [x.target for x in batch]
-    written = [Example(*map(backwards, x)) for x in batch] if model.sizes.right_to_left else batch
+    written = [Example(backwards(x.source), backwards(x.target)) for x in batch]
+    written = written if model.sizes.right_to_left else list(batch)
     device = model.device
     source, target = (Sentences.of(x).to(device) for x in (sources, [x.target for x in written]))
     lower, words = model.read(*source)
     trees.add(sources, words, source.words_present)
 
     def arcs(readings: list[Reading]) -> tuple[Tensor, Tensor]:
-        parses, size = [trees[x] for x in readings], max(len(x.words) for x in readings)
-        heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
-        relations = pad((relation_numbers(x, model.sizes.relations) for x in parses), 0)
-        return heads.to(device), relations.to(device)
+        return arcs_of(model, [trees[x] for x in readings])
 
     memory = model.encode(source.tokens, lower, source.pooling, *arcs(sources))
     previous = functional.pad(target.tokens, (1, -1), value=PAD)
@@ -102,7 +99,7 @@ def joint_loss(
 
 
 def wrong_words(example: Example) -> list[float]:
-    return changed(*([word.text for word in side.words] for side in example))
+    return changed(*([word.text for word in side.words] for side in example[:2]))
 
 
 def _detection_loss(

@@ -161,6 +161,27 @@ def _doubled(site: Site) -> Iterator[Error]:
         yield Error(f"{site.text()} {site.word}")
 
 
+def _splice(site: Site) -> Iterator[Error]:
+    """A comma for the semicolon between two clauses."""
+    later = range(site.index + 1, len(site.words))
+    if site.word == ";" and any(site.parse.relations[i] == "parataxis" for i in later):
+        yield Error(",")
+
+
+def _lost_hyphen(site: Site) -> Iterator[Error]:
+    """In a modifier before its noun, as in "a well known case"."""
+    joined = not any(space_before(site.words, site.index + x) for x in (1, 2))
+    if (
+        site.text(1) == "-"
+        and joined
+        and site.text(2).isalpha()
+        and site.index + 3 < len(site.words)
+    ):
+        is_modifier = "amod" in site.parse.relations[site.index : site.index + 3]
+        if is_modifier and site.parse.pos(site.index + 3) == "NOUN":
+            yield Error(f"{site.text()} {site.text(2)}", 3)
+
+
 MAKERS: dict[str, Maker] = {
     # These have shares of their own, because native writers make them too.
     **slips.MAKERS,
@@ -168,6 +189,8 @@ MAKERS: dict[str, Maker] = {
     "distant agreement": _distant_agreement,
     "habitual": habitual,
     "homophone": _homophone,
+    "lost hyphen": _lost_hyphen,
+    "splice": _splice,
     "M:DET": drop(lambda site: site.word in ("a", "an", "the") and site.pos == "DET"),
     "M:PREP": drop(lambda site: site.pos == "ADP" and site.word in confusions.PREPOSITIONS),
     "M:PRON": drop(lambda site: site.word in ("it", "there", "they", "i", "who")),

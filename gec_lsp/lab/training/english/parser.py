@@ -8,15 +8,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from gec_lsp.core.stand_ins import StandIn
+from gec_lsp.core.text import STAND_IN
 from gec_lsp.engines.english.edits.words import Parse
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
-from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.engines.english.sggec.subwords import Reading
+from gec_lsp.engines.english.sggec.tensors import IGNORED, Sentences, by_length, pad, parse_features
+from gec_lsp.engines.english.tagger.subwords import WordSubwords
 from gec_lsp.lab.corpora.treebank import Tree, attachment_scores
-from gec_lsp.lab.training.english.tensors import IGNORED, Sentences, by_length, pad, parse_features
+from gec_lsp.lab.training.english.models import Model, Reader
 from gec_lsp.lab.training.shared.precision import arithmetic
 
 BATCH_WORDS = 500
 RATE = 1.5e-3
+# The share of a treebank's nouns that a tagger sees as stand-ins, of which a treebank has none.
+_HIDDEN = 0.03
 
 
 class _Batch(NamedTuple):
@@ -25,18 +30,31 @@ class _Batch(NamedTuple):
     gold: list[Parse]
 
 
-def _features(model: SGGEC, sentences: Sentences) -> Callable[[], Tensor]:
+def _features(model: Model, sentences: Sentences) -> Callable[[], Tensor]:
     if own := model.parser.embedding:
         return lambda: sentences.pooling @ own(sentences.tokens)
     with arithmetic(model):
         return model.read(*sentences)[1].half().float
 
 
+def _read(subwords: Reader, tree: Tree, rng: random.Random) -> Reading:
+    if not isinstance(subwords, WordSubwords):
+        return subwords.read_words(tree.words)
+    words, stand_ins = list(tree.words), []
+    for index, word in enumerate(words):
+        if tree.parse.form(index) in ("NN", "NNP") and rng.random() < _HIDDEN:
+            words[index] = word._replace(text=STAND_IN)
+            code, formula = StandIn("code", word.text), StandIn("formula", word.text).short()
+            stand_ins += rng.choices([code, formula, StandIn("reference", "")], [6, 3, 1])
+    return subwords.read_words(words, stand_ins)
+
+
 @torch.no_grad()
 def _batches(
-    model: SGGEC, subwords: Subwords, trees: Sequence[Tree], report: Callable[[str], None]
+    model: Model, subwords: Reader, trees: Sequence[Tree], report: Callable[[str], None]
 ) -> list[_Batch]:
-    rows = [(subwords.read_words(tree.words), tree.parse) for tree in trees]
+    rng = random.Random(0)
+    rows = [(_read(subwords, tree, rng), tree.parse) for tree in trees]
     groups = by_length(rows, lambda row: len(row[0].tokens), BATCH_WORDS, random.Random(0))
     batches = []
     for number, group in enumerate(groups, 1):
@@ -48,7 +66,7 @@ def _batches(
     return batches
 
 
-def _loss(model: SGGEC, batch: _Batch) -> Tensor:
+def _loss(model: Model, batch: _Batch) -> Tensor:
     sizes, scores = model.sizes, model.parser(batch.words(), batch.present)
     heads = pad((parse.heads for parse in batch.gold), IGNORED)
     tags = pad(([sizes.tags.index(x) for x in parse.tags] for parse in batch.gold), IGNORED)
@@ -60,8 +78,8 @@ def _loss(model: SGGEC, batch: _Batch) -> Tensor:
 
 
 def train_parser(
-    model: SGGEC,
-    subwords: Subwords,
+    model: Model,
+    subwords: Reader,
     training: Sequence[Tree],
     development: Sequence[Tree],
     epochs: int,

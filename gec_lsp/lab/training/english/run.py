@@ -8,12 +8,11 @@ from pathlib import Path
 import torch
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.stanza_parser import StanzaParser
-from gec_lsp.engines.english.sggec.subwords import Subwords
 from gec_lsp.lab.training.english import checkpoint
 from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.examples import rounds
+from gec_lsp.lab.training.english.models import Model, reader_for
 from gec_lsp.lab.training.english.starting import Run, new_model, start
 from gec_lsp.lab.training.english.steps import Stepper, make_optimiser, parts_of_a_step
 from gec_lsp.lab.training.english.team import Team, join
@@ -21,12 +20,11 @@ from gec_lsp.lab.training.english.trainer import train_stage
 from gec_lsp.lab.training.english.trees import Trees
 from gec_lsp.lab.training.shared.precision import fastest_precision, prepare_thread, use_precision
 from gec_lsp.lab.training.shared.schedule import CHECKPOINT, seconds_left
-from gec_lsp.packs.base import TOKENIZER
 
 __all__ = ["Run", "train"]
 
 
-def _begin(run: Run, team: Team, base: Path) -> tuple[SGGEC, torch.optim.Optimizer, Position]:
+def _begin(run: Run, team: Team, base: Path) -> tuple[Model, torch.optim.Optimizer, Position]:
     """The leader makes the first checkpoint, and the others read it."""
     recipe, saved = run.recipe, run.out / CHECKPOINT
     if team.leads and not saved.exists():
@@ -49,7 +47,7 @@ def _begin(run: Run, team: Team, base: Path) -> tuple[SGGEC, torch.optim.Optimiz
     return model, optimiser, position
 
 
-def train(run: Run) -> SGGEC:
+def train(run: Run) -> Model:
     recipe, deadline, team = run.recipe, time.monotonic() + 60 * run.minutes, join()
     if not team.leads:
         run = dataclasses.replace(run, report=lambda _: None)
@@ -67,8 +65,8 @@ def train(run: Run) -> SGGEC:
         count = sum(x.numel() for x in model.parameters() if x.requires_grad)
         run.report(f"training {count / 1e6:.1f} million weights on {team.device.type}")
 
-    subwords, trees, last_saved = Subwords(base / TOKENIZER), Trees(model, parser), time.monotonic()
-    parts = parts_of_a_step(model, team)
+    subwords, trees = reader_for(model.sizes, base), Trees(model, parser)
+    parts, last_saved = parts_of_a_step(model, team), time.monotonic()
 
     def save(after_minutes: float) -> None:
         nonlocal last_saved

@@ -8,7 +8,8 @@ import torch
 
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.subwords import Reading
-from gec_lsp.lab.training.english.tensors import Sentences, by_length
+from gec_lsp.engines.english.sggec.tensors import Sentences, by_length
+from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.shared.precision import arithmetic
 
 # Prose is not proofread: this share of it, the most suspect, is likely to be wrong indeed.
@@ -16,13 +17,13 @@ REALLY_WRONG = 0.02
 
 
 def most_suspect(
-    model: SGGEC, readings: Sequence[Reading], count: int, threads: Executor
+    model: Model, readings: Sequence[Reading], count: int, threads: Executor
 ) -> list[int]:
     """The places of so many of the readings."""
 
     @torch.no_grad()
     def suspicions(places: list[int]) -> list[tuple[float, int]]:
-        assert model.detection
+        assert isinstance(model, SGGEC) and model.detection
         batch = Sentences.of([readings[x] for x in places]).to(model.device)
         with arithmetic(model):
             scores = model.detection(model.read(*batch)[1], batch.words_present)

@@ -7,18 +7,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from gec_lsp.lab.corpora.pairs import Pair
+from gec_lsp.lab.training.english.sources import Row
 
 
 class Spool:
     """Its files have no names, so they go when the process ends, however it ends."""
 
-    def __init__(self, pairs: Iterable[Pair], rng: random.Random, folder: Path | None) -> None:
+    def __init__(self, rows: Iterable[Row], rng: random.Random, folder: Path | None) -> None:
         with TemporaryFile(dir=folder) as text, TemporaryFile(dir=folder) as index:
             start = 0
-            for source, target in pairs:
+            for row in rows:
                 index.write(struct.pack("q", start))
-                start += text.write(f"{source}\n{target}\n".encode())
+                start += text.write("".join(f"{x}\n" for x in row).encode())
             text.flush()
             index.flush()
             self._text = mmap.mmap(text.fileno(), 0, access=mmap.ACCESS_READ)
@@ -28,6 +28,6 @@ class Spool:
     def __len__(self) -> int:
         return len(self._starts)
 
-    def __getitem__(self, row: int) -> Pair:
+    def __getitem__(self, row: int) -> Row:
         self._text.seek(self._starts[row])
-        return Pair(*(self._text.readline()[:-1].decode() for _ in Pair._fields))
+        return Row(*(self._text.readline()[:-1].decode() for _ in Row._fields))

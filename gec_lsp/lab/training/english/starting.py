@@ -14,17 +14,22 @@ from torch import Tensor
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import announcer
+from gec_lsp.core.stand_ins import undescribed
+from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
-from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.engines.english.sggec.subwords import Subwords, plain_marks
+from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.treebank import read_treebank
 from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.export import export_base, export_pack
+from gec_lsp.lab.training.english.models import Model, reader_for
 from gec_lsp.lab.training.english.parser import train_parser
-from gec_lsp.lab.training.english.recipe import Recipe, Stage
+from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
 from gec_lsp.lab.training.english.reshaping import carry_over, likeliest, reshaped
 from gec_lsp.lab.training.english.scratch import learn_subwords, randomise
 from gec_lsp.lab.training.english.sources import rows
+from gec_lsp.lab.training.english.tagger.labels import learn_tags
 from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
@@ -73,16 +78,19 @@ class Run:
             return self.out
         return fetch_base(self.recipe.base, announcer(self.report))
 
-    def write_pack(self, model: SGGEC, position: Position, pack: Path) -> None:
+    def write_pack(self, model: Model, position: Position, pack: Path) -> None:
         base = self.recipe.base
-        if model.sizes.from_scratch:
+        if isinstance(model, SGGEC) and model.sizes.from_scratch:
             base = export_base(model, self.out / TOKENIZER, pack)
-        history = Training(self.command, dict(position.sentences), position.data)
+        made_from = self.recipe.resolved(), self.recipe.checksums(self.data)
+        history = Training(self.command, dict(position.sentences), position.data, *made_from)
         export_pack(model, pack, base, history)
         self.report(f"wrote the pack {pack}")
 
 
-def new_model(sizes: Architecture, base: Path) -> SGGEC:
+def new_model(sizes: Architecture, base: Path) -> Model:
+    if sizes.tagger:
+        return Tagger(sizes, base / BASE_WEIGHTS)
     model = SGGEC(sizes, None if sizes.from_scratch else base / BASE_WEIGHTS)
     if sizes.from_scratch:
         randomise(model)
@@ -111,32 +119,53 @@ def _choose_tokens(run: Run, model: SGGEC, base: Path) -> None:
     model.likely.copy_(likeliest(texts, Subwords(base / TOKENIZER), model.sizes))
 
 
-def _from_pack(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
+def _with_tags(run: Run, sizes: Architecture) -> Architecture:
+    """A tagger's tags are those that the corrections of its stages often need."""
+    if not sizes.tagger:
+        return sizes
+    named = dict.fromkeys(x.corpus for stage in run.stages for x in stage.sources)
+    corpora = [x for x in named if run.recipe.corpora[x].has_corrections]
+    found = (row for x in corpora for row in rows(run.recipe, Source(x, 1), run.data))
+    pairs = (
+        [split_words(plain_marks(undescribed(x)[0])) for x in row[:2]]
+        for row in found
+        if row.source != row.target
+    )
+    words, gaps = learn_tags((source, target) for source, target in pairs)
+    run.report(f"learnt {len(words)} tags for words, and {len(gaps)} for gaps")
+    return dataclasses.replace(sizes, word_tags=words, gap_tags=gaps)
+
+
+def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, Position]:
     manifest, weights = _open(run, pack)
+    history = manifest.training
     switches: dict[str, Any] = dict.fromkeys(run.without, False)
     if run.recipe.architecture.right_to_left:
         switches |= {"right_to_left": True, "guide_width": 0}  # A cursor moves forwards.
     sizes = dataclasses.replace(reshaped(manifest.architecture, run.recipe.reshape), **switches)
+    if sizes.tagger:
+        tagger = new_model(sizes, base)
+        tagger.load_state_dict(weights, strict=False)  # A part that is switched off has none.
+        return tagger, Position(sizes, sentences=dict(history.sentences), data=history.data)
     model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
     carry_over(weights, manifest.architecture, model)
     if sizes.likely_tokens != manifest.architecture.likely_tokens:
         _choose_tokens(run, model, base)
     if sizes.from_scratch:
         model.unfreeze()
-    history = manifest.training
     return model, Position(sizes, sentences=dict(history.sentences), data=history.data)
 
 
-def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[SGGEC, Position]:
+def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[Model, Position]:
     manifest, weights = _open(run, pack)
     lent = {name: getattr(manifest.architecture, name) for name in _LENT}
-    model = new_model(dataclasses.replace(run.recipe.architecture, **lent), base)
+    model = new_model(_with_tags(run, dataclasses.replace(run.recipe.architecture, **lent)), base)
     heads = {k: x for k, x in weights.items() if k.startswith(("parser.", "detection."))}
     model.load_state_dict(heads, strict=False)
     return model, Position(model.sizes, data=manifest.training.data)
 
 
-def _from_base(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
+def _from_base(run: Run, base: Path, device: torch.device) -> tuple[Model, Position]:
     recipe, used = run.recipe, set(run.recipe.parser.corpora)
     patterns = [recipe.corpora[name].files for name in recipe.parser.corpora]
     training, development = (
@@ -151,20 +180,24 @@ def _from_base(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Posit
     if sizes.from_scratch:
         sources = {source.corpus: source for stage in run.stages for source in stage.sources}
         texts = (
-            x for each in sources.values() for pair in rows(recipe, each, run.data) for x in {*pair}
+            x
+            for each in sources.values()
+            for row in rows(recipe, each, run.data)
+            for x in {*row[:2]}
         )
         vocabulary = learn_subwords(texts, sizes.vocabulary, base / TOKENIZER)
         sizes, used = dataclasses.replace(sizes, vocabulary=vocabulary), used | set(sources)
         run.report(f"learnt {vocabulary} subwords")
+    sizes = _with_tags(run, sizes)
     model = new_model(sizes, base).to(device)
     if device.type == "cpu" and not sizes.from_scratch:
         use_precision(model, fastest_precision())
-    subwords, rng = Subwords(base / TOKENIZER), random.Random(run.seed)
+    subwords, rng = reader_for(sizes, base), random.Random(run.seed)
     train_parser(model, subwords, training, development, recipe.parser.epochs, rng, run.report)
     return model, Position(sizes, data=recipe.credits(used))
 
 
-def start(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
+def start(run: Run, base: Path, device: torch.device) -> tuple[Model, Position]:
     """A model whose parser is trained."""
     torch.manual_seed(run.seed)
     if run.pack:
@@ -173,6 +206,6 @@ def start(run: Run, base: Path, device: torch.device) -> tuple[SGGEC, Position]:
         model, position = _with_parser_of(run, run.parser_pack, base)
     else:
         model, position = _from_base(run, base, device)
-    if model.sizes.likely_tokens:
+    if isinstance(model, SGGEC) and model.sizes.likely_tokens:
         _choose_tokens(run, model, base)
     return model, position

@@ -8,11 +8,13 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.parallel import DistributedDataParallel
 
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.torch_runtime import default_precision
+from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.lab.training.english.examples import Example
 from gec_lsp.lab.training.english.losses import detection_loss, joint_loss
+from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.english.recipe import Optimiser, Recipe, Stage
+from gec_lsp.lab.training.english.tagger.losses import tagging_loss
 from gec_lsp.lab.training.english.team import Team
 from gec_lsp.lab.training.english.trees import Trees
 from gec_lsp.lab.training.shared.precision import arithmetic
@@ -27,17 +29,28 @@ _ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 Batch = Sequence[Example]
 
 
-def parts_of_a_step(model: SGGEC, team: Team) -> int:
+def parts_of_a_step(model: Model, team: Team) -> int:
     threaded = team.size == 1 and team.device.type == "cpu" and not model.sizes.from_scratch
     return PARTS if threaded else 1
 
 
-def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
-    t5 = (model.encoder, model.decoder, model.embedding, model.output)
-    new = (model.syntax, model.copy, model.tree_correction, model.detection, model.guide)
+def make_optimiser(model: Model, adam: Optimiser) -> torch.optim.Optimizer:
+    pretrained: Sequence[nn.Module]
+    new: Sequence[nn.Module | None]
+    if isinstance(model, Tagger):
+        pretrained = (
+            *model.stack[model.sizes.frozen_layers :],
+            model.transform,
+            model.transform_norm,
+        )
+        new = model.syntax, model.decoder, model.tree_correction, model.exits
+        new = *new, model.word_head, model.gap_head
+    else:
+        pretrained = model.encoder, model.decoder, model.embedding, model.output
+        new = model.syntax, model.copy, model.tree_correction, model.detection, model.guide
     groups = [
         {"params": [x for part in parts if part for x in part.parameters()], "scale": scale}
-        for parts, scale in ((t5, 1.0), (new, adam.new_parts))
+        for parts, scale in ((pretrained, 1.0), (new, adam.new_parts))
     ]
     return torch.optim.AdamW(groups, betas=adam.betas, weight_decay=adam.weight_decay, fused=True)
 
@@ -45,7 +58,7 @@ def make_optimiser(model: SGGEC, adam: Optimiser) -> torch.optim.Optimizer:
 class _Objective(nn.Module):
     """DistributedDataParallel needs all that a step computes to be one `forward`."""
 
-    def __init__(self, model: SGGEC, recipe: Recipe, trees: Trees) -> None:
+    def __init__(self, model: Model, recipe: Recipe, trees: Trees) -> None:
         super().__init__()
         self.model, self._recipe, self._trees = model, recipe, trees
 
@@ -58,18 +71,20 @@ class _Objective(nn.Module):
             return self._loss(batch, stage)
 
     def _loss(self, batch: Batch, stage: Stage) -> tuple[Tensor, float, int]:
-        loss, surprisal, tokens = (
-            detection_loss(self.model, batch)
-            if stage.detection_only
-            else joint_loss(self.model, batch, self._trees, self._recipe.losses)
-        )
+        model, weights = self.model, self._recipe.losses
+        if isinstance(model, Tagger):
+            loss, surprisal, tokens = tagging_loss(model, batch, self._trees, weights)
+        elif stage.detection_only:
+            loss, surprisal, tokens = detection_loss(model, batch)
+        else:
+            loss, surprisal, tokens = joint_loss(model, batch, self._trees, weights)
         return loss / self._recipe.batch_subwords, surprisal, tokens
 
 
 class Stepper:
     def __init__(
         self,
-        model: SGGEC,
+        model: Model,
         optimiser: torch.optim.Optimizer,
         recipe: Recipe,
         trees: Trees,
@@ -86,7 +101,7 @@ class Stepper:
             self._objective = DistributedDataParallel(
                 self._objective,
                 forward_sync_buffers=False,
-                find_unused_parameters=model.sizes.detection,
+                find_unused_parameters=model.sizes.detection or model.sizes.tagger,
             )
 
     def step(
@@ -105,7 +120,8 @@ class Stepper:
         self._optimiser.zero_grad()
         found, surprisals, counts = zip(*self._threads.map(gradients, parts), strict=True)
         for parameter, *pieces in zip(self._parameters, *found, strict=True):
-            parameter.grad = None if pieces[0] is None else sum(pieces[1:], pieces[0])
+            used = [x for x in pieces if x is not None]  # A part may have no span to decode.
+            parameter.grad = sum(used[1:], used[0]) if used else None
         for group in self._optimiser.param_groups:
             group["lr"] = rate * group["scale"]
             nn.utils.clip_grad_norm_(group["params"], 1.0)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 
 import torch
 
+from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.tensors import by_length
 from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.examples import Example
 from gec_lsp.lab.training.english.recipe import Stage
 from gec_lsp.lab.training.english.steps import Stepper
-from gec_lsp.lab.training.english.tensors import by_length
 
 WARM_UP_STEPS = 12
 
@@ -40,7 +41,7 @@ def train_stage(
     A team goes by all its sentences and its leader's clock, so its members stay in step.
     """
     team, started, done_before = stepper.team, time.monotonic(), position.progress
-    if stepper.model.detection:
+    if isinstance(stepper.model, SGGEC) and stepper.model.detection:
         stepper.model.detection.train(stage.detection_only)
     seen = 0
     while position.progress < 1:

@@ -7,10 +7,10 @@ from concurrent.futures import Executor
 import torch
 
 from gec_lsp.engines.english.edits.words import Parse
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.parsing import Parser
 from gec_lsp.engines.english.sggec.subwords import Reading
-from gec_lsp.lab.training.english.tensors import Sentences, by_length, parse_features
+from gec_lsp.engines.english.sggec.tensors import Sentences, by_length, parse_features
+from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.shared.precision import arithmetic
 
 # How many parses outlast a round. Each takes about a kilobyte.
@@ -23,7 +23,7 @@ class Trees:
     With a `parser`, the model's own is not used.
     """
 
-    def __init__(self, model: SGGEC, parser: Parser | None = None) -> None:
+    def __init__(self, model: Model, parser: Parser | None = None) -> None:
         self.model, self.parser = model, parser
         self._known: dict[str, Parse] = {}
 

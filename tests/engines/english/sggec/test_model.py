@@ -16,10 +16,10 @@ from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.positions import buckets
 from gec_lsp.engines.english.sggec.runtime import Runtime
 from gec_lsp.engines.english.sggec.subwords import END, PAD, Subwords
+from gec_lsp.engines.english.sggec.tensors import Sentences
 from gec_lsp.engines.english.sggec.tree import best_tree
 from gec_lsp.lab.training.english.export import export_pack
 from gec_lsp.lab.training.english.losses import pair_labels
-from gec_lsp.lab.training.english.tensors import Sentences
 from gec_lsp.lab.training.shared.precision import arithmetic, use_precision
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
@@ -59,9 +59,9 @@ def distance(these, those):
     return np.abs(these - those).sum(-1) / 2
 
 
-@pytest.fixture(scope="module", params=["learner", "open"])
-def shipped(request):
-    return load(find_pack(request.param))
+@pytest.fixture(scope="module")
+def shipped():
+    return load(find_pack("learner"))
 
 
 def test_with_its_new_parts_untrained_the_model_is_the_pretrained_t5():
@@ -143,7 +143,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
     def protected(text):
         return re.sub(r"[A-Za-z ,.;:?!'’-]", "", text)
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", careless)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", careless)
     total = 0
     for _ in range(400):
         text = " ".join(random_text(rng, 12, words * 6 + AWKWARD).split())

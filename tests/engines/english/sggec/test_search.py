@@ -161,7 +161,7 @@ def scripted(tiny, tmp_path, monkeypatch):
     def fixes(text, beam, writers, rerankers=()):
         models = [*map(Scripted, writers)], [Scripted(x, -1) for x in rerankers]
         loaded = Loaded(*models, tiny[0] / TOKENIZER)
-        monkeypatch.setattr("gec_lsp.engines.english.engine.load_packs", lambda *_: loaded)
+        monkeypatch.setattr("gec_lsp.engines.english.rewriting.load_packs", lambda *_: loaded)
         engine = English(pack.folder, silent, search=Search(beam))
         return [x.replacements for x in engine.correct_all(["Nothing", text])[1]]
 

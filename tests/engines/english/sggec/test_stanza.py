@@ -87,9 +87,9 @@ def test_its_tags_classify_the_edits(models, tiny, tmp_path, monkeypatch):
 
     def write(decoder, source, *places):
         yield from ()
-        return engine._subwords.read("Dogs sit on mats").tokens
+        return engine.corrector._subwords.read("Dogs sit on mats").tokens
 
-    monkeypatch.setattr("gec_lsp.engines.english.engine.daring", write)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", write)
     assert [edit.code for edit in engine.correct("Dogs sit mats")] == ["M:PREP"]
     assert engine.parse("Dogs sit on mats").parse.relations[3] == "obl:place"
 

@@ -2,21 +2,33 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from gec_lsp.engines.english.edits.words import Parse
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
+from gec_lsp.engines.english.sggec.model.parser import Parser
+from gec_lsp.engines.english.sggec.parsing import relation_numbers
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
 from gec_lsp.engines.english.sggec.tree import best_tree
+from gec_lsp.packs.architecture import Architecture
 
 T = TypeVar("T")
 
 # The label that `cross_entropy` skips.
 IGNORED = -100
+
+
+class Parsing(Protocol):
+    """A model of either design."""
+
+    sizes: Architecture
+    parser: Parser
+
+    @property
+    def device(self) -> torch.device: ...
 
 
 def pad(rows: Iterable[Sequence[float]], value: int) -> Tensor:
@@ -57,7 +69,7 @@ class Sentences(NamedTuple):
 
 
 @torch.no_grad()
-def parse_features(model: SGGEC, words: Tensor, present: Tensor) -> list[Parse]:
+def parse_features(model: Parsing, words: Tensor, present: Tensor) -> list[Parse]:
     with torch.autocast(words.device.type, enabled=False):
         scores = model.parser(words.float(), present)
         arcs, lengths = scores.arcs.numpy(force=True), present.sum(1).tolist()
@@ -72,3 +84,11 @@ def parse_features(model: SGGEC, words: Tensor, present: Tensor) -> list[Parse]:
         )
         for row, tree in enumerate(trees)
     ]
+
+
+def arcs_of(model: Parsing, parses: Sequence[Parse]) -> tuple[Tensor, Tensor]:
+    """It returns each word's head and relation. Padding is its own head."""
+    size = max(len(x.heads) for x in parses)
+    heads = torch.tensor([[*x.heads, *range(len(x.heads), size)] for x in parses])
+    relations = pad((relation_numbers(x, model.sizes.relations) for x in parses), 0)
+    return heads.to(model.device), relations.to(model.device)

@@ -1,0 +1,1 @@
+"""SG-GEC on RoBERTa: it tags edits, and decodes only the spans that no tag can write."""
