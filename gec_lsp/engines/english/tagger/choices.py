@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.engines.english.tagger.interface import Tagged, Write
@@ -68,7 +69,8 @@ class Chooser(NamedTuple):
         kept: list[Choice] = []
         for choice in sorted((x for x in found if x.options), key=lambda x: -x.chance):
             near = (abs(x.words.start - choice.words.start) <= _NEAR for x in kept)
-            if choice.chance >= (_LIKELY if any(near) else FLOOR):
+            is_rival = any(_are_two_ends(x, choice, tagged.parse) for x in kept)
+            if choice.chance >= (_LIKELY if any(near) else FLOOR) and not is_rival:
                 kept.append(choice)
         return sorted(kept, key=lambda choice: choice.slots)
 
@@ -132,6 +134,20 @@ class Chooser(NamedTuple):
             sum(math.log(max(rows[tuple(x[:i])][token], 1e-30)) for i, token in enumerate(x))
             for x in outputs
         ]
+
+
+def _are_two_ends(this: Choice, that: Choice, parse: Parse) -> bool:
+    """A disagreement is mended at its subject or at its verb. Mended at both, it would stay."""
+    for noun, verb in ((this, that), (that, this)):
+        subject, index = noun.words.start, verb.words.start
+        is_helper = parse.relations[index].startswith(("aux", "cop"))
+        predicate = parse.heads[index] if is_helper else index
+        is_subject = parse.relations[subject].startswith("nsubj")
+        changes_number = noun.options[0].tag in ("form:base", "form:s")
+        is_its_verb = len(verb.words) == 1 and parse.heads[subject] == predicate
+        if is_subject and changes_number and is_its_verb:
+            return True
+    return False
 
 
 def _with_spans(choices: Sequence[Choice]) -> Iterator[Choice]:

@@ -1,14 +1,19 @@
 """Labelling a correction with tags, and applying them."""
 
+import numpy as np
 import pytest
 
 from gec_lsp.core.stand_ins import StandIn, described, undescribed
-from gec_lsp.engines.english.edits.words import space_before, split_words
+from gec_lsp.engines.english.edits.words import Parse, space_before, split_words
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
+from gec_lsp.engines.english.sggec.subwords import Reading
+from gec_lsp.engines.english.tagger.choices import Chooser
+from gec_lsp.engines.english.tagger.interface import Tagged
 from gec_lsp.engines.english.tagger.tags import Slot, corrected
 from gec_lsp.lab.corpora.written import read_written
 from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE
 from gec_lsp.lab.training.english.tagger.labels import label, learn_tags
+from gec_lsp.packs.architecture import Architecture
 
 DICTIONARY = Dictionary()
 
@@ -86,3 +91,13 @@ def test_a_stand_in_is_described_in_short_and_a_formula_by_whether_it_is_a_claus
         "A text.",
         [("code", "grep"), ("formula", "x=y"), ("formula", "f(x)"), given[3], ("code", "x" * 24)],
     )
+
+
+def test_a_disagreement_is_mended_at_one_end_only():
+    words = split_words("The kids is here")
+    parse = Parse(("X X",) * 4, (1, 3, 3, 3), ("det", "nsubj", "cop", "root"))
+    scores = np.array([[-9, 0, 0], [1, 9, 0], [2, 0, 9], [-9, 0, 0]], float)
+    sizes = Architecture(word_tags=("form:base", "word:are"), gap_tags=("join", "hyphen"))
+    tagged = Tagged(parse, scores, np.full((4, 3), -9.0), None, 1.0)
+    choices = Chooser(sizes, None, DICTIONARY).choices(Reading("", words, [], []), tagged)
+    assert [x.options[0].word for x in choices] == ["are"]
