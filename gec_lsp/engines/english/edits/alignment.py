@@ -80,7 +80,8 @@ def _matches(these: Sequence[str], those: Sequence[str]) -> list[MatchingBlock]:
         words = [word for x in blocks for word in these[x.a : x.a + x.size]]
         return len(words), sum(word[0].isalnum() for word in words)
 
-    return max(ways, key=kept)
+    best: list[MatchingBlock] = max(ways, key=kept)
+    return best
 
 
 def _pair_up(source: Parsed, target: Parsed, these: range, those: range) -> Iterator[Change]:

@@ -1,7 +1,7 @@
 """From a sentence's tag scores to the few edits that are worth weighing."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby
@@ -86,13 +86,14 @@ class Chooser(NamedTuple):
                 word, shares = reading.words[index].text, np.exp(scores[index, 1:].astype(float))
                 if is_word and word == STAND_IN:
                     continue
-                chances, first = Counter[str](), dict[str, Option]()
+                chances, first = defaultdict[str, float](float), dict[str, Option]()
                 for number in np.argsort(-shares)[:_TRIED].tolist():
                     if option := self._option(tags[number], word):
                         key = option.word or option.tag
                         first.setdefault(key, option)
                         chances[key] += float(wrong[index] * shares[number] / shares.sum())
-                options = [first[key]._replace(chance=x) for key, x in chances.most_common()]
+                ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+                options = [first[key]._replace(chance=chances[key]) for key in ranked]
                 if options:
                     yield Choice([Slot(index, is_word)], options)
 
