@@ -9,7 +9,7 @@ from gec_lsp.engines.english.edits.words import Word
 from gec_lsp.engines.english.lexicon.channel import Guess, guess, is_unknown, option_score
 from gec_lsp.engines.english.lexicon.lists import look_up
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.engines.english.score.evidence import Opinion, logistic, rule_evidence
+from gec_lsp.engines.english.score.evidence import Opinion, log_odds, logistic, rule_evidence
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import plain_marks
 
@@ -62,7 +62,7 @@ def _judge(sentence: Sentence, found: Guess, proposal: Proposal, opinion: Opinio
     total = sum(weights.values()) or 1.0
     choice, *others = sorted(weights, key=weights.__getitem__, reverse=True)
     chance = min(max(logistic(found.odds) * weights[choice] / total, 1e-3), 1 - 1e-3)
-    evidence = rule_evidence(TYPO, math.log(chance / (1 - chance)), in_context[choice], opinion)
+    evidence = rule_evidence(TYPO, log_odds(chance), in_context[choice], opinion)
     if proposal.term and look_up("rare", word.lower()) is not None:
         # The model takes any rare word for a slip, so it may only speak for one that exists.
         evidence |= {
