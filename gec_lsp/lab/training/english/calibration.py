@@ -12,7 +12,7 @@ import numpy as np
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.gates import GATE, LOCAL
-from gec_lsp.engines.english.score.evidence import CONTENT, PRIOR, TASTE, confidence
+from gec_lsp.engines.english.score.evidence import CONTENT, PRIOR, TASTE, confidence, may_be_safe
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.corpora.proofread import Proofread, has_proofread, proofread_of
 from gec_lsp.lab.evaluation.english import clean_prose
@@ -31,10 +31,16 @@ from gec_lsp.lab.training.english.judging import (
     in_terms,
 )
 from gec_lsp.lab.training.english.recipe import read_recipe
-from gec_lsp.lab.training.english.thresholds import choose_thresholds
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
+from gec_lsp.lab.training.shared.thresholds import Goal, ScoredFix, choose_thresholds
 from gec_lsp.packs.manifest import Calibration, read_manifest, write_manifest
 
+GOALS_ON_MANUALS = {
+    "low": Goal(92, 0.4),
+    "normal": Goal(83, 1.2),
+    "high": Goal(68, 4),
+    "safe": Goal(90, 1.5),
+}
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
 GOALS = {"low": (0.25, 0.5), "normal": (0.5, 2.0), "high": (0.5, 10.0)}
@@ -200,7 +206,12 @@ def calibration_on_manuals(
     edits: Sequence[Judged], manuals: Sequence[Proofread]
 ) -> tuple[Calibration, list[str]]:
     weights, own = fit(edits), [x for x in edits if x.corpus == "proofread"]
-    chosen = choose_thresholds(manuals, own, weights)
+    scored = [
+        ScoredFix(x.sentence, x.fix, confidence(x.evidence, weights), may_be_safe(x.evidence))
+        for x in own
+        if x.fix
+    ]
+    chosen = choose_thresholds(manuals, scored, GOALS_ON_MANUALS)
     thresholds = {name: threshold for name, (threshold, _) in chosen.items()}
     shown = (x for x in own if confidence(x.evidence, weights) >= thresholds["normal"])
     suspicions = [x.suspicion for x in shown if x.right] or [0.0]

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from gec_lsp.core.errors import CheckError
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.shared.recipe_files import find_recipe, read_toml
+from gec_lsp.lab.training.shared.recipe_files import FOLDER, find_recipe, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.architecture import Architecture
-from gec_lsp.packs.manifest import Base, Credit, checksum
+from gec_lsp.packs.manifest import Base, Credit
 
 DEFAULT_RECIPE = find_recipe(None, "en")
 
@@ -33,11 +33,11 @@ class Corpus:
 
     def paths(self, folders: Sequence[Path]) -> list[Path]:
         """The sentences that were written for the shipped recipes lie beside those."""
-        own = [DEFAULT_RECIPE.parent] * (self.kind == "sentences")
+        own = [FOLDER] * (self.kind == "sentences")
         return find([*folders, *own], self.files)
 
     def label_paths(self, folders: Sequence[Path]) -> list[Path]:
-        return find([*folders, DEFAULT_RECIPE.parent], self.labels) if self.labels else []
+        return find([*folders, FOLDER], self.labels) if self.labels else []
 
 
 @dataclass(frozen=True)
@@ -142,15 +142,9 @@ class Recipe:
         parser = replace(self.parser, stanza=self.parser.stanza and Path(self.parser.stanza).name)
         return asdict(replace(self, corpora=self.used(), parser=parser))
 
-    def checksums(self, folders: Sequence[Path]) -> dict[str, str]:
-        """It returns those of the corpora's files that the folders have, by their paths there."""
-        patterns = [y for x in self.used().values() for y in (x.files, x.labels) if y]
-        return {
-            path.relative_to(folder).as_posix(): checksum(path)
-            for folder in (*folders, DEFAULT_RECIPE.parent)
-            for pattern in patterns
-            for path in sorted(folder.glob(pattern))
-        }
+    def patterns(self) -> list[str]:
+        """It returns the patterns of the files that training reads."""
+        return [y for x in self.used().values() for y in (x.files, x.labels) if y]
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -31,6 +31,7 @@ from gec_lsp.lab.training.english.scratch import learn_subwords, randomise
 from gec_lsp.lab.training.english.sources import rows
 from gec_lsp.lab.training.english.tagger.labels import learn_tags
 from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
+from gec_lsp.lab.training.shared.recipe_files import data_checksums
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import WEIGHTS, Manifest, Training, read_manifest, verify
@@ -82,7 +83,7 @@ class Run:
         base = self.recipe.base
         if isinstance(model, SGGEC) and model.sizes.from_scratch:
             base = export_base(model, self.out / TOKENIZER, pack)
-        made_from = self.recipe.resolved(), self.recipe.checksums(self.data)
+        made_from = self.recipe.resolved(), data_checksums(self.recipe.patterns(), self.data)
         history = Training(self.command, dict(position.sentences), position.data, *made_from)
         export_pack(model, pack, base, history)
         self.report(f"wrote the pack {pack}")

@@ -1,6 +1,7 @@
 """Finding and reading a recipe, of either language."""
 
 import tomllib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,21 +9,22 @@ import cattrs
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.packs.manifest import checksum
 
 T = TypeVar("T")
 
-_FOLDER = Path(__file__).parents[1] / "recipes"
+FOLDER = Path(__file__).parents[1] / "recipes"
 
 
 def _shipped(language: Language) -> dict[str, Path]:
-    files = _FOLDER.glob(f"{LANGUAGES[language].folder}-*.toml")
+    files = FOLDER.glob(f"{LANGUAGES[language].folder}-*.toml")
     return {x.stem.partition("-")[2]: x for x in sorted(files)}
 
 
 def find_recipe(name: str | None, language: Language) -> Path:
     """A file, a shipped recipe by its name, or by default that of the shipped packs."""
     if name is None:
-        return _FOLDER / f"{LANGUAGES[language].folder}.toml"
+        return FOLDER / f"{LANGUAGES[language].folder}.toml"
     shipped = _shipped(language)
     if Path(name).is_file():
         return Path(name)
@@ -45,6 +47,16 @@ def _table(path: Path, language: Language | None) -> dict[str, Any]:
         both = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = merged[key] | value if both else value
     return merged
+
+
+def data_checksums(patterns: Iterable[str], folders: Sequence[Path]) -> dict[str, str]:
+    """It returns the checksum of each file that matches in the folders or beside the recipes."""
+    return {
+        path.relative_to(folder).as_posix(): checksum(path)
+        for pattern in patterns
+        for folder in (*folders, FOLDER)
+        for path in sorted(folder.glob(pattern))
+    }
 
 
 def read_toml(path: Path, kind: type[T], language: Language | None = None) -> T:
