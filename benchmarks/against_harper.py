@@ -14,7 +14,7 @@ from pathlib import Path
 import plots
 
 from gec_lsp import Finding
-from gec_lsp.cli.progress import progress
+from gec_lsp.cli.reports.progress import progress
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.edit import SENSITIVITIES
 from gec_lsp.core.text import Span

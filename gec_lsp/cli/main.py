@@ -6,20 +6,20 @@ import traceback
 
 import click
 
-from gec_lsp.cli.ablate import ablate
-from gec_lsp.cli.cache import cache
-from gec_lsp.cli.check import check
-from gec_lsp.cli.doctor import doctor
-from gec_lsp.cli.download import download
-from gec_lsp.cli.evaluate import evaluate
-from gec_lsp.cli.explain import explain
-from gec_lsp.cli.init.command import init
-from gec_lsp.cli.output import COULD_NOT_CHECK
-from gec_lsp.cli.parse import parse
-from gec_lsp.cli.pool import pool
-from gec_lsp.cli.reports import printable
-from gec_lsp.cli.review.command import review
-from gec_lsp.cli.train import calibrate, train
+from gec_lsp.cli.commands.ablate import ablate
+from gec_lsp.cli.commands.cache import cache
+from gec_lsp.cli.commands.check import check
+from gec_lsp.cli.commands.doctor import doctor
+from gec_lsp.cli.commands.download import download
+from gec_lsp.cli.commands.evaluate import evaluate
+from gec_lsp.cli.commands.explain import explain
+from gec_lsp.cli.commands.init.command import init
+from gec_lsp.cli.commands.parse import parse
+from gec_lsp.cli.commands.pool import pool
+from gec_lsp.cli.commands.review.command import review
+from gec_lsp.cli.commands.train import calibrate, train
+from gec_lsp.cli.reports.formats import printable
+from gec_lsp.cli.reports.output import COULD_NOT_CHECK
 from gec_lsp.core.atomic_write import leave_no_draft_when_stopped
 from gec_lsp.core.errors import CheckError
 

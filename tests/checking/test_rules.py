@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.workers import Workers
-from gec_lsp.cli.check import check
+from gec_lsp.cli.commands.check import check
 from gec_lsp.config.configuration import configure
 from gec_lsp.config.sources import flags, read_layer
 from gec_lsp.core.codes import SKIPPED

@@ -7,8 +7,8 @@ import click
 import pytest
 
 from gec_lsp import CheckError, Finding
-from gec_lsp.cli import inputs
-from gec_lsp.cli.reports import Checked, as_text
+from gec_lsp.cli.files import inputs
+from gec_lsp.cli.reports.formats import Checked, as_text
 from gec_lsp.core.text import LineIndex
 from gec_lsp.packs.manifest import find_pack
 from tests.support.common import COMMAND, MENDED, MISTAKES, run

@@ -7,7 +7,7 @@ from urllib.request import url2pathname
 import pytest
 from click.testing import CliRunner
 
-from gec_lsp.cli.explain import explain
+from gec_lsp.cli.commands.explain import explain
 from gec_lsp.core.codes import CODES, KINDS, covers, mismatch
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.explanations import link_to

@@ -15,8 +15,8 @@ QUICK = ("checking/", "cli/", "config/", "core/", "engines/", "lsp/", "prose/")
 SLOW = (
     "checking/test_checker.py",
     "cli/test_cli.py",
-    "cli/test_evaluate_command.py",
-    "cli/test_parse_command.py",
+    "cli/commands/test_evaluate_command.py",
+    "cli/commands/test_parse_command.py",
     "engines/chinese/test_chinese.py",
     "engines/english/sggec/",
     "engines/english/tagger/",
@@ -31,7 +31,7 @@ SLOW_FIXTURES = {"checker", "engine", "english", "start", "tiny_base"}
 EDITORS = ("neovim", "helix", "emacs", "vscode")
 # Here a test needs the editors that its name has, or else those that its file's name has.
 WITH_EDITORS, WITHOUT_EDITORS = ("clients/", "pool/"), {"clients/test_vscode_manifest.py"}
-TOOLS_BY_PLACE = {"spacy": ("lab/", "cli/test_evaluate_command.py"), "cluster": ("pool/",)}
+TOOLS_BY_PLACE = {"spacy": ("lab/", "cli/commands/test_evaluate_command.py"), "cluster": ("pool/",)}
 TOOLS = (*EDITORS, *TOOLS_BY_PLACE)
 
 

@@ -9,8 +9,8 @@ import pytest
 from gec_lsp.checking.cache import Cache
 from gec_lsp.checking.document import Mark
 from gec_lsp.checking.findings import governor_of, place
-from gec_lsp.cli.reports import Checked, as_json
-from gec_lsp.cli.sarif import as_sarif
+from gec_lsp.cli.reports.formats import Checked, as_json
+from gec_lsp.cli.reports.sarif import as_sarif
 from gec_lsp.config.ignored import key_of
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import Change, LineIndex, Span, replace

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from gec_lsp import CheckError
-from gec_lsp.cli.ablate import ablate
+from gec_lsp.cli.commands.ablate import ablate
 from gec_lsp.lab.evaluation.english.errant_scores import Score
 from gec_lsp.lab.training.english import ablation, steps
 from gec_lsp.lab.training.english.recipe import read_recipe

@@ -1,0 +1,212 @@
+"""Where a review stands, and what each decision does. Every one is written at once."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from gec_lsp.checking.findings import Finding
+from gec_lsp.cli.files import fixes, inputs
+from gec_lsp.cli.files.fixes import Fixes
+from gec_lsp.cli.files.inputs import Source
+from gec_lsp.cli.files.targets import Target
+from gec_lsp.cli.reports.formats import Checked
+from gec_lsp.cli.reports.output import Output
+from gec_lsp.cli.reports.progress import FileProgress
+from gec_lsp.cli.run.file_checker import FileChecker
+from gec_lsp.config.configuration import STORE, Configuration
+from gec_lsp.config.dictionary import DICTIONARY, add_word
+from gec_lsp.config.ignored import IGNORED, ignore_finding, prose_around
+from gec_lsp.config.latex_project import with_project
+from gec_lsp.core.atomic_write import save
+from gec_lsp.core.codes import SKIPPED
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.folders import user_folder
+from gec_lsp.core.git import repository_of
+from gec_lsp.core.text import Span, difference
+from gec_lsp.prose.formats.table import sentences
+from gec_lsp.prose.passage import Passage
+
+
+@dataclass(frozen=True)
+class Place:
+    file: int = 0
+    text: str = ""  # As that file was last read.
+    passed: frozenset[Span] = frozenset()  # The findings in it that were decided on, and not fixed.
+    # The codes whose fixes are made without asking, each with whether only the safe ones are.
+    accepted: frozenset[tuple[str, bool]] = frozenset()
+    is_swept: bool = False  # Whether those have been made in this file.
+    deeds: tuple[str, ...] = ()  # What became of each finding so far.
+
+    def in_text(self, text: str) -> "Place":
+        """Returns it for the file as it is now. Wherever that changed, nothing is passed."""
+        (start, end), new = difference(self.text, text)
+        by = len(new) - (end - start)
+        before = {x for x in self.passed if x.end <= start}
+        after = {Span(x.start + by, x.end + by) for x in self.passed if x.start >= end}
+        return replace(self, text=text, passed=frozenset(before | after))
+
+
+class Question(NamedTuple):
+    source: Source
+    checked: Checked  # With only the findings that are left, of which the first is asked about.
+    sentences: Sequence[Passage]  # All of the file's.
+
+    @property
+    def finding(self) -> Finding:
+        return self.checked.findings[0]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.finding.start, self.finding.end)
+
+    @property
+    def sentence(self) -> Passage:
+        """By its characters, since a footnote or a table's next cell may lie within its span."""
+        start = self.finding.start
+        around = [x for x in self.sentences if x.starts[0] <= start < x.ends[-1]]
+        return max(around, key=lambda x: start in x.starts)
+
+
+class _Write(NamedTuple):
+    path: Path
+    old: bytes | None  # None: there was no such file.
+    new: bytes
+
+
+class _Decision(NamedTuple):
+    before: Place
+    writes: list[_Write]
+
+
+@dataclass
+class Session:
+    """A file is checked again after each change, so no finding or key is out of date."""
+
+    targets: Sequence[Target]
+    file_checker: FileChecker
+    output: Output
+    encoding: str | None
+    place: Place = field(default_factory=Place)
+    _decisions: list[_Decision] = field(default_factory=list)
+    _last: tuple[Source, Configuration, Question] | None = None
+
+    def question(self) -> Question | None:
+        """None when no finding is left."""
+        progress = FileProgress(len(self.targets))
+        while self.place.file < len(self.targets):
+            target = self.targets[self.place.file]
+            try:
+                source, checked, found = self._examined(target, progress)
+                self.place = self.place.in_text(source.text)
+                left = [x for x in checked.findings if (x.start, x.end) not in self.place.passed]
+                if left and target.unfixable:
+                    raise CheckError(target.unfixable)
+                question = Question(source, checked._replace(findings=left), found)
+                if left and self.place.accepted and not self.place.is_swept:
+                    self.place = replace(self.place, is_swept=True)
+                    self._sweep(question)
+                    continue
+                if left:
+                    return question
+            except CheckError as error:
+                target.fail(error, self.output)
+            self.place = Place(
+                self.place.file + 1, accepted=self.place.accepted, deeds=self.place.deeds
+            )
+        return None
+
+    def _examined(self, target: Target, progress: FileProgress) -> Question:
+        source = inputs.decode(target.path, inputs.read(target.path), self.encoding)
+        configuration = self.file_checker.configuration(target.path)
+        if not self._last or self._last[:2] != (source, configuration):
+            with progress.of_file(self.place.file) as report:
+                checked = self.file_checker.examine(source, target.format, report)
+            self.output.fail_for_skipped(checked)
+            mistakes = [x for x in checked.findings if x.code != SKIPPED]
+            reading = with_project(configuration, Path(target.path)).reading
+            found = sentences(source.text, target.format, reading) if mistakes else ()
+            question = Question(source, checked._replace(findings=mistakes), found)
+            self._last = source, configuration, question
+        return self._last[2]
+
+    def _sweep(self, question: Question) -> None:
+        source, checked, _ = question
+        accepted = self.place.accepted
+        alike = [x for x in checked.findings if {(x.code, x.safe), (x.code, False)} & accepted]
+        if findings := fixes.fitting(source, checked._replace(findings=alike), self.output):
+            self._decisions[-1].writes.append(_saved(source, fixes.best(findings)))
+            fixes.tell_of(checked._replace(findings=findings), self.output)
+            self.place = replace(self.place, deeds=self.place.deeds + ("fixed",) * len(findings))
+
+    def _decide(self, deed: str, *writes: _Write, passed: Span | None = None) -> None:
+        self._decisions.append(_Decision(self.place, list(writes)))
+        spans = self.place.passed | {passed} if passed else self.place.passed
+        self.place = replace(self.place, passed=spans, deeds=(*self.place.deeds, deed))
+
+    def fix(self, question: Question, changes: Fixes) -> None:
+        for _, text in changes:
+            if not fixes.fits(question.source, text):
+                raise CheckError(f"{question.source.codec} cannot hold ‘{text}’")
+        self._decide("fixed", _saved(question.source, changes))
+
+    def fix_all_alike(self, question: Question) -> None:
+        """To accept a safe fix says nothing of the unsafe ones of its code."""
+        finding = question.finding
+        self.fix(question, fixes.best([finding]))
+        accepted = self.place.accepted | {(finding.code, finding.safe)}
+        self.place = replace(self.place, accepted=accepted, is_swept=False)
+
+    def skip(self, question: Question) -> None:
+        self._decide("skipped", passed=question.span)
+
+    def ignore(self, question: Question) -> Path:
+        key = question.checked.fingerprints[question.finding]
+        target = self.targets[self.place.file]
+        reading = with_project(
+            self.file_checker.configuration(target.path), Path(target.path)
+        ).reading
+        words = prose_around(question.source.text, target.format, reading, question.span)
+        write = self._stored(question, IGNORED, lambda path: ignore_finding(path, key, words))
+        self._decide("ignored", write)
+        return write.path
+
+    def add_word(self, question: Question, word: str) -> Path:
+        write = self._stored(question, DICTIONARY, lambda path: add_word(path, word))
+        self._decide("added to the dictionary", write, passed=question.span)
+        return write.path
+
+    def _stored(self, question: Question, name: str, change: Callable[[Path], None]) -> _Write:
+        """Beside the project's settings, or else in the repository, or the user's folder."""
+        file = self.file_checker.configuration(question.source.path).file
+        document = Path(os.path.abspath(question.source.path))  # noqa: PTH100 (as `configure` does)
+        project = file.parent if file else repository_of(document)
+        path = (project / STORE if project else user_folder()) / name
+        old = inputs.read(str(path)) if path.exists() else None
+        change(path)
+        return _Write(path, old, inputs.read(str(path)))
+
+    def undo(self) -> bool:
+        """Whether there was a decision to take back. A file that has changed since is refused."""
+        if not self._decisions:
+            return False
+        before, writes = self._decisions[-1]
+        while writes:
+            path, old, new = writes[-1]
+            try:
+                save(path, new, old or b"")
+            except CheckError as error:
+                raise CheckError(f"{path} was not restored: {error}") from error
+            if old is None:
+                path.unlink()
+            writes.pop()
+        self._decisions.pop()
+        self.place = before
+        return True
+
+
+def _saved(source: Source, changes: Fixes) -> _Write:
+    write = _Write(Path(source.path), source.data, fixes.fixed(source, changes).data)
+    save(*write)
+    return write

@@ -1,0 +1,1 @@
+"""Finding, reading and fixing the files that a command is given."""

@@ -1,0 +1,1 @@
+"""What the commands print: findings in each format, warnings and progress."""
