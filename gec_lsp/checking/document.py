@@ -256,7 +256,7 @@ class DocumentCheck:
             x
             for x in edits
             if x.confidence >= threshold(x.code)
-            and x.end <= len(text)  # An older release's pool takes the descriptions for words.
+            and x.end <= len(text)  # A pool's answer is not trusted to stay in the sentence.
             and not any(row.vetoes(self._prose, text, x) for row in self.passes)
             and _is_wanted(x, text, wanted)
         ]

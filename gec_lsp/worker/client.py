@@ -1,7 +1,6 @@
 """Asking the worker for a batch, and carrying on when it dies, hangs or loses its GPU."""
 
 import logging
-import os
 import shlex
 import sys
 import threading
@@ -21,7 +20,7 @@ from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.worker.child import Child
 from gec_lsp.worker.fingerprint import identity
 from gec_lsp.worker.gpu import gpu_is_likely
-from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, SEARCH_VERSION, Reply, Request
+from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 # Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
 # mean waiting for another process's download.
@@ -95,10 +94,10 @@ class Worker:
         while ask and not self._identity:
             child = self._running()
             try:
-                child.ask(replace(self._request(pack, []), version=IDENTITY_VERSION))
-                # An older release refuses the question. Its answers then serve this run alone.
-                self._identity = child.reply(LOADING_PATIENCE).identity or os.urandom(8).hex()
-                self._failures, self._wait = 0, 0.0
+                child.ask(self._request(pack, []))
+                if not (reply := child.reply(LOADING_PATIENCE)).identity:
+                    raise CheckError(reply.error or f"{self._name} did not identify itself")
+                self._identity, self._failures, self._wait = reply.identity, 0, 0.0
             except (EOFError, TimeoutError) as failure:
                 child.stop()
                 self._should_skip(child, str(failure))
@@ -133,18 +132,17 @@ class Worker:
             return self._process
 
     def _request(self, pack: Path, sentences: list[str]) -> Request:
-        language, digest = read_header(pack).language, checksum(pack / MANIFEST)
-        request = Request(_name(pack), language, digest, self._device, self._idle, sentences)
-        if (search := self._search) == GREEDY:
-            return request
+        search = self._search
         ensemble, rerank = ([*map(find_pack, x)] for x in (search.ensemble, search.rerank))
-        return replace(
-            request,
-            version=SEARCH_VERSION,
-            search=replace(
-                search, ensemble=(*map(_name, ensemble),), rerank=(*map(_name, rerank),)
-            ),
-            search_checksums=tuple(checksum(x / MANIFEST) for x in ensemble + rerank),
+        return Request(
+            _name(pack),
+            read_header(pack).language,
+            checksum(pack / MANIFEST),
+            self._device,
+            self._idle,
+            sentences,
+            replace(search, ensemble=(*map(_name, ensemble),), rerank=(*map(_name, rerank),)),
+            tuple(checksum(x / MANIFEST) for x in ensemble + rerank),
         )
 
     def _collect(

@@ -16,7 +16,7 @@ from gec_lsp.worker.client import skipped
 from gec_lsp.worker.engines import Correct, load_engine, shares_threads
 from gec_lsp.worker.fingerprint import identity
 from gec_lsp.worker.gpu import GpuError, why_no_gpu
-from gec_lsp.worker.protocol import CPU_BATCH, IDENTITY_VERSION, Reply, Request
+from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 GPU_BATCH = 256
 # A CPU checks a piece on each core, since one sentence's products are too small to fill two. The
@@ -36,7 +36,7 @@ class Host:
         self._threads = ThreadPoolExecutor(self._cores)
 
     def answer(self, request: Request) -> None:
-        if request.version == IDENTITY_VERSION:
+        if not request.sentences:
             device = "cuda" if _wants_gpu(request) and not why_no_gpu() else "cpu"
             self._reply(Reply(identity=identity(device)))
             return

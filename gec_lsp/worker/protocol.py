@@ -13,11 +13,7 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.search import GREEDY, Search
 
 # Every version's messages have `version`, so that any two releases can tell that they differ.
-VERSION = 2
-# That of a request with a `search`, so that a worker that would ignore the field refuses it.
-SEARCH_VERSION = 3
-# That of a request for the worker's `identity` alone. It has no sentences, and loads nothing.
-IDENTITY_VERSION = 4
+VERSION = 5
 # Small enough that diagnostics keep coming, and that an edit does not wait long behind a batch.
 CPU_BATCH = 6
 
@@ -29,10 +25,10 @@ class Request:
     checksum: str  # Of the pack's manifest, since the two ends may be on different machines.
     device: str
     idle: float  # If no request follows for this many seconds, the worker exits. 0 means never.
-    sentences: list[str]
-    version: int = VERSION
+    sentences: list[str]  # With none, it only asks for the worker's `identity`, and loads nothing.
     search: Search = GREEDY  # Its packs are named as `pack` is.
     search_checksums: tuple[str, ...] = ()  # One for each of those.
+    version: int = VERSION
 
 
 @dataclass(frozen=True)
@@ -62,14 +58,13 @@ def receive(line: bytes, kind: type[Message]) -> Message:
     sender = "the worker" if kind is Reply else "the worker's client"
     try:
         table = json.loads(line)
-        # The first version's replies did not name it.
-        if (version := table.get("version", 1)) not in (VERSION, SEARCH_VERSION, IDENTITY_VERSION):
+        if (version := table["version"]) != VERSION:
             raise CheckError(
                 f"{sender} speaks protocol {version}, not {VERSION}: install the same release of"
                 " gec-lsp at both ends, and restart it"
             )
         return cattrs.structure(table, kind)
-    except (ValueError, AttributeError, cattrs.BaseValidationError) as error:
+    except (ValueError, TypeError, KeyError, cattrs.BaseValidationError) as error:
         raise CheckError(
             f"{sender} sent {line[:60].decode(errors='replace').strip()!r}, which is not gec-lsp's"
             " protocol: worker_command must run `gec-lsp worker` and print nothing else"

@@ -18,7 +18,7 @@ from gec_lsp.worker import client, fingerprint
 from gec_lsp.worker.client import SKIPPED, Worker
 from tests.support import fake_model
 from tests.support.common import ROOT
-from tests.worker.test_worker import FAULTY, silent, started
+from tests.worker.test_worker import FAULTY, silent
 
 TEXT = "The kids is here."
 
@@ -115,17 +115,6 @@ def test_a_remote_worker_is_asked_and_its_upgrade_leaves_nothing_stale(pack, tmp
     assert [loads(), loads()] == [True, False]
     (package / "engines/words.txt").write_text("new")
     assert loads()
-
-
-def test_a_remote_worker_from_before_fingerprints_still_serves(pack, tmp_path):
-    older = (
-        "import gec_lsp.worker.protocol as p, runpy, sys; p.IDENTITY_VERSION = 2; del sys.argv[0]"
-    )
-    script = f"import gec_lsp.worker.host; {older}; runpy.run_path(sys.argv[0])"
-    settings = Settings(worker_command=(sys.executable, "-c", script, FAULTY[1], str(tmp_path)))
-    with closing(CachedWorker(pack, "en", settings)) as worker:
-        assert worker.correct([TEXT], silent)[TEXT][0].code == "cpu"
-    assert len(started(tmp_path)) == 1
 
 
 def test_a_skipped_sentence_is_tried_again_but_ever_less_often(pack, monkeypatch):

@@ -270,14 +270,18 @@ def test_another_machine_finds_a_shipped_pack_by_name_and_refuses_one_that_diffe
     ("line", "message"),
     [
         ('{"version": 99, "answers": []}', f"speaks protocol 99, not {VERSION}: install the same"),
-        ('{"error": "from the first release"}', "speaks protocol 1, not"),
+        ('{"version": 2, "error": "refused"}', "speaks protocol 2, not"),
+        ('{"error": "no version"}', "which is not gec-lsp's protocol"),
         ("Welcome to gpubox", "sent 'Welcome to gpubox', which is not"),
         ("42", "sent '42', which is not"),
     ],
 )
 def test_a_command_that_speaks_another_protocol_is_a_clear_error(start, line, message):
+    worker = start(command=[sys.executable, "-c", f"print({line!r})"])
     with pytest.raises(CheckError, match=message):
-        devices(start(command=[sys.executable, "-c", f"print({line!r})"]), "a")
+        devices(worker, "a")
+    with pytest.raises(CheckError, match=message):
+        worker.identity(PACK, ask=True)
 
 
 def test_a_command_that_does_not_exist_is_a_clear_error(start, tmp_path):

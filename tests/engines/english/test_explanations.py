@@ -1,6 +1,5 @@
 """Messages that name what governs a fix, and the pointers to it."""
 
-import dataclasses
 import json
 import random
 
@@ -11,12 +10,10 @@ from gec_lsp.checking.document import Mark
 from gec_lsp.checking.findings import governor_of, place
 from gec_lsp.cli.reports.formats import Checked, as_json
 from gec_lsp.cli.reports.sarif import as_sarif
-from gec_lsp.config.ignored import key_of
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import Change, LineIndex, Span, replace
 from gec_lsp.lsp.changes import carried
 from gec_lsp.prose.formats.table import sentences
-from gec_lsp.worker.protocol import Reply, receive
 from tests.support import fake_model
 from tests.support.editor import URI, span, start  # noqa: F401
 from tests.support.trees import checked
@@ -242,14 +239,9 @@ def test_sarif_points_at_the_governor_and_json_has_no_new_field():
     assert not any("governor" in key for row in json.loads(as_json(files)) for key in row)
 
 
-def test_what_was_stored_or_sent_without_a_governor_still_works(tmp_path, monkeypatch):
+def test_a_governor_is_kept_in_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path))
     text = "The geese here honks."
     (edit,) = fake_model.edits(text)
     Cache(b"pack").save({text: (edit,)})
     assert Cache(b"pack").recall([text]) == {text: (edit,)}
-
-    table = {x: value for x, value in dataclasses.asdict(edit).items() if "governor" not in x}
-    line = json.dumps({"version": 2, "edits": [[table | {"message": "Older words."}]]})
-    [(older,)] = receive(line.encode(), Reply).edits
-    assert (older.governor_end, key_of(older, text)) == (0, key_of(edit, text))

@@ -4,8 +4,6 @@ import itertools
 import json
 import math
 import shutil
-import sys
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -266,13 +264,3 @@ def test_each_search_has_its_own_answers_on_disk(packs, monkeypatch):
     with (packs / "plain" / MANIFEST).open("a") as manifest:
         manifest.write("\n")
     assert [*map(is_cached, searches)] == [True, True, True, False, True]
-
-
-def test_a_worker_from_before_searches_refuses_one_and_still_serves_the_rest(packs):
-    older = "import gec_lsp.worker.protocol as p, gec_lsp.worker.__main__ as m"
-    command = [sys.executable, "-c", f"{older}; p.SEARCH_VERSION = 2; m.main()"]
-    with closing(Worker("cpu", command)) as worker:
-        assert worker.correct(packs / "forward", ["Wir sind da."], silent) == [()]
-    refused = pytest.raises(CheckError, match="speaks protocol 3, not 2: install the same release")
-    with closing(Worker("cpu", command, search=Search(5))) as worker, refused:
-        worker.correct(packs / "forward", ["Wir sind da."], silent)
