@@ -2,6 +2,10 @@
 
 Both sides run in this process, in the same precision and with the same batch size. Ours is the
 whole check, from text to weighed edits. The baseline only tokenises and generates.
+
+With --random-weights, every pass runs and its result is then overruled, so that our side makes one
+edit for each planted error. That mode parses every sentence as a chain, and has no gate.
+`--device cpu --random-weights tiny --sentences 24` tries the script without a GPU.
 """
 
 import argparse
