@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
+from gec_lsp.engines.attention import attend, padding_bias
 
 Read = Callable[[str], Tensor]
 
@@ -28,7 +29,6 @@ class Family(NamedTuple):
 BERT = Family(
     "bert", "cls.predictions", "transform.dense", "transform.LayerNorm", "gamma", "beta", 1e-12, 0
 )
-ROBERTA = Family("roberta", "lm_head", "dense", "layer_norm", "weight", "bias", 1e-5, 2)
 
 
 class Shape(NamedTuple):
@@ -86,17 +86,11 @@ class Layer(nn.Module):
         self.expand = Dense([f"{key}.intermediate.dense"], width, inner, rank, read)
         self.shrink = Dense([f"{key}.output.dense"], inner, width, rank, read)
         self.norm = _norm(f"{key}.output.LayerNorm", width, family, read)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout, self.scale = nn.Dropout(dropout), (width // self.heads) ** -0.5
 
-    def forward(self, states: Tensor, visible: Tensor) -> Tensor:
-        parts = self.qkv(states).unflatten(-1, (3, self.heads, -1))
-        query, key, value = parts.permute(2, 0, 3, 1, 4)
-        if torch.is_autocast_enabled("cpu"):  # Its fused kernel is slow in bf16.
-            scores = query @ key.mT * query.shape[-1] ** -0.5
-            mixed = scores.masked_fill(~visible, -1e9).softmax(-1) @ value
-        else:
-            mixed = functional.scaled_dot_product_attention(query, key, value, visible)
-        update = self.out(mixed.transpose(1, 2).flatten(2))
+    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
+        query, key, value = self.qkv(states).chunk(3, -1)
+        update = self.out(attend(query, key, value, bias.to(query.dtype), self.heads, self.scale))
         states = self.attention_norm(states + self.dropout(update))
         update = self.shrink(functional.gelu(self.expand(states)))
         result: Tensor = self.norm(states + self.dropout(update))
@@ -138,8 +132,9 @@ class Encoder(nn.Module):
         return states
 
     def run(self, states: Tensor, present: Tensor, layers: slice = slice(None)) -> Tensor:
+        bias = padding_bias(present)
         for layer in self.stack[layers]:
-            states = layer(states, present[:, None, None])
+            states = layer(states, bias)
         return states
 
     def token_scores(self, states: Tensor) -> Tensor:

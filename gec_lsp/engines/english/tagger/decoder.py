@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_lsp.engines.english.sggec.model.t5 import MASKED, attend
+from gec_lsp.engines.attention import MASKED, attend
 from gec_lsp.engines.english.tagger.spans import LONGEST, PLACES
 from gec_lsp.engines.english.tagger.subwords import END
 from gec_lsp.packs.architecture import Architecture

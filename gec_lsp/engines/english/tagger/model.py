@@ -8,14 +8,17 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_lsp.engines.bert import ROBERTA, Encoder, Shape
+from gec_lsp.engines.bert import Encoder, Family, Shape
 from gec_lsp.engines.english.sggec.model.heads import TreeCorrection
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.syntax import SyntaxEncoder
 from gec_lsp.engines.english.tagger.decoder import SpanDecoder
-from gec_lsp.engines.english.tagger.subwords import START
+from gec_lsp.engines.english.tagger.subwords import FIRST_POSITION, START
 from gec_lsp.packs.architecture import Architecture
 
+ROBERTA = Family(
+    "roberta", "lm_head", "dense", "layer_norm", "weight", "bias", 1e-5, FIRST_POSITION
+)
 # A head starts with these log-odds that a place is wrong.
 _RARE = -3.5
 

@@ -14,11 +14,11 @@ from gec_lsp.engines.english.sggec.positions import arc_distances
 from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.engines.english.tagger.interface import Question, Tagged
 from gec_lsp.engines.english.tagger.spans import Prefix, decoder_inputs
+from gec_lsp.engines.english.tagger.subwords import FIRST_POSITION
 from gec_lsp.engines.graph import Array, Graph
 from gec_lsp.packs.architecture import Architecture
 
 PARSER, HEADS, DECODER = "parser.onnx", "heads.onnx", "decoder.onnx"
-_FIRST_POSITION = 2  # RoBERTa's.
 # So many subwords share a stage's products. More gain little, and take more memory.
 _PACKED = 400
 
@@ -68,7 +68,7 @@ class TagRuntime:
         return [self._parse(x, y["states"]) for x, y in zip(readings, lower, strict=True)]
 
     def _inputs(self, reading: Reading) -> dict[str, Array]:
-        places = np.arange(len(reading.tokens))[None] + _FIRST_POSITION
+        places = np.arange(len(reading.tokens))[None] + FIRST_POSITION
         places = places.clip(max=self._sizes.positions - 1)
         return {"source": np.array([reading.tokens], np.int64), "positions": places}
 

@@ -13,6 +13,8 @@ from gec_lsp.engines.english.sggec.subwords import Reading, plain_marks
 
 # RoBERTa's special tokens. A batch is padded with the first.
 START, END = 0, 2
+# The row of RoBERTa's position table that a sentence's first token takes.
+FIRST_POSITION = 2
 # A word is cut short after so many subwords, and a stand-in's text after so many.
 _LONGEST_WORD, _LONGEST_STAND_IN = 7, 4
 _UNDESCRIBED = StandIn("code", "x")

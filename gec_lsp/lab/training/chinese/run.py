@@ -21,7 +21,6 @@ from gec_lsp.engines.chinese.tagger import Crfs, read_pack_lexicon
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import cged
-from gec_lsp.lab.training.chinese import stages
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.export import export_encoder
 from gec_lsp.lab.training.chinese.fitting import fit_on_opinions, fit_paper, rows_to_fit
@@ -33,7 +32,9 @@ from gec_lsp.lab.training.chinese.material import Material, gather
 from gec_lsp.lab.training.chinese.planting import MAKERS
 from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Pool, Stage, Tuning
 from gec_lsp.lab.training.chinese.samples import Sample
-from gec_lsp.lab.training.shared.schedule import CHECKPOINT
+from gec_lsp.lab.training.chinese.tuning import tune
+from gec_lsp.lab.training.shared import checkpoint
+from gec_lsp.lab.training.shared.schedule import CHECKPOINT, Position
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import (
@@ -93,10 +94,11 @@ def _tune(
     torch.manual_seed(run.seed)
     model = Bert(tuning.architecture, load_file(base / BASE_WEIGHTS).__getitem__, tuning.dropout)
     names = [*(stage.name for stage in tuning.stages), CRF]
-    position = stages.Position(names.index(run.first_stage or names[0]))
+    position = Position(names.index(run.first_stage or names[0]))
     if (run.out / CHECKPOINT).exists():
         run.report(f"resuming from {run.out / CHECKPOINT}")
-        position = stages.restore(run.out, model)
+        position = checkpoint.read_position(run.out / CHECKPOINT, Position)
+        checkpoint.restore(run.out / CHECKPOINT, model)
     elif run.pack:
         weights = read_weights(run.pack / WEIGHTS)
         model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
@@ -107,7 +109,7 @@ def _tune(
         seed = f"{run.seed} {stage.name} {position.sentences.get(stage.name)}"
         return Lessons(material.tuning, habits, vocabulary, tuning, stage, seed)
 
-    stages.go_through(tuning, model, position, lessons, deadline, run.out, run.report)
+    tune(tuning, model, position, lessons, deadline, run.out, run.report)
     export_encoder(model, habits.lexicon, pack)
     return position.sentences
 

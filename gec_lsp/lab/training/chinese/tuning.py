@@ -1,9 +1,9 @@
-"""Tuning BERT's adapters through one stage, on a GPU if there is one."""
+"""Tuning BERT's adapters through a recipe's stages, on a GPU if there is one."""
 
 import os
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -12,23 +12,20 @@ from torch.utils.data import DataLoader
 
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.lessons import UNTAUGHT, Batch, Lessons
-from gec_lsp.lab.training.shared.precision import (
-    arithmetic,
-    fastest_precision,
-    prepare_thread,
-    use_precision,
-)
+from gec_lsp.lab.training.chinese.recipe import Stage, Tuning
+from gec_lsp.lab.training.shared import checkpoint
+from gec_lsp.lab.training.shared.precision import arithmetic, fastest_precision, use_precision
+from gec_lsp.lab.training.shared.schedule import CHECKPOINT, Clock, Position
+from gec_lsp.lab.training.shared.steps import PARTS, descend, threads_for
 
 WARM_UP_STEPS = 50
-# On a CPU, so many batches make a step, each on a thread of its own: small products scale badly.
-PARTS = 2
 # A character is one of thousands, so its loss would swamp the tags'.
 CHARACTER_WEIGHT = 0.4
 REPORT_SECONDS = 30
 
 
 def prepare(model: Bert) -> str:
-    """Move it to where it trains fastest, and say where that is."""
+    """It moves the model to where it trains fastest, and returns where that is."""
     if torch.cuda.is_available():
         model.cuda()
         # cuDNN's attention would compile a kernel for each new shape of batch.
@@ -40,7 +37,7 @@ def prepare(model: Bert) -> str:
 
 
 def losses(model: Bert, batch: Batch) -> Tensor:
-    """Those of the grammar tags, the spelling tags and the characters, each summed."""
+    """It returns the summed losses of the grammar tags, the spelling tags and the characters."""
     states = model(batch.tokens).flatten(0, 1)
     wrong = batch.spelling.flatten()
     spelling = functional.binary_cross_entropy_with_logits(
@@ -56,14 +53,9 @@ def losses(model: Bert, batch: Batch) -> Tensor:
     return torch.stack([grammar, spelling, CHARACTER_WEIGHT * characters])
 
 
-def tune(
-    model: Bert, lessons: Lessons, done_before: float, seconds: float
-) -> Iterator[tuple[float, int, str]]:
-    """Until the stage's sentences or the seconds run out; the rate follows whichever runs faster.
-
-    Now and then it gives how much is done, the sentences since the last time, and a line to show.
-    """
-    stage, device = lessons.stage, model.segment.device
+def _tune_stage(model: Bert, lessons: Lessons, position: Position, clock: Clock) -> Iterator[str]:
+    """It trains until the clock ends the stage, and yields a line of progress now and then."""
+    device = model.device
     gpu = device.type == "cuda"
     trained = [x for x in model.parameters() if x.requires_grad]
     optimiser = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
@@ -71,9 +63,7 @@ def tune(
     workers = max(1, min(12, (os.cpu_count() or 1) - 2)) if gpu else 0
     batches = iter(DataLoader(lessons, batch_size=None, num_workers=workers, pin_memory=gpu))
     parts = 1 if gpu else PARTS
-    cores = max(1, torch.get_num_threads() // parts)
-    at_once = min(parts, torch.get_num_threads())
-    threads = ThreadPoolExecutor(at_once, initializer=prepare_thread, initargs=(cores,))
+    threads = threads_for(parts, device)
 
     def gradients(batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
         with torch.autocast(device.type, torch.bfloat16, enabled=gpu), arithmetic(model):
@@ -82,29 +72,40 @@ def tune(
         return found.detach(), torch.autograd.grad(mean, trained)
 
     model.train()
-    started = reported = time.monotonic()
-    done, seen, sentences, tokens = done_before, 0, 0, 0
-    totals = torch.zeros(3, device=device)
+    reported, tokens, totals = time.monotonic(), 0, torch.zeros(3, device=device)
     for step, group in enumerate(zip(*[batches] * parts, strict=False), 1):
         summed, found = zip(*threads.map(gradients, group), strict=True)
-        for parameter, *pieces in zip(trained, *found, strict=True):
-            parameter.grad = sum(pieces[1:], pieces[0])
-        torch.nn.utils.clip_grad_norm_(trained, 1.0)
-        rate = stage.rate[0] + (stage.rate[1] - stage.rate[0]) * done
-        optimiser.param_groups[0]["lr"] = rate * min(1.0, step / WARM_UP_STEPS)
-        optimiser.step()
+        descend(optimiser, found, clock.rate() * min(1.0, step / WARM_UP_STEPS))
+        clock.advance(sum(len(batch.tokens) for batch in group), clock.elapsed())
 
         totals += sum(summed)
-        sentences += sum(len(batch.tokens) for batch in group)
         tokens += sum(batch.tokens.numel() for batch in group)
-        now = time.monotonic()
-        by_clock = (1 - done_before) * (now - started) / seconds
-        done = min(1.0, done_before + max(by_clock, (seen + sentences) / stage.sentences))
-        if done >= 1 or now - reported > REPORT_SECONDS:
+        if (now := time.monotonic()) - reported > REPORT_SECONDS or position.progress >= 1:
             means = " + ".join(f"{total / tokens:.4f}" for total in totals.tolist())
             speed = f"{tokens / (now - reported):.0f} tokens a second"
-            yield done, sentences, f"{stage.name}: {done:.0%}, loss {means}, {speed}"
-            if done >= 1:
+            yield f"{lessons.stage.name}: {position.progress:.0%}, loss {means}, {speed}"
+            if position.progress >= 1:
                 return
-            reported, seen, sentences, tokens = now, seen + sentences, 0, 0
+            reported, tokens = now, 0
             totals.zero_()
+
+
+def tune(
+    tuning: Tuning,
+    model: Bert,
+    position: Position,
+    lessons: Callable[[Stage], Lessons],
+    deadline: float,
+    out: Path,
+    report: Callable[[str], None],
+) -> None:
+    """It goes through the stages from `position` on, and keeps a checkpoint in `out`."""
+    if tuning.stages[position.stage :]:
+        report(f"tuning {prepare(model)}")
+    while stages := tuning.stages[position.stage :]:
+        own, clock = lessons(stages[0]), Clock(stages, position, deadline)
+        for line in _tune_stage(model, own, position, clock):
+            checkpoint.save(out / CHECKPOINT, position, model)
+            report(line)
+        position.stage, position.progress = position.stage + 1, 0.0
+        checkpoint.save(out / CHECKPOINT, position, model)

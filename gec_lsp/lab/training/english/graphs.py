@@ -6,6 +6,7 @@ They take no padding.
 import numpy as np
 from onnx import TensorProto
 
+from gec_lsp.engines.attention import MASKED
 from gec_lsp.engines.english.sggec.cursor import REACH
 from gec_lsp.engines.english.sggec.model import t5
 from gec_lsp.engines.english.sggec.model.detection import HEADS, Detection
@@ -106,7 +107,7 @@ def window(g: Graph, own: str) -> str:
 
 def _detection(g: Graph, head: Detection, words: str, present: str, distances: str) -> str:
     own = g.quantised(head.narrow, words)
-    absent = g.op("Mul", g.op("Sub", 1.0, g.transposed(present)), t5.MASKED)
+    absent = g.op("Mul", g.op("Sub", 1.0, g.transposed(present)), MASKED)
     for layer in head.stack:
         qkv = g.split(g.quantised(layer.qkv, g.layer_norm(layer.attention_norm, own)), 3)
         near = _by_head(g, g.op("Gather", g.weight(layer.distance), distances))
@@ -129,7 +130,7 @@ def syntax_states(g: Graph, encoder: SyntaxEncoder, states: str, pooling: str) -
     )
     outgoing = g.op("Mul", g.transposed(governors), g.op("Sub", 1.0, own))
     neighbours = g.op("Concat", outgoing, g.op("Expand", own, g.op("Shape", governors)), axis=-1)
-    bias = g.op("Unsqueeze", g.op("Mul", g.op("Sub", 1.0, neighbours), t5.MASKED), [1])
+    bias = g.op("Unsqueeze", g.op("Mul", g.op("Sub", 1.0, neighbours), MASKED), [1])
     labels = g.op("Gather", g.weight(encoder.labels.weight), g.input("relations", INT64, 2))
     for layer in encoder.stack:
         arcs = g.op("Concat", g.op("MatMul", governors, nodes), labels, nodes, axis=-1)
@@ -216,7 +217,7 @@ def _scores(g: Graph, model: SGGEC, states: str) -> str:
 
 def decoder_graph(g: Graph, model: SGGEC) -> None:
     """Any number of new tokens, after a cache of any length."""
-    future = g.op("Where", g.input("future", TensorProto.BOOL, 2), t5.MASKED, 0.0)
+    future = g.op("Where", g.input("future", TensorProto.BOOL, 2), MASKED, 0.0)
     bias = g.op("Add", _position_bias(g, model.decoder.positions), future)
     states, biases = g.rows(model.embedding, "previous", 2), [""] * len(model.decoder.stack)
     if guide := model.guide:

@@ -2,29 +2,28 @@
 
 import dataclasses
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.engines.english.sggec.stanza_parser import StanzaParser
-from gec_lsp.lab.training.english import checkpoint
-from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.examples import rounds
-from gec_lsp.lab.training.english.models import Model, reader_for
+from gec_lsp.lab.training.english.models import Model, RunState, reader_for
 from gec_lsp.lab.training.english.starting import Run, new_model, start
 from gec_lsp.lab.training.english.steps import Stepper, make_optimiser, parts_of_a_step
 from gec_lsp.lab.training.english.team import Team, join
 from gec_lsp.lab.training.english.trainer import train_stage
 from gec_lsp.lab.training.english.trees import Trees
-from gec_lsp.lab.training.shared.precision import fastest_precision, prepare_thread, use_precision
-from gec_lsp.lab.training.shared.schedule import CHECKPOINT, seconds_left
+from gec_lsp.lab.training.shared import checkpoint
+from gec_lsp.lab.training.shared.precision import fastest_precision, use_precision
+from gec_lsp.lab.training.shared.schedule import CHECKPOINT, Clock
+from gec_lsp.lab.training.shared.steps import threads_for
 
 __all__ = ["Run", "train"]
 
 
-def _begin(run: Run, team: Team, base: Path) -> tuple[Model, torch.optim.Optimizer, Position]:
+def _begin(run: Run, team: Team, base: Path) -> tuple[Model, torch.optim.Optimizer, RunState]:
     """The leader makes the first checkpoint, and the others read it."""
     recipe, saved = run.recipe, run.out / CHECKPOINT
     if team.leads and not saved.exists():
@@ -36,7 +35,7 @@ def _begin(run: Run, team: Team, base: Path) -> tuple[Model, torch.optim.Optimiz
         return model, optimiser, position
     team.wait()
     run.report(f"resuming from {saved}")
-    position = checkpoint.read_position(saved)
+    position = checkpoint.read_position(saved, RunState)
     if recipe.architecture.right_to_left and not position.architecture.right_to_left:
         raise CheckError(f"{saved} is of a left-to-right model: name another --out")
     if recipe.architecture.from_scratch != position.architecture.from_scratch:
@@ -66,7 +65,7 @@ def train(run: Run) -> Model:
         run.report(f"training {count / 1e6:.1f} million weights on {team.device.type}")
 
     subwords, trees = reader_for(model.sizes, base), Trees(model, parser)
-    parts, last_saved = parts_of_a_step(model, team), time.monotonic()
+    last_saved = time.monotonic()
 
     def save(after_minutes: float) -> None:
         nonlocal last_saved
@@ -74,12 +73,7 @@ def train(run: Run) -> Model:
             checkpoint.save(run.out / CHECKPOINT, position, model, optimiser)
             last_saved = time.monotonic()
 
-    def prepare(cores: int = max(1, torch.get_num_threads() // parts)) -> None:
-        prepare_thread(cores)
-        if team.device.type == "cuda":  # Each thread has its own current GPU.
-            torch.cuda.set_device(team.device)
-
-    with ThreadPoolExecutor(parts, initializer=prepare) as threads:
+    with threads_for(parts_of_a_step(model, team), team.device) as threads:
         stepper = Stepper(model, optimiser, recipe, trees, team, threads)
         for stage in recipe.stages[position.stage :]:
             if stage.teaches(model.sizes):
@@ -89,8 +83,8 @@ def train(run: Run) -> Model:
                 used = recipe.credits(source.corpus for source in stage.sources)
                 position.data = tuple(dict.fromkeys(position.data + used))
                 stages = [x for x in recipe.stages[position.stage :] if x.teaches(model.sizes)]
-                seconds = seconds_left(stages, position.progress, deadline)
-                for line in train_stage(stepper, stage, position, make_round, seconds, run.seed):
+                clock = Clock(stages, position, deadline)
+                for line in train_stage(stepper, stage, position, make_round, clock, run.seed):
                     save(recipe.checkpoint_minutes)
                     run.report(line)
             if stage.pack and team.leads:

@@ -21,9 +21,8 @@ from gec_lsp.engines.english.sggec.subwords import Subwords, plain_marks
 from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.treebank import read_treebank
-from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.export import export_base, export_pack
-from gec_lsp.lab.training.english.models import Model, reader_for
+from gec_lsp.lab.training.english.models import Model, RunState, reader_for
 from gec_lsp.lab.training.english.parser import train_parser
 from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
 from gec_lsp.lab.training.english.reshaping import carry_over, likeliest, reshaped
@@ -79,7 +78,7 @@ class Run:
             return self.out
         return fetch_base(self.recipe.base, announcer(self.report))
 
-    def write_pack(self, model: Model, position: Position, pack: Path) -> None:
+    def write_pack(self, model: Model, position: RunState, pack: Path) -> None:
         base = self.recipe.base
         if isinstance(model, SGGEC) and model.sizes.from_scratch:
             base = export_base(model, self.out / TOKENIZER, pack)
@@ -137,7 +136,7 @@ def _with_tags(run: Run, sizes: Architecture) -> Architecture:
     return dataclasses.replace(sizes, word_tags=words, gap_tags=gaps)
 
 
-def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, Position]:
+def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, RunState]:
     manifest, weights = _open(run, pack)
     history = manifest.training
     switches: dict[str, Any] = dict.fromkeys(run.without, False)
@@ -147,26 +146,28 @@ def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, Position]:
     if sizes.tagger:
         tagger = new_model(sizes, base)
         tagger.load_state_dict(weights, strict=False)  # A part that is switched off has none.
-        return tagger, Position(sizes, sentences=dict(history.sentences), data=history.data)
+        return tagger, RunState(
+            architecture=sizes, sentences=dict(history.sentences), data=history.data
+        )
     model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
     carry_over(weights, manifest.architecture, model)
     if sizes.likely_tokens != manifest.architecture.likely_tokens:
         _choose_tokens(run, model, base)
     if sizes.from_scratch:
         model.unfreeze()
-    return model, Position(sizes, sentences=dict(history.sentences), data=history.data)
+    return model, RunState(architecture=sizes, sentences=dict(history.sentences), data=history.data)
 
 
-def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[Model, Position]:
+def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[Model, RunState]:
     manifest, weights = _open(run, pack)
     lent = {name: getattr(manifest.architecture, name) for name in _LENT}
     model = new_model(_with_tags(run, dataclasses.replace(run.recipe.architecture, **lent)), base)
     heads = {k: x for k, x in weights.items() if k.startswith(("parser.", "detection."))}
     model.load_state_dict(heads, strict=False)
-    return model, Position(model.sizes, data=manifest.training.data)
+    return model, RunState(architecture=model.sizes, data=manifest.training.data)
 
 
-def _from_base(run: Run, base: Path, device: torch.device) -> tuple[Model, Position]:
+def _from_base(run: Run, base: Path, device: torch.device) -> tuple[Model, RunState]:
     recipe, used = run.recipe, set(run.recipe.parser.corpora)
     patterns = [recipe.corpora[name].files for name in recipe.parser.corpora]
     training, development = (
@@ -195,10 +196,10 @@ def _from_base(run: Run, base: Path, device: torch.device) -> tuple[Model, Posit
         use_precision(model, fastest_precision())
     subwords, rng = reader_for(sizes, base), random.Random(run.seed)
     train_parser(model, subwords, training, development, recipe.parser.epochs, rng, run.report)
-    return model, Position(sizes, data=recipe.credits(used))
+    return model, RunState(architecture=sizes, data=recipe.credits(used))
 
 
-def start(run: Run, base: Path, device: torch.device) -> tuple[Model, Position]:
+def start(run: Run, base: Path, device: torch.device) -> tuple[Model, RunState]:
     """A model whose parser is trained."""
     torch.manual_seed(run.seed)
     if run.pack:

@@ -18,11 +18,8 @@ from gec_lsp.lab.training.english.tagger.losses import tagging_loss
 from gec_lsp.lab.training.english.team import Team
 from gec_lsp.lab.training.english.trees import Trees
 from gec_lsp.lab.training.shared.precision import arithmetic
+from gec_lsp.lab.training.shared.steps import PARTS, descend, parameters_of
 
-# With adapters on a CPU, a step's batch is this many parts, each on its own thread. At these sizes
-# that is faster than sharing each product between threads, and it suffers less when other work
-# takes a core.
-PARTS = 2
 # Not cuDNN's, which compiles a kernel for each new shape.
 _ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -94,7 +91,7 @@ class Stepper:
         self.model, self.team, self.parts = model, team, parts_of_a_step(model, team)
         self.part_subwords = recipe.batch_subwords // self.parts
         self._optimiser, self._threads = optimiser, threads
-        self._parameters = [x for group in optimiser.param_groups for x in group["params"]]
+        self._parameters = parameters_of(optimiser)
         self._objective: nn.Module = _Objective(model, recipe, trees)
         if team.size > 1:
             # A stage may leave either the detection head or all the rest unused.
@@ -119,11 +116,5 @@ class Stepper:
 
         self._optimiser.zero_grad()
         found, surprisals, counts = zip(*self._threads.map(gradients, parts), strict=True)
-        for parameter, *pieces in zip(self._parameters, *found, strict=True):
-            used = [x for x in pieces if x is not None]  # A part may have no span to decode.
-            parameter.grad = sum(used[1:], used[0]) if used else None
-        for group in self._optimiser.param_groups:
-            group["lr"] = rate * group["scale"]
-            nn.utils.clip_grad_norm_(group["params"], 1.0)
-        self._optimiser.step()
+        descend(self._optimiser, found, rate)
         return sum(surprisals), sum(counts)

@@ -1,4 +1,4 @@
-"""One stage of training: the steps, their learning rate, and the clock."""
+"""One stage of training: its rounds, and their steps."""
 
 import random
 import time
@@ -9,10 +9,11 @@ import torch
 
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.tensors import by_length
-from gec_lsp.lab.training.english.checkpoint import Position
 from gec_lsp.lab.training.english.examples import Example
+from gec_lsp.lab.training.english.models import RunState
 from gec_lsp.lab.training.english.recipe import Stage
 from gec_lsp.lab.training.english.steps import Stepper
+from gec_lsp.lab.training.shared.schedule import Clock
 
 WARM_UP_STEPS = 12
 
@@ -30,41 +31,34 @@ def _steps(
 def train_stage(
     stepper: Stepper,
     stage: Stage,
-    position: Position,
+    position: RunState,
     make_round: Callable[[int], list[Example]],
-    seconds: float,
+    clock: Clock,
     seed: int,
 ) -> Iterator[str]:
-    """Train until the stage's sentences or the seconds run out, with a report after each round.
+    """It trains until the clock ends the stage, and yields a line of progress after each round.
 
-    The learning rate follows whichever is running out faster, so it always completes its decay.
-    A team goes by all its sentences and its leader's clock, so its members stay in step.
+    Several processes count all their sentences, and go by the first one's time, to stay in step.
     """
-    team, started, done_before = stepper.team, time.monotonic(), position.progress
+    team = stepper.team
     if isinstance(stepper.model, SGGEC) and stepper.model.detection:
         stepper.model.detection.train(stage.detection_only)
-    seen = 0
     while position.progress < 1:
         round_started, surprisal, tokens = time.monotonic(), 0.0, 0.0
         steps = _steps(stepper, make_round(position.round), random.Random(position.round))
         # Dropout differs between processes, and repeats in a resumed run.
         torch.manual_seed(zlib.crc32(f"{seed} {stage.name} {position.round} {team.rank}".encode()))
         for step in range(int(max(team.gather(len(steps))[0]))):
-            rate = stage.rate[0] + (stage.rate[1] - stage.rate[0]) * position.progress
-            rate *= 1.0 if position.round else min(1.0, (step + 1) / WARM_UP_STEPS)
+            rate = clock.rate() * (1.0 if position.round else min(1.0, (step + 1) / WARM_UP_STEPS))
             if step < len(steps):
                 own = (*stepper.step(steps[step], stage, rate), sum(map(len, steps[step])))
             else:  # This process has run out first, but must still join in the average.
                 stepper.step([steps[0][0][:1]], stage, rate, weight=0.0)
                 own = 0.0, 0, 0
 
-            by_clock = (1 - done_before) * (time.monotonic() - started) / seconds
-            clocks, surprisals, counts, sizes = team.gather(by_clock, *own)
+            elapsed, surprisals, counts, sizes = team.gather(clock.elapsed(), *own)
             surprisal, tokens = surprisal + sum(surprisals), tokens + sum(counts)
-            sentences = int(sum(sizes))
-            seen += sentences
-            position.sentences[stage.name] = position.sentences.get(stage.name, 0) + sentences
-            position.progress = min(1.0, done_before + max(clocks[0], seen / stage.sentences))
+            clock.advance(int(sum(sizes)), elapsed[0])
             if position.progress >= 1:
                 break
         position.round += 1

@@ -10,10 +10,9 @@ def _dense(graph: Graph, dense: Dense, states: str) -> str:
 
 def encoder_layer(graph: Graph, layer: Layer, states: str, lengths: str = "") -> str:
     """With `lengths`, several sentences lie in one row. They share products, but attend alone."""
-    scale = (layer.norm.normalized_shape[0] // layer.heads) ** -0.5
 
     def attend(projected: str) -> str:
-        return graph.attend(graph.split(projected, 3), layer.heads, scale=scale)
+        return graph.attend(graph.split(projected, 3), layer.heads, scale=layer.scale)
 
     projected = _dense(graph, layer.qkv, states)
     mixed = graph.each(projected, lengths, attend) if lengths else attend(projected)

@@ -123,11 +123,6 @@ def fastest_precision() -> Precision:
         torch.set_num_threads(threads)
 
 
-def prepare_thread(cores: int) -> None:
-    torch.set_num_threads(cores)
-    torch.set_flush_denormal(True)  # Softmax makes denormal numbers, which are very slow.
-
-
 def use_precision(model: nn.Module, precision: Precision) -> None:
     """The weights that are trained stay in fp32. Run the model inside `arithmetic`."""
     for module in model.modules():

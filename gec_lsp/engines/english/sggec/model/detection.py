@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_lsp.engines.english.sggec.model.t5 import attend, padding_bias
+from gec_lsp.engines.attention import attend, padding_bias
 from gec_lsp.engines.english.sggec.positions import ARC_REACH, arc_distances
 from gec_lsp.packs.architecture import Architecture
 

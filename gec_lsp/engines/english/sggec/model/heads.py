@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from gec_lsp.engines.english.sggec.model.t5 import MASKED
+from gec_lsp.engines.attention import MASKED
 from gec_lsp.packs.architecture import Architecture
 
 # Longer paths through a tree count as this long.

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from gec_lsp.engines.english.sggec.model.t5 import MASKED
+from gec_lsp.engines.attention import MASKED
 from gec_lsp.engines.english.sggec.positions import ARC_REACH, arc_distances
 from gec_lsp.packs.architecture import Architecture
 

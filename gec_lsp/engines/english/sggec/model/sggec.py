@@ -9,12 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
+from gec_lsp.engines.attention import MASKED
 from gec_lsp.engines.english.sggec.model.detection import Detection
 from gec_lsp.engines.english.sggec.model.guide import Guide
 from gec_lsp.engines.english.sggec.model.heads import Copy, TreeCorrection
 from gec_lsp.engines.english.sggec.model.parser import Parser
 from gec_lsp.engines.english.sggec.model.syntax import SyntaxEncoder
-from gec_lsp.engines.english.sggec.model.t5 import MASKED, SentenceDecoder, SentenceEncoder
+from gec_lsp.engines.english.sggec.model.t5 import SentenceDecoder, SentenceEncoder
 from gec_lsp.engines.english.sggec.subwords import PAD
 from gec_lsp.packs.architecture import Architecture
 

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_lsp.engines.english.sggec.model.t5 import MASKED, Residual
+from gec_lsp.engines.attention import MASKED, attend
+from gec_lsp.engines.english.sggec.model.t5 import Residual
 from gec_lsp.packs.architecture import Architecture
 
 
@@ -29,13 +30,8 @@ class GraphLayer(Residual):
         outgoing = self.outgoing(arcs).relu()  # Equation 1: the arc as its head sees it.
         incoming = self.incoming(arcs).relu()  # Equation 2: the arc as its dependent sees it.
         relations = torch.cat([outgoing, incoming], 1)
-        query, key, value = (
-            x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
-            for x in (self.query(nodes), self.key(relations), self.value(relations))
-        )
-        weights = (query @ key.mT + bias).softmax(-1)  # Equation 4.
-        gathered = weights @ value  # Equation 3.
-        joined = self.out(gathered.transpose(1, 2).flatten(2))  # Equation 5.
+        query, key, value = self.query(nodes), self.key(relations), self.value(relations)
+        joined = self.out(attend(query, key, value, bias, self.heads))  # Equations 3 to 5.
         nodes = self.attention_norm(self.add(nodes, joined))  # Equation 6.
         update = self.outward(self.inward(nodes).relu())
         result: Tensor = self.norm(self.add(nodes, update))  # Equation 7.

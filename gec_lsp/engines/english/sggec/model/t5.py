@@ -7,10 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gec_lsp.engines.adapters import Pretrained, Projection
+from gec_lsp.engines.attention import MASKED, attend, padding_bias
 from gec_lsp.engines.english.sggec.positions import BUCKETS, buckets
 from gec_lsp.packs.architecture import Architecture
 
-MASKED = -1e9
 NORM_EPSILON = 1e-6
 
 
@@ -20,17 +20,6 @@ class Norm(Pretrained):
 
     def forward(self, states: Tensor) -> Tensor:
         return functional.rms_norm(states.float(), self.weight.shape, self.weight, NORM_EPSILON)
-
-
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int) -> Tensor:
-    query, key, value = (
-        torch.unflatten(x, -1, (heads, -1)).transpose(1, 2) for x in (query, key, value)
-    )
-    if torch.is_autocast_enabled("cpu"):  # Its fused kernel is slow in bf16.
-        mixed = (query @ key.mT + bias).softmax(-1) @ value
-    else:
-        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
-    return mixed.transpose(1, 2).flatten(2)
 
 
 class Residual(nn.Module):
@@ -94,10 +83,6 @@ class PositionBias(Pretrained):
         index = torch.as_tensor(buckets(0, length, causal=causal), device=self.weight.device)
         bias = self.weight[index].permute(2, 0, 1)[None].contiguous()
         return bias + torch.full_like(bias, MASKED).triu(1) if causal else bias
-
-
-def padding_bias(present: Tensor) -> Tensor:
-    return torch.where(present, 0.0, MASKED)[:, None, None, :]
 
 
 class EncoderLayer(nn.Module):

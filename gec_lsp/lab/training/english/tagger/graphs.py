@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from gec_lsp.engines.english.sggec.model.t5 import MASKED
+from gec_lsp.engines.attention import MASKED
 from gec_lsp.engines.english.tagger import decoder
 from gec_lsp.engines.english.tagger.model import Exit, Tagger, TagHead
 from gec_lsp.engines.english.tagger.runtime import DECODER, HEADS, PARSER, stage_file, stages
