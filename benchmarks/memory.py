@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from driver import Editor
 from workload import documentation, with_one_error
 
-from gec_lsp.packs.slots import FILLED
-
 IDLE = 5  # seconds
 # Otherwise edits would be merged, and only the last one checked.
 NO_DEBOUNCE = "from gec_lsp.lsp import states; states.DEBOUNCE = 1e-6; "
@@ -58,12 +56,6 @@ def after_the_idle_exit(folder, texts):
         print(f"  after the idle worker's exit: {editor.megabytes():.0f} MB")
 
 
-def mapped_weights(editor):
-    """A pack of format 1 maps its embeddings, whose pages become resident as words need them."""
-    maps = (x for worker in editor.workers() for x in worker.memory_maps())
-    return sum(x.rss for x in maps if x.path.endswith(FILLED)) / 1e6
-
-
 def over_edits(folder, count):
     """Each edit writes a new sentence, and waits for its diagnostics. A few reach the model."""
     singles, held = [f"{wrong[:-1]} in {{}}." for wrong, _ in with_one_error(5)], []
@@ -73,10 +65,8 @@ def over_edits(folder, count):
             text = singles[number // 200 % 5] if number % 200 == 0 else FOREIGN
             editor.write(f"{text.format(number)}\n", line=0)
             if number % max(1, count // 5) == 0:
-                held.append((editor.megabytes(), mapped_weights(editor)))
-    whole, mapped = (", ".join(f"{x:.0f}" for x in series) for series in zip(*held, strict=True))
-    print(f"  at each fifth of {count:,} edits: {whole} MB")
-    print(f"  of that, pages of the weights file: {mapped} MB")
+                held.append(f"{editor.megabytes():.0f}")
+    print(f"  at each fifth of {count:,} edits: {', '.join(held)} MB")
 
 
 def measure(arguments, folder):

@@ -241,13 +241,9 @@ def _written(entries: Sequence[Entry]) -> str:
 def _parsed(file: Path, text: str) -> list[Entry]:
     if not text.strip():
         return []
-    try:
-        table = json.loads(text)
-        if table["format"] > FORMAT:
-            raise CheckError(f"{file} is of a newer format: upgrade gec-lsp")
+    fault = "is damaged, or is no baseline: mend it, or delete it and record anew"
+    with user_files.versioned_json(file, text, FORMAT, fault) as table:
         entries = [Entry(path, **row) for path, rows in table["files"].items() for row in rows]
-        if all(isinstance(part, str) for x in entries for part in x):
-            return [x for x in entries if x.context]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        pass
-    raise CheckError(f"{file} is damaged, or is no baseline: mend it, or delete it and record anew")
+        if not all(isinstance(part, str) for x in entries for part in x):
+            raise TypeError
+        return [x for x in entries if x.context]

@@ -45,6 +45,10 @@ class Mark(NamedTuple):
     origin: Pass | None = None  # None for a model's.
     recorded: bool = False  # Whether the baseline has it. Only an editor keeps such a mark.
 
+    @property
+    def span(self) -> Span:
+        return Span(self.finding.start, self.finding.end)
+
     def moved(self, by: int, sentence: Span | None = None) -> "Mark":
         finding = replace(self.finding, start=self.finding.start + by, end=self.finding.end + by)
         start, end = self.sentence
@@ -84,12 +88,12 @@ class DocumentCheck:
         self._pool = workers
         self.options = self._configuration.reading
         found = sentences(source, format, self.options)
-        self.outline = sorted((_whole(sentence), sentence.text) for sentence in found)
+        self.outline = sorted((sentence.span, sentence.text) for sentence in found)
         # By what a worker is asked. So are `_answers`, `_waiting` and `_unchecked`.
         self._places: dict[str, list[Passage]] = {}
         for sentence in found:
             self._places.setdefault(question(sentence), []).append(sentence)
-        self._questions = sorted((_whole(x), q) for q, same in self._places.items() for x in same)
+        self._questions = sorted((x.span, q) for q, same in self._places.items() for x in same)
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
@@ -197,7 +201,7 @@ class DocumentCheck:
 
     @cached_property
     def _by_span(self) -> dict[Span, Passage]:
-        return {_whole(x): x for x in self._prose.sentences}
+        return {x.span: x for x in self._prose.sentences}
 
     def findings(self, sensitivity: Sensitivity | None = None) -> list[Finding]:
         """For the sentences checked so far, in order. By default at the configured sensitivity."""
@@ -212,7 +216,7 @@ class DocumentCheck:
         kept, beaten = [], set[Mark]()
         for mark in marks:
             others = self._passed.get(mark.sentence, ()) if mark.finding.code != SKIPPED else ()
-            rivals = [x for x in others if _span(x.finding).overlaps(_span(mark.finding))]
+            rivals = [x for x in others if x.span.overlaps(mark.span)]
             if all(x.origin and x.origin.gives_way for x in rivals):
                 kept.append(mark)
                 beaten.update(rivals)
@@ -271,20 +275,12 @@ class DocumentCheck:
             if _key(x, sentence) not in self._configuration.ignored
         ]
         for edit, finding in placed(self._source, sentence, shown):
-            if not sentence.is_silenced(_span(finding), finding.code):
-                yield edit, Mark(finding, _whole(sentence), _key(edit, sentence))
-
-
-def _span(finding: Finding) -> Span:
-    return Span(finding.start, finding.end)
+            if not sentence.is_silenced(Span(finding.start, finding.end), finding.code):
+                yield edit, Mark(finding, sentence.span, _key(edit, sentence))
 
 
 def _key(edit: Edit, sentence: Passage) -> str:
     return key_of(*unmasked(edit, sentence))
-
-
-def _whole(sentence: Passage) -> Span:
-    return sentence.source_span(Span(0, len(sentence.text)))
 
 
 def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:

@@ -125,7 +125,7 @@ def _together(
         span = Span(gone.start if follows else finding.start, finding.end)
         for fix in finding.replacements[:1]:
             if follows and not all(guard(source, span, fix) for guard in sentence.guards):
-                finding = replace(finding, replacements=(), safe=False)
+                finding = with_fixes(finding, ())
             elif not fix:
                 gone = span
         yield edit, finding
@@ -133,11 +133,8 @@ def _together(
 
 def _in_file(source: str, part: Part, finding: Finding) -> Finding:
     """A finding in a part's decoded text, as the file needs it."""
-    span, governor = (
-        part.content.source_span(Span(finding.start, finding.end)),
-        governor_of(finding),
-    )
-    fixes = []
+    span = part.content.source_span(Span(finding.start, finding.end))
+    governor, fixes = governor_of(finding), []
     for fix in finding.replacements:
         if (encoded := part.encode(source, span, fix)) is None:
             break

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HANZI
 
 # One slip may be made twice, or be copied along with its sentence.
 REPEATS = 3
 # Also each part of a name such as `treap_node` or `splitTreap`.
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HAN = re.compile(HAN)
 
 
 def _stems(text: str) -> Counter[str]:
@@ -42,6 +41,6 @@ class Terms:
         return self._code.issuperset(_stems(name))
 
     def __contains__(self, word: str) -> bool:
-        if _HAN.search(word):  # No spaces tell its words apart.
+        if HANZI.search(word):  # No spaces tell its words apart.
             return self._wordings.count(word) >= REPEATS
         return bool(word) and word.lower().removesuffix("s") in self._stems

@@ -86,7 +86,7 @@ def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> st
     while not _is_boundary(sentence, right):
         right += 1
     new = fix[kept : len(fix) - (span.end - right)]
-    whole = sentence.source_span(Span(0, len(sentence.text))).of(source)
+    whole = sentence.span.of(source)
     if sentence.capitals:
         new = new.upper()
     if len(_WIDE_LETTER.findall(whole)) * 2 > len(sentence.text):

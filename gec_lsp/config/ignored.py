@@ -9,7 +9,6 @@ from typing import Any
 
 from gec_lsp.config import user_files
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.options import Options
@@ -90,13 +89,9 @@ def _entries(table: dict[str, Any]) -> dict[str, str]:
 
 
 def _table(path: Path, text: str) -> dict[str, Any]:
-    try:
-        table = dict(json.loads(text)) if text.strip() else {"format": FORMAT, "findings": []}
-    except (ValueError, TypeError, RecursionError):
-        table = {}
-    number, keys = table.get("format"), table.get("findings")
-    if isinstance(number, int) and number > FORMAT:
-        raise CheckError(f"{path} is of a newer format: upgrade gec-lsp")
-    if number != FORMAT or not isinstance(keys, list) or not all(type(x) is str for x in keys):
-        raise CheckError(f"{path} is damaged: mend it or delete it")
-    return table
+    if not text.strip():
+        return {"format": FORMAT, "findings": []}
+    with user_files.versioned_json(path, text, FORMAT) as table:
+        if not isinstance(keys := table["findings"], list) or {*map(type, keys)} - {str}:
+            raise TypeError
+        return table

@@ -1,6 +1,5 @@
 """The LaTeX project around a file: its root, the files that it takes in, and their macros."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import Configuration
+from gec_lsp.core.decoding import decode
 from gec_lsp.core.git import is_repository, repository_of
 from gec_lsp.core.text import LINE_END
 from gec_lsp.prose.formats import latex_commands as commands
@@ -196,8 +196,7 @@ def _saved(path: Path, stamp: user_files.Stamp) -> _File:
             data = file.read(_LARGEST)
     except OSError:
         return _File()
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return _parsed.__wrapped__(data.decode("utf-16" if is_wide else "utf-8-sig", "replace"))
+    return _parsed.__wrapped__(decode(data, errors="replace").text)
 
 
 @lru_cache(maxsize=32)

@@ -1,17 +1,19 @@
 """The files that users keep: reading them as saved, and changing them without losing anything."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gec_lsp.core.atomic_write import save
+from gec_lsp.core.decoding import Decoded, decode
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 
 LARGEST = 20_000_000  # bytes
-_BOM = "\ufeff"
-_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 # It differs once a file has changed. None: there is no such file.
 Stamp = tuple[int, int, int] | None
@@ -27,7 +29,7 @@ def stamp(path: Path) -> Stamp:
 
 def read(path: Path) -> str:
     """Without a byte-order mark, and with its own line ends. A missing file is empty."""
-    return _decoded(path)[0].removeprefix(_BOM)
+    return _decoded(path).text
 
 
 def rewrite(path: Path, change: Callable[[str], str]) -> None:
@@ -39,12 +41,12 @@ def rewrite(path: Path, change: Callable[[str], str]) -> None:
         user_folder().mkdir(parents=True, exist_ok=True)
         # One lock for all of a user's files, so that none is left lying in a project.
         with FileLock(user_folder() / "write.lock", timeout=10):
-            text, encoding = _decoded(path)
-            old = text.encode(encoding) if path.exists() else None
+            text = (file := _decoded(path)).text
+            old = file.encode(text) if path.exists() else None
             end = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
-            changed = change(text.removeprefix(_BOM).replace(end, "\n")).replace("\n", end)
+            changed = change(text.replace(end, "\n")).replace("\n", end)
             try:
-                save(path, old, (_BOM * text.startswith(_BOM) + changed).encode(encoding))
+                save(path, old, file.encode(changed))
             except CheckError as error:
                 raise CheckError(f"cannot change {path}: {error}") from error
     except Timeout as error:
@@ -53,16 +55,28 @@ def rewrite(path: Path, change: Callable[[str], str]) -> None:
         raise CheckError(f"cannot change {path}: {error.strerror}") from error
 
 
-def _decoded(path: Path) -> tuple[str, str]:
+@contextmanager
+def versioned_json(
+    path: Path, text: str, format: int, fault: str = "is damaged: mend it or delete it"
+) -> Iterator[dict[str, Any]]:
+    """It yields a stored file's table. A wrong key or type in the block means a damaged file."""
+    try:
+        table = json.loads(text)
+        if table["format"] > format:
+            raise CheckError(f"{path} is of a newer format: upgrade gec-lsp")
+        yield table
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise CheckError(f"{path} {fault}") from None
+
+
+def _decoded(path: Path) -> Decoded:
     try:
         if not path.exists():
-            return "", "utf-8"
+            return decode(b"")
         if not path.is_file() or path.stat().st_size > LARGEST:
             raise CheckError(f"{path} is not a file of at most {LARGEST:,} bytes")
-        data = path.read_bytes()
-        encoding = next((x for x in _WIDE if data.startswith(_BOM.encode(x))), "utf-8")
-        if "\0" not in (text := data.decode(encoding)):
-            return text, encoding
+        if "\0" not in (file := decode(path.read_bytes())).text:
+            return file
     except OSError as error:
         raise CheckError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError:

@@ -20,10 +20,8 @@ def copy_access(source: Path, target: Path) -> None:
     shutil.copystat(source, target)
     os.utime(target)  # Build tools must see that it changed.
     if sys.platform == "darwin":
-        copyfile, flags = (
-            ctypes.CDLL(None, use_errno=True).copyfile,
-            _COPYFILE_ACL | _COPYFILE_XATTR,
-        )
+        copyfile = ctypes.CDLL(None, use_errno=True).copyfile
+        flags = _COPYFILE_ACL | _COPYFILE_XATTR
         if copyfile(os.fsencode(source), os.fsencode(target), None, flags) < 0:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 

@@ -1,18 +1,15 @@
 """Which of the two Chinese scripts a text is written in."""
 
-import re
 from typing import Literal
 
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HANZI
 
 Script = Literal["simplified", "traditional"]
-
-_HAN = re.compile(HAN)
 
 
 def script_of(text: str) -> Script | None:
     """None if its characters are the same in both, as those of a short sentence often are."""
-    han = "".join(_HAN.findall(text))
+    han = "".join(HANZI.findall(text))
     # Each script's old encoding has no room for the other's characters.
     simplified, traditional = (len(han.encode(x, "ignore")) for x in ("gb2312", "big5"))
     if simplified == traditional:

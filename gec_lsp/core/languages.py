@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HANZI
 
 Language = Literal["en", "zh"]
 
@@ -38,7 +38,6 @@ class Traits:
         return f"{self.folder}_pack"
 
 
-_HAN = re.compile(HAN)
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
 _CHINESE_MARK = re.compile("[，。！？；：、]")
 
@@ -50,7 +49,7 @@ def _latin_weight(sentence: str) -> float:
 
 def _chinese_weight(sentence: str) -> float:
     """It borrows Latin words far more freely than English quotes Chinese, and keeps its marks."""
-    han = len(_HAN.findall(sentence))
+    han = len(HANZI.findall(sentence))
     return han * 3 if _CHINESE_MARK.search(sentence) else han / 1.5
 
 

@@ -1,13 +1,13 @@
 """A project's regular expressions, which run on RE2: it never backtracks, so none can hang."""
 
 import re
-import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
 import re2
 
+from gec_lsp.core import deadline
 from gec_lsp.core.errors import CheckError
 
 # A search's time is at most in proportion to this count of instructions, and to its text.
@@ -61,11 +61,5 @@ def time_limit(setting: str, length: int) -> Callable[[], None]:
 
     Each search is linear, but one for every match may read to the text's end every time.
     """
-    limit = _SECONDS + _SECONDS_PER_MILLION * length // 1_000_000
-    deadline = time.thread_time() + limit
-
-    def check() -> None:
-        if time.thread_time() > deadline:
-            raise CheckError(f"matching {setting} takes over the limit of {limit} seconds")
-
-    return check
+    seconds = _SECONDS + _SECONDS_PER_MILLION * length // 1_000_000
+    return deadline.time_limit(f"matching {setting}", seconds)

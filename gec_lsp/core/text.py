@@ -11,6 +11,7 @@ STAND_IN = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 # A pattern for one Chinese character.
 HAN = "[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
+HANZI = re.compile(HAN)
 
 # Only these end a line in an editor; `str.splitlines` also cuts at U+2028 and form feeds.
 LINE_END = re.compile(r"\r\n|\r|\n")

@@ -2,7 +2,6 @@
 
 from lsprotocol import types
 
-from gec_lsp.checking.document import Mark
 from gec_lsp.config.dictionary import words_to_add
 from gec_lsp.core.codes import TERM, kind_of
 from gec_lsp.core.text import Span
@@ -29,10 +28,10 @@ def code_actions(
     """For the findings that touch the range. Fixes come first, and the best of them first."""
     document = result.document
     text, asked = document.lines.text, to_span(document.lines, where, client.encoding)
-    touched = [x for x in result.marks if _span(x).overlaps(Span(asked.start - 1, asked.end + 1))]
+    touched = [x for x in result.marks if x.span.overlaps(Span(asked.start - 1, asked.end + 1))]
     # A neighbour that merely borders on the range comes last.
     touched.sort(
-        key=lambda x: not _span(x).overlaps(Span(asked.start, max(asked.end, asked.start + 1)))
+        key=lambda x: not x.span.overlaps(Span(asked.start, max(asked.end, asked.start + 1)))
     )
     touched = touched[:_MOST_FIXED]
     shown = diagnostics(result._replace(marks=touched), client)
@@ -44,16 +43,14 @@ def code_actions(
     actions = []
     for mark, diagnostic in zip(touched, shown, strict=True):
         for rank, new in enumerate(mark.finding.replacements):
-            fix = action("change", new) if new else action("remove", _span(mark).of(text))
+            fix = action("change", new) if new else action("remove", mark.span.of(text))
             fix.edit = workspace_edit([(document, [types.TextEdit(diagnostic.range, new)])], client)
             fix.diagnostics, fix.is_preferred = [diagnostic], rank == 0
             actions.append(fix)
 
     if touched and touched[0].finding.replacements:
-        if (
-            len(mates := [x for x in fixable(result.marks) if x.sentence == touched[0].sentence])
-            > 1
-        ):
+        mates = [x for x in fixable(result.marks) if x.sentence == touched[0].sentence]
+        if len(mates) > 1:
             actions.append(action("sentence"))
             actions[-1].edit = fixes([result._replace(marks=mates)], client)
         everything, made = unseen(result, unsafe=True), unseen(result, unsafe=client.previews)
@@ -68,11 +65,11 @@ def code_actions(
 
     others = []
     for mark in touched[:_MOST_DISMISSED]:
-        for word in words_to_add(mark.finding.code, text, _span(mark), asked):
+        for word in words_to_add(mark.finding.code, text, mark.span, asked):
             others.append(action("user", word, ADD_WORD, word, "user"))
             if in_project:
                 others.append(action("project", word, ADD_WORD, word, "project"))
-        others.append(action("ignore", _span(mark).of(text)[:40], IGNORE_FINDING, mark.key))
+        others.append(action("ignore", mark.span.of(text)[:40], IGNORE_FINDING, mark.key))
         code, kind = mark.finding.code, kind_of(mark.finding.code)
         # The title names a kind, so the whole kind goes. Each house term is a rule of its own.
         selector = kind.name if kind and not code.startswith(TERM) else code
@@ -105,7 +102,3 @@ def ways_back(opened: Open, dismissed: str | None) -> list[types.CodeAction]:
 def _action(title: str, command: str = "", *arguments: str) -> types.CodeAction:
     run = types.Command(title, command, arguments=list(arguments)) if command else None
     return types.CodeAction(title, types.CodeActionKind.QuickFix, command=run)
-
-
-def _span(mark: Mark) -> Span:
-    return Span(mark.finding.start, mark.finding.end)

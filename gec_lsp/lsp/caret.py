@@ -33,7 +33,7 @@ class Caret(NamedTuple):
         return bool(_NEAR.fullmatch(text, *sorted((self.offset, offset))))
 
     def holds_back(self, text: str, mark: Mark) -> bool:
-        caret, found = self.offset, Span(mark.finding.start, mark.finding.end)
+        caret, found = self.offset, mark.span
         start = max(0, caret - _REACH)
         if not found.overlaps(Span(start, caret + _REACH)):
             return False

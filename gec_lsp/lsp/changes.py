@@ -35,7 +35,7 @@ def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) 
 
     kept = []
     for mark in marks:
-        if not (span := followed(mark.finding.start, mark.finding.end)):
+        if not (span := followed(*mark.span)):
             continue
         start, end = mark.sentence
         first, last = reach(start, end)

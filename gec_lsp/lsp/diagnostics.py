@@ -9,7 +9,6 @@ from gec_lsp.checking.document import Mark
 from gec_lsp.checking.findings import Finding, dependence, governor_of
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.explanations import link_to
-from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.positions import to_ranges
@@ -26,7 +25,7 @@ class Result(NamedTuple):
     marks: Sequence[Mark]
 
     def ranges(self, encoding: str) -> list[types.Range]:
-        spans = [Span(mark.finding.start, mark.finding.end) for mark in self.marks]
+        spans = [mark.span for mark in self.marks]
         return to_ranges(self.document.lines, spans, encoding)
 
 

@@ -23,7 +23,6 @@ from gec_lsp.config.ignored import (
 from gec_lsp.config.sources import SETTINGS, read_file, switch_off, switch_on
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
-from gec_lsp.core.text import Span
 from gec_lsp.lsp.documents import Document
 from gec_lsp.lsp.session import Session
 from gec_lsp.lsp.wording import selector_title, worded
@@ -53,7 +52,7 @@ class Dismissals:
         opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
         if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
             (format, text), reading = opened.document.prose(), opened.configuration.reading
-            found = Span(mark.finding.start, mark.finding.end)
+            found = mark.span
             subject = found.of(text)[:40]
             words = await asyncio.to_thread(prose_around, text, format, reading, found)
         path = self._session.workspace.ignored(self._session.file_of(uri))
@@ -62,10 +61,8 @@ class Dismissals:
 
     async def ignore_code(self, uri: str, code: str) -> None:
         workspace, file = self._session.workspace, self._session.file_of(uri)
-        path, subject = (
-            workspace.settings_file(file),
-            selector_title(code, workspace.configuration(file)),
-        )
+        path = workspace.settings_file(file)
+        subject = selector_title(code, workspace.configuration(file))
         wording = "off" if path.parent == user_folder() else "off here"
         await self._dismiss(uri, wording, subject, path, code, switch_off, switch_on)
 

@@ -59,13 +59,7 @@ def _key(file: str, folders: Sequence[str]) -> str:
 
 
 def _parsed(text: str) -> dict[str, bool]:
-    path = user_folder() / PAUSES
     if not text.strip():
         return {}
-    try:
-        table = json.loads(text)
-        if table["format"] > FORMAT:
-            raise CheckError(f"{path} is of a newer format: upgrade gec-lsp")
+    with user_files.versioned_json(user_folder() / PAUSES, text, FORMAT) as table:
         return {key: bool(paused) for key, paused in table["paused"].items()}
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise CheckError(f"{path} is damaged: mend it or delete it") from None

@@ -13,6 +13,7 @@ from gec_lsp.config.latex_project import with_project
 from gec_lsp.config.sources import SETTINGS, read_layer
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
+from gec_lsp.core.git import repository_of
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.pauses import Pauses
 from gec_lsp.lsp.recorded import with_baseline
@@ -66,8 +67,7 @@ class Workspace:
             return None
         folder, file, path = self.folder_of(uri), configuration.file, path_of(uri)
         known = [x for x in (folder and path_of(folder), file and file.parent) if x]
-        above = (x for x in (path.parents if path else ()) if os.path.exists(x / ".git"))  # noqa: PTH110
-        return max(known, key=lambda x: len(x.parts)) if known else next(above, None)
+        return max(known, key=lambda x: len(x.parts)) if known else path and repository_of(path)
 
     def dictionary(self, uri: str, scope: str) -> Path:
         if scope == "user":

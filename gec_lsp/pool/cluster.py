@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, NoReturn
 
+from gec_lsp.core.cores import usable_cores
 from gec_lsp.core.errors import CheckError
 from gec_lsp.pool.options import APPLICATION, Options
 from gec_lsp.worker.gpu import why_no_gpu
@@ -143,8 +144,7 @@ def _start(options: Options, metrics_port: int | None) -> Options:
 
     if (obstacle := options.device != "cpu" and why_no_gpu()) and options.device == "cuda":
         raise CheckError(obstacle)
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    most = options.max_replicas or max(options.replicas, cores // options.threads)
+    most = options.max_replicas or max(options.replicas, usable_cores() // options.threads)
     ray.init(
         "local",
         # Ray only counts them. So each language may use every core while the others are idle.

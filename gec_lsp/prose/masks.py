@@ -7,12 +7,11 @@ from dataclasses import replace
 
 from gec_lsp.core import text
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.core.text import HANZI, STAND_IN, Span
 from gec_lsp.prose import references
 from gec_lsp.prose.passage import Passage
 
 _MASKABLE = re.compile(rf"\w+|{STAND_IN}")
-_CHINESE = re.compile(HAN)
 
 
 def masked(sentence: Passage) -> Passage:
@@ -24,7 +23,7 @@ def masked(sentence: Passage) -> Passage:
         span = Span(*word.span())
         shown = sentence.masks.get(sentence.source_span(span))
         if shown and word[0] == STAND_IN:
-            english = not _CHINESE.search(sentence.text)
+            english = not HANZI.search(sentence.text)
             told = sentence.meanings.get(sentence.starts[span.start])
             if not told or told.kind == "reference":
                 shown = references.after(sentence.text[: span.start], shown)

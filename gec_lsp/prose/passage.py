@@ -72,6 +72,11 @@ class Passage:
     # In the source, the arguments of a project's own macros that are read as part of it.
     wrapped: Sequence[Span] = ()
 
+    @property
+    def span(self) -> Span:
+        """It returns the whole passage's place in the source."""
+        return Span(self.starts[0], self.ends[-1])
+
     def source_span(self, span: Span) -> Span:
         return Span(self.starts[span.start], self.ends[span.end - 1])
 

@@ -1,10 +1,10 @@
 """What crosses the network between a pool and its clients: JSON over HTTP, and a token."""
 
-import json
 import os
 import re
 from dataclasses import dataclass
 
+from gec_lsp.core.decoding import decode
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
@@ -55,8 +55,7 @@ def read_token() -> str | None:
     token, file = os.environ.get(TOKEN_VARIABLE, ""), user_folder() / TOKEN_FILE
     try:
         if not token and file.exists():
-            data = file.read_bytes()
-            token = data.decode(json.detect_encoding(data), errors="replace")  # It knows the BOMs.
+            token = decode(file.read_bytes(), errors="replace").text
     except OSError as error:
         raise CheckError(f"cannot read {file}: {error.strerror}") from error
     if not re.fullmatch("[!-~]*", token := token.strip()):

@@ -12,13 +12,12 @@ from gec_lsp.config.house_terms import GROUP, Term
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.patterns import compiled, escape, sieve, time_limit
 from gec_lsp.core.sounds import article_by_spelling
-from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.core.text import HAN, HANZI, STAND_IN, Span
 from gec_lsp.prose.escaping import escaped
 
 # Two of these in a row are in one word. Chinese has no spaces, so there a segmenter tells.
 _INSIDE_A_WORD = re.compile(rf"(?:(?!{HAN})[\w\u0300-\u036f]){{2}}")
 _ARTICLE = re.compile(r"(?:(?<![\w'’.-])an?|^An?) $")
-_CHINESE = re.compile(HAN)
 
 # In English, and in Chinese.
 _CHANGE = ("This project writes ‘{right}’, not ‘{wrong}’.", "本项目用“{right}”，不用“{wrong}”。")
@@ -64,7 +63,7 @@ def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
         return None
     if term.word and any(x > 0 and _INSIDE_A_WORD.match(sentence, x - 1) for x in span):
         return None
-    if term.word and _CHINESE.search(wrong) and cuts_a_word(sentence, span):
+    if term.word and HANZI.search(wrong) and cuts_a_word(sentence, span):
         return None
     fixes = tuple(
         _cased(_expanded(x, match) if term.pattern else x, match) for x in term.replacements
@@ -79,7 +78,7 @@ def _edit(term: Term, match: re.Match[str], format: str) -> Edit | None:
         for x in (_CHANGE if any(fixes) else _AVOID)
     )
     fixes = tuple(escaped(fix, format) for fix in fixes)
-    edit = Edit(*span, fixes, term.code, english, 1.0, chinese if _CHINESE.search(sentence) else "")
+    edit = Edit(*span, fixes, term.code, english, 1.0, chinese if HANZI.search(sentence) else "")
     edit = replace(edit, safe=len(fixes) == 1)  # Among several, the writer has to choose.
     return _removal(sentence, edit) if fixes == ("",) else _with_article(sentence, edit)
 

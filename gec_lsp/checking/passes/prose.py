@@ -14,13 +14,12 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.core.chinese_script import Script, script_of
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.languages import Language
-from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.core.text import HANZI, STAND_IN, Span
 from gec_lsp.prose.encoded import in_part
 from gec_lsp.prose.formats import code_names
 from gec_lsp.prose.language import english_lead, language_of
 from gec_lsp.prose.passage import Passage
 
-_HAN = re.compile(HAN)
 _LINE_START = re.compile(r"[\r\n][^\w\r\n<]*\Z")
 _ADDRESS = re.compile(r"[a-z]+://|www\.")
 
@@ -78,7 +77,7 @@ class Prose:
     @cached_property
     def _is_english(self) -> bool:
         texts = [x.text for x in self.sentences]
-        chinese = sum(bool(_HAN.search(x)) for x in texts)
+        chinese = sum(bool(HANZI.search(x)) for x in texts)
         return english_lead(" ".join(texts)) >= chinese
 
     def is_verbatim(self, sentence: Passage, span: Span) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.languages import Language
-from gec_lsp.core.text import HAN, STAND_IN, Span
+from gec_lsp.core.text import HAN, HANZI, STAND_IN, Span
 from gec_lsp.prose.passage import Passage
 
 Match = re.Match[str]
@@ -15,7 +15,6 @@ Match = re.Match[str]
 # The confidence of a safe fix, and of any other.
 SURE, LIKELY = 0.99, 0.9
 _LOOKAHEAD = 40  # characters
-_HAN = re.compile(HAN)
 
 
 class Rule(NamedTuple):
@@ -67,7 +66,7 @@ def _with_lookahead(
     """A sentence may have been cut from the next just where a space is missing."""
     following = [*sentences[1:], None]
     for sentence, other in zip(sentences, following, strict=False):
-        if bool(_HAN.search(sentence.text)) == (language == "zh"):
+        if bool(HANZI.search(sentence.text)) == (language == "zh"):
             touches = other and other.starts[0] == sentence.ends[-1]
             yield sentence, sentence.text + (other.text[:_LOOKAHEAD] if other and touches else "")
 
@@ -83,10 +82,8 @@ def _shows(prose: Prose, sentence: Passage, span: Span, fix: str) -> bool:
 
 
 def _edit(rule: Rule, match: Match, fix: str) -> Edit:
-    english, chinese = (
-        x.format(wrong=match[0].strip(), right=fix.strip())
-        for x in (rule.message, rule.chinese_message)
-    )
+    words = {"wrong": match[0].strip(), "right": fix.strip()}
+    english, chinese = rule.message.format(**words), rule.chinese_message.format(**words)
     safe = bool(rule.is_safe(match))
     confidence = SURE if safe else LIKELY
     return Edit(*match.span(), (fix,), rule.code, english, confidence, chinese, safe=safe)

@@ -11,10 +11,9 @@ from gec_lsp.checking.passes.usage import is_clear
 from gec_lsp.checking.passes.words import is_quoted
 from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import Span
+from gec_lsp.core.text import HANZI, Span
 from gec_lsp.prose.passage import Passage
 
-_HAN = pattern("漢")
 _LATIN = pattern(r"[A-Za-z\d]+(?:[-.][A-Za-z\d]+)*")
 _BEFORE, _AFTER = pattern("漢( ?)$"), pattern("( ?)漢")
 # Many who space all else close up a date or an ordinal, and a word such as U盘.
@@ -51,7 +50,7 @@ class _Gap(NamedTuple):
 def finds(prose: Prose) -> Iterator[Found]:
     """Numbers have a majority of their own, since many writers space Latin words alone."""
     setting = prose.settings.chinese_spacing
-    gaps = [gap for x in prose.own_sentences if _HAN.search(x.text) for gap in _gaps(prose, x)]
+    gaps = [gap for x in prose.own_sentences if HANZI.search(x.text) for gap in _gaps(prose, x)]
     kinds: dict[tuple[bool, bool], list[_Gap]] = defaultdict(list)
     for gap in gaps:
         if setting != "consistent" or not _is_special(gap):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, minority
 from gec_lsp.checking.passes.words import cuts_a_word, listed, word_before
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HANZI
 
-_HAN = re.compile(HAN)
 _BEFORE_VERB = frozenset("to we you they it i not can may must will who".split())
 # Each has a stem, the part that differs, and an ending. A guess needs no dictionary, since it
 # counts only if the document has the stem with both parts.
@@ -64,7 +63,7 @@ def _is_a_choice(use: Use) -> bool:
 
 
 def chinese(usage: Usage) -> Iterator[Outlier]:
-    texts = [(number, x) for number, x in enumerate(usage.sentences) if _HAN.search(x)]
+    texts = [(number, x) for number, x in enumerate(usage.sentences) if HANZI.search(x)]
     whole = "\n".join(text for _, text in texts)
     for group in listed("variants") if texts else ():
         if len(forms := [x for x in group.split("/") if x in whole]) > 1:

@@ -8,13 +8,15 @@ from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.rules import LIKELY, SURE, pattern
 from gec_lsp.core.codes import CHINESE_PUNCTUATION
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.core.text import HANZI, STAND_IN, Span
 from gec_lsp.prose.passage import Passage
 
 _WIDE = dict(zip(",;:?!()", "，；：？！（）", strict=True))
+# A Chinese message names the marks: quoted, they would be lost among its own.
+_NAMES = """逗号,， 顿号、 分号;； 冒号:： 问号?？ 叹号!！ 句号.。． 括号()（） 引号"“”「」"""
+_NAME_OF = {mark: entry[:2] for entry in _NAMES.split() for mark in entry[2:]}
 _HALF_WIDTH = pattern(r"[,;:?!.()\"]")
 _MARK = pattern(r"(?<![,;:?!.])[,;:?!.](?![,;:?!.])")
-_HAN = pattern("漢")
 _CHINESE_BEFORE = pattern(r"(?:漢[)\"]?|[）”》」】]) ?$")
 _CHINESE_AFTER = pattern(r" ?(?:[(\"]?漢|[（“《「【])")
 _ITEM_BEFORE = pattern(r"[\w§)\]%+#] ?$")
@@ -41,7 +43,7 @@ class _Change(NamedTuple):
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    texts = [x for x in prose.sentences if _HAN.search(x.text)]
+    texts = [x for x in prose.sentences if HANZI.search(x.text)]
     stop = _full_stop([x.text for x in texts])
     quotes = "「」" if texts and prose.script == "traditional" and "“" not in prose.source else "“”"
     starts = {x.starts[0] for x in texts}
@@ -74,7 +76,9 @@ def _changes(prose: Prose, sentence: Passage, stop: str, quotes: str) -> Iterato
             continue
         yield from changes
         inner = text[start + 1 : end]
-        if not (changes or text[start] in "（【") and (text[start] < "~" or not _HAN.search(inner)):
+        if not (changes or text[start] in "（【") and (
+            text[start] < "~" or not HANZI.search(inner)
+        ):
             verbatim.append(Span(start, end))
     for match in _MARK.finditer(text):
         index = match.start()
@@ -89,15 +93,15 @@ def _pair_changes(text: str, start: int, end: int, quotes: str) -> Iterator[_Cha
     if marks in ("（)", "(）"):
         index = end if marks[1] == ")" else start
         yield _Change(index, _WIDE[text[index]], True)
-    elif marks == "()" and _HAN.search(inner):
+    elif marks == "()" and HANZI.search(inner):
         last = head.rstrip()[-1:]
         after_name = last.isascii() and last.isalnum()
         # A parameter's type, as in `eps (float, 可选)`, belongs to the Latin text before it.
-        if not (after_name and inner[0].isascii() and not _HAN.search(head)):
+        if not (after_name and inner[0].isascii() and not HANZI.search(head)):
             is_call = after_name and head[-1].islower()
             yield from (_Change(x, _WIDE[text[x]], not is_call) for x in (start, end))
-    elif marks in ('""', '“"', '"”') and _HAN.search(inner):
-        if set(head) & set("={[") or not _HAN.search(head + text[end:]):
+    elif marks in ('""', '“"', '"”') and HANZI.search(inner):
+        if set(head) & set("={[") or not HANZI.search(head + text[end:]):
             return
         # The marks may be those of a string in a program, so the writer has to look.
         wide = quotes if marks == '""' else "“”"
@@ -121,7 +125,7 @@ def _mark_change(text: str, index: int, stop: str, is_document: bool) -> _Change
         return None
     if mark == ":":
         return _colon_change(head, tail, left, right, is_document)
-    if left or right or (ends and _HAN.search(head) and not _ENGLISH_BEFORE.search(head)):
+    if left or right or (ends and HANZI.search(head) and not _ENGLISH_BEFORE.search(head)):
         return _Change(index, _WIDE[mark], left or right)
     return _list_change(head, tail) if mark == "," else None
 
@@ -130,7 +134,7 @@ def _colon_change(
     head: str, tail: str, left: bool, right: bool, is_document: bool
 ) -> _Change | None:
     """With no space after it, it may join the parts of a value, as in `主机:端口`."""
-    spaced, is_label = tail[:1] in " ", not _HAN.search(head)
+    spaced, is_label = tail[:1] in " ", not HANZI.search(head)
     if is_label and not is_document:
         return None  # Tools read `fix:` in a commit, and `TODO:` in a comment.
     if left or (spaced and (right or is_label or not tail)) or (right and head[-1] == STAND_IN):
@@ -169,6 +173,6 @@ def _edit(prose: Prose, sentence: Passage, change: _Change) -> Edit:
         CHINESE_PUNCTUATION,
         f"Chinese takes the full-width ‘{right}’, not ‘{wrong}’.",
         SURE if change.safe else LIKELY,
-        f"中文里用全角的 {right}，不用半角的 {wrong}。",
+        f"这里应使用全角{_NAME_OF[right]}，而不是半角{_NAME_OF[wrong]}。",
         safe=change.safe,
     )

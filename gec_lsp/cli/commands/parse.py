@@ -51,7 +51,7 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
     Without TEXT, or with -, it reads standard input.
     """
     if text == inputs.STDIN:
-        text = inputs.decode(text, inputs.read(text), encoding).text
+        text = inputs.load(text, encoding).text
     configuration = configure(Path.cwd(), options.layer(given | {"languages": ("en",)})).whole()
     for problem in configuration.warnings:
         click.echo(printable(f"gec-lsp: {problem}"), err=True)
@@ -84,7 +84,7 @@ def _versions(
     """Each sentence's name, the text that it lies in, and the sentence; then its correction's."""
     for number, sentence in enumerate(english, 1):
         yield str(number), text, sentence
-        start, end = whole = sentence.source_span(Span(0, len(sentence.text)))
+        start, end = whole = sentence.span
         fixes = [
             (Span(x.start - start, x.end - start), x.replacements[0])
             for x in findings

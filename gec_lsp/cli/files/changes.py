@@ -78,7 +78,7 @@ class Changes:
         were, elsewhere = _wordings(old, format, options), set[str]()
         if is_staged:
             with suppress(CheckError):
-                now = inputs.decode(source.path, inputs.read(source.path), self._encoding)
+                now = inputs.load(source.path, self._encoding)
                 elsewhere = _wordings(now.text, format, options)
 
         def is_changed(span: Span) -> bool:

@@ -117,4 +117,4 @@ def fixed(source: Source, fixes: Fixes) -> Source:
     if source.encode(source.text) != source.data:
         raise CheckError(f"writing it in {source.codec} would change other text: save it as UTF-8")
     text = replace(source.text, fixes)
-    return Source(source.path, source.encode(text), text, source.codec, source.bom)
+    return Source(text, source.codec, source.bom, source.path, source.encode(text))

@@ -1,20 +1,25 @@
 """A file's text, with what it takes to write a changed text back in the same form."""
 
-import codecs
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from gec_lsp.checking.document import LARGEST_DOCUMENT, TOO_LARGE
+from gec_lsp.core import decoding
 from gec_lsp.core.errors import CheckError
 from gec_lsp.prose.formats.table import format_of
 
 STDIN = "-"
-_BOM = "\ufeff"
 LARGEST = 4 * LARGEST_DOCUMENT  # No encoding takes more than four bytes for a character.
+_NOT_UNICODE = (
+    "its encoding is neither UTF-8 nor UTF-16: save it as UTF-8, or name the encoding with"
+    " --encoding, such as gbk, big5 or windows-1252"
+)
+_BINARY = (
+    "it has a NUL byte, so it is a binary file, or UTF-16 without a byte-order mark (for that,"
+    " use --encoding utf-16-le)"
+)
 
 
 class BinaryFileError(CheckError):
@@ -22,15 +27,13 @@ class BinaryFileError(CheckError):
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(decoding.Decoded):
     path: str
     data: bytes
-    text: str  # With its line ends as they are, and without a byte-order mark.
-    codec: str  # One that neither adds nor drops a byte-order mark.
-    bom: bool
 
-    def encode(self, text: str) -> bytes:
-        return (_BOM * self.bom + text).encode(self.codec)
+
+def load(path: str, encoding: str | None) -> Source:
+    return decode(path, read(path), encoding)
 
 
 def read(path: str) -> bytes:
@@ -47,14 +50,15 @@ def read(path: str) -> bytes:
 def decode(path: str, data: bytes, encoding: str | None = None) -> Source:
     if len(data) > LARGEST:
         raise CheckError(TOO_LARGE)
-    codec = _exact(encoding or _declared(path, data) or _unicode_encoding(data), data)
     try:
-        text = data.decode(codec)
+        found = decoding.decode(data, encoding or _declared(path, data))
     except UnicodeError as error:
-        raise CheckError(f"it is not in {encoding or codec}: name another --encoding") from error
-    if "\0" in text:
-        raise _binary()
-    return Source(path, data, text.removeprefix(_BOM), codec, text.startswith(_BOM))
+        if encoding:
+            raise CheckError(f"it is not in {encoding}: name another --encoding") from error
+        raise BinaryFileError(_BINARY) if b"\0" in data else CheckError(_NOT_UNICODE) from error
+    if "\0" in found.text:
+        raise BinaryFileError(_BINARY)
+    return Source(found.text, found.codec, found.bom, path, data)
 
 
 def _declared(path: str, data: bytes) -> str | None:
@@ -68,30 +72,3 @@ def _declared(path: str, data: bytes) -> str | None:
             data.decode(codec)
             return codec
     return None
-
-
-def _unicode_encoding(data: bytes) -> str:
-    # Guessing among older encodings misreads short texts: Windows-1252's "’s" is valid GBK too.
-    if match := from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best():
-        return match.encoding
-    if b"\0" in data:
-        raise _binary()
-    raise CheckError(
-        "its encoding is neither UTF-8 nor UTF-16: save it as UTF-8, or name the encoding with"
-        " --encoding, such as gbk, big5 or windows-1252"
-    )
-
-
-def _binary() -> BinaryFileError:
-    return BinaryFileError(
-        "it has a NUL byte, so it is a binary file, or UTF-16 without a byte-order mark (for that,"
-        " use --encoding utf-16-le)"
-    )
-
-
-def _exact(encoding: str, data: bytes) -> str:
-    """Python's `utf-16` would write the file back in this machine's byte order."""
-    name = codecs.lookup(encoding).name.removesuffix("-sig")
-    if name not in ("utf-16", "utf-32"):
-        return name
-    return f"{name}-be" if data.startswith(_BOM.encode(f"{name}-be")) else f"{name}-le"

@@ -40,6 +40,6 @@ def _unchecked(
     """A pipe can be read only once. A file's error is reported in its own turn."""
     if target.path != inputs.STDIN and os.path.isfile(target.path):  # noqa: PTH113 (it may raise)
         with suppress(CheckError):
-            source = inputs.decode(target.path, inputs.read(target.path), encoding)
+            source = inputs.load(target.path, encoding)
             return file_checker.unchecked(source, target.format)
     return []

@@ -6,6 +6,7 @@ from functools import partial
 
 from gec_lsp.core.text import Span
 from gec_lsp.prose.formats.runs import Run
+from gec_lsp.prose.scanning import blank
 
 _STRING = re.compile(r"""(?:[rRuU]|~[sS])?("{3}|'{3}|")([\s\S]*)\1""")
 _LAYOUT = re.compile(r"[][(){}\n]|\\\n")
@@ -33,7 +34,7 @@ def _outline(source: str, runs: Sequence[Run]) -> str:
         if kind == "string":
             pieces += [source[done:start], '"' * (end - start)]
         elif kind == "comment":
-            pieces += [source[done:start], re.sub(".", " ", source[start:end])]
+            pieces += [source[done:start], blank(source[start:end])]
         else:
             continue
         done = end

@@ -23,10 +23,8 @@ def parsed(source: str, language: str) -> Iterator[Run]:
     """Its comments and names."""
     # With a byte for each character, the parser's offsets are the source's. The last comment
     # closes any other, which would be read to the end of the file at each of its openers.
-    data, check_time = (
-        _NOT_ASCII.sub("x", source).encode() + b"\n/**/",
-        time_limit(source, language),
-    )
+    data = _NOT_ASCII.sub("x", source).encode() + b"\n/**/"
+    check_time = time_limit(source, language)
 
     def read(offset: int, _: object) -> bytes:
         check_time()

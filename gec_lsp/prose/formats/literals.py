@@ -6,6 +6,8 @@ Each runs to the end of the file if it is not closed: what may be data is not pr
 import re
 from functools import cache
 
+from gec_lsp.prose.scanning import blank
+
 # A pattern's group `data` is a literal. The rest is passed over, so that nothing in it opens one.
 _STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"'
 _CHARACTER = r"'(?:[^'\\\n]|\\.)'"
@@ -102,13 +104,13 @@ def blanked(source: str, language: str) -> str:
         start, position = match.span()
         if match.lastgroup in ("data", "heredoc"):
             start = match.start(match.lastgroup)
-            pieces += [source[done:start], "0", _blank(source[start + 1 : position])]
+            pieces += [source[done:start], "0", blank(source[start + 1 : position])]
             done = position
         if match.lastgroup == "heredoc":
             tags.append(match["quoted"] or match["tag"])
         elif match[0] == "\n" and tags:
             position = _after_heredocs(source, position, tags)
-            pieces += [source[done:start], _blank(source[start:position])]
+            pieces += [source[done:start], blank(source[start:position])]
             done, tags = position, []
     return "".join([*pieces, source[done:]])
 
@@ -119,7 +121,3 @@ def _after_heredocs(source: str, position: int, tags: list[str]) -> int:
         closer = re.compile(rf"^[ \t|-]*+{re.escape(tag)}$", re.MULTILINE).search(source, position)
         position = closer.end() if closer else len(source)
     return position
-
-
-def _blank(text: str) -> str:
-    return re.sub(".", " ", text)

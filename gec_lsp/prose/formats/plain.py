@@ -2,7 +2,7 @@
 
 import re
 
-from gec_lsp.core.text import HAN
+from gec_lsp.core.text import HAN, HANZI
 from gec_lsp.prose.directives import SWITCH, is_bare
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import not_prose
@@ -14,7 +14,6 @@ _ITEM = (
     rf"(?:[-*+•#]+|\d{{1,3}}[.)])\s+|(?:{_NUMBER}[、）]|（{_NUMBER}）|\d{{1,3}}[.．](?={HAN}))\s*"
 )
 _MARKER = re.compile(rf"\s*(?:>\s*)*(?P<item>{_ITEM})?")
-_CHINESE = re.compile(HAN)
 # Plain text has no comments, so a switch is a line that holds no other word.
 _SWITCH_LINE = re.compile(rf"\W*{SWITCH.pattern}\W*", SWITCH.flags)
 # A line this short that is followed by a capital is a title or a greeting, not a hard wrap.
@@ -61,7 +60,7 @@ def _is_wrapped(line: str) -> bool:
 
 
 def _is_title(line: str, following: str) -> bool:
-    if _CHINESE.match(line[-1:]):
+    if HANZI.match(line[-1:]):
         # Chinese has no capitals, but a wrap would have filled this line from the next.
         short = len(line) < _SHORT_LINE // 2 and len(following) > 2 * len(line) + 4
         return short and not runs_on(line) and not {*"，。；"} & {*line}

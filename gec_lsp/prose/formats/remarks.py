@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from gec_lsp.core.text import HAN, STAND_IN, Span, columns
+from gec_lsp.core.text import HANZI, STAND_IN, Span, columns
 from gec_lsp.prose.directives import SWITCH, is_bare
 from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import not_prose, text_tables
@@ -72,7 +72,6 @@ _LITERALS = [
 _STOP = re.compile(r"[.!?。！？][)\"'”’*]{0,3}$|\. [A-Z]")
 _CONTINUES = re.compile(r"(?:and|or|but|of|than|that|which|so|because|is|are|an?|the) ")
 _CAPITALISED = re.compile(r"[A-Z][a-z]*\b")
-_CHINESE = re.compile(HAN)
 # A wrap leaves no line shorter than this.
 _SHORT_LINE = 45
 
@@ -260,7 +259,7 @@ class _Reader:
             return True
         if self.margin is not None and indent != self.margin:
             return indent > self.margin and " " in previous and not _CAPITALISED.match(line)
-        if _CHINESE.match(previous[-1:]):
+        if HANZI.match(previous[-1:]):
             full = columns(previous) > _SHORT_LINE + 15
             return full or (stopped and ("，" in previous or len(line) <= 2 * len(previous) + 4))
         if _CAPITALISED.match(line):

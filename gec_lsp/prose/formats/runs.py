@@ -1,14 +1,13 @@
 """Source code as runs of comment, string, name and other code, which Pygments tells apart."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, String
 
-from gec_lsp.core.errors import CheckError
+from gec_lsp.core import deadline
 from gec_lsp.prose.formats import literals
 
 # Lexers read on to the end of the file from each comment or string that is not closed. Closing
@@ -36,14 +35,8 @@ class Run(NamedTuple):
 
 def time_limit(source: str, language: str) -> Callable[[], None]:
     """A function that raises once reading the source has taken too long."""
-    limit = _SECONDS + _SECONDS_PER_MILLION * len(source) // 1_000_000
-    deadline = time.thread_time() + limit
-
-    def check() -> None:
-        if time.thread_time() > deadline:
-            raise CheckError(f"reading this as {language} takes over the limit of {limit} seconds")
-
-    return check
+    seconds = _SECONDS + _SECONDS_PER_MILLION * len(source) // 1_000_000
+    return deadline.time_limit(f"reading this as {language}", seconds)
 
 
 def _tokens(source: str, language: str) -> Iterator[Run]:

@@ -110,7 +110,7 @@ def _prose(folder: Path, encoding: str | None, output: Output) -> Iterator[str]:
                 report(CHECKING, 0)
                 path = Path(target.path)
                 reading = with_project(configure(path).whole(), path).reading
-                text = inputs.decode(target.path, inputs.read(target.path), encoding).text
+                text = inputs.load(target.path, encoding).text
                 yield from (sentence.text for sentence in sentences(text, target.format, reading))
         except CheckError as error:
             target.fail(error, output)

@@ -30,10 +30,7 @@ def majorities(sentences: Set[str]) -> list[Majority]:
         for outlier in compare(usage):
             word, fix = outlier.use.text, outlier.fix
             if name in ("dialect", "joining"):
-                word, fix = (
-                    word.lower(),
-                    fix.lower(),
-                )  # A term keeps the capitals that it meets.
+                word, fix = word.lower(), fix.lower()  # A term's fix copies the text's capitals.
             uses[word, fix] += 1
             # A near name may be another one, and `python` may be a snake.
             is_other = name == "name" or (name == "capitals" and is_word(word.lower()))

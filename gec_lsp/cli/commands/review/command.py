@@ -121,10 +121,8 @@ def _ask(session: Session, question: Question, console: Console) -> bool:
         elif key == "e":
             text, sentence = question.source.text, question.sentence
             old = printable(rewording.shown(text, sentence))
-            if (new := _line("The sentence (unchanged to go back): ", old).strip()) not in (
-                "",
-                old,
-            ):
+            new = _line("The sentence (unchanged to go back): ", old).strip()
+            if new not in ("", old):
                 session.fix(question, rewording.reworded(text, sentence, new))
         elif key == "w":
             word = words[0]

@@ -118,7 +118,7 @@ class Session:
         return None
 
     def _examined(self, target: Target, progress: FileProgress) -> Question:
-        source = inputs.decode(target.path, inputs.read(target.path), self.encoding)
+        source = inputs.load(target.path, self.encoding)
         configuration = self.file_checker.configuration(target.path)
         if not self._last or self._last[:2] != (source, configuration):
             with progress.of_file(self.place.file) as report:
