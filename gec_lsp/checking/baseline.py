@@ -18,7 +18,7 @@ from typing import NamedTuple
 from gec_lsp.checking.document import Mark, Placed
 from gec_lsp.config import user_files
 from gec_lsp.config.configuration import STORE, configure
-from gec_lsp.config.ignored import CONTEXT, NOT_SHOWN, TOKEN, words_of
+from gec_lsp.config.ignored import CONTEXT, QUOTE_ESCAPES, TOKEN, context_words
 from gec_lsp.config.latex_project import with_project
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import Span
@@ -74,7 +74,7 @@ class _Found:
         self._last = sum(x.start() < end for x in tokens)
         if inside := tokens[self._first : self._last]:
             start, end = min(start, inside[0].start()), max(end, inside[-1].end())
-        words = words_of(sentence.text.translate(NOT_SHOWN), Span(start, end))
+        words = context_words(sentence.text.translate(QUOTE_ESCAPES), Span(start, end))
         self.entry = Entry(path, words, mark.finding.code, mark.key)
 
     def fingerprints(self) -> Iterator[str]:
@@ -96,18 +96,18 @@ class Baseline:
         self._root = (file.parent.parent if file.parent.name == STORE else file.parent).resolve()
         self._entries = _parsed(file, user_files.read(file))
         # The entries of one file, or of any (None), that have a key.
-        self._known_by: dict[tuple[str | None, _Key], list[int]] = defaultdict(list)
+        self._by_key: dict[tuple[str | None, _Key], list[int]] = defaultdict(list)
         for index, entry in enumerate(self._entries):
             keys: tuple[_Key, _Key] = entry.fingerprint, entry.context
             for place in product((entry.path, None), keys):
-                self._known_by[place].append(index)
+                self._by_key[place].append(index)
         self._forget()
 
-    def unused(self) -> "Baseline":
+    def fresh_copy(self) -> "Baseline":
         """Returns it as it was before any check, without reading it again."""
-        twin = copy(self)
-        twin._forget()
-        return twin
+        fresh = copy(self)
+        fresh._forget()
+        return fresh
 
     def _forget(self) -> None:
         # For each file that was checked: its findings, each with the entry that stands for it.
@@ -123,7 +123,7 @@ class Baseline:
         `texts` are all of its sentences, which `pruned` needs.
         """
         name = self._name(path)
-        self._sentences[name] = "\n".join(texts).translate(NOT_SHOWN)
+        self._sentences[name] = "\n".join(texts).translate(QUOTE_ESCAPES)
         self._taken -= {index for _, index in self._checked.get(name, ())}
         found = [_Found(name, mark, sentence) for mark, sentence in marks]
         matched: dict[_Found, int] = {}
@@ -148,7 +148,7 @@ class Baseline:
         return Path(os.path.relpath(path.resolve(), self._root)).as_posix()
 
     def _free(self, owner: str | None, key: _Key) -> Iterator[int]:
-        for index in self._known_by.get((owner, key), ()):
+        for index in self._by_key.get((owner, key), ()):
             if index not in self._taken and (
                 owner or self._has_left_its_file(self._entries[index])
             ):
@@ -171,23 +171,23 @@ class Baseline:
         used = Counter((x.path, x.words) for x in (*kept, *self.unrecorded()))
         others = [x for i, x in enumerate(self._entries) if i not in self._taken]
         # A file's own entries come first, and then those that may have moved into it.
-        unmended = {x.path for x in kept}
+        unfixed = {x.path for x in kept}
         for entry in sorted(others, key=lambda x: (x.is_expected, x.path not in self._checked)):
-            if entry.is_expected and entry.path in unmended:
+            if entry.is_expected and entry.path in unfixed:
                 kept.append(entry)
                 continue
             if entry.path in self._checked:
-                homes: Iterable[str] = [entry.path]
+                paths: Iterable[str] = [entry.path]
             elif is_gone(Path(os.path.normpath(self._root / entry.path))):
-                homes = self._checked
+                paths = self._checked
             else:
                 kept.append(entry)
                 continue
-            for home in homes:
-                if used[home, entry.words] < entry.times_in(self._sentences[home]):
-                    used[home, entry.words] += 1
-                    kept.append(entry._replace(path=home))
-                    unmended.add(home)
+            for path in paths:
+                if used[path, entry.words] < entry.times_in(self._sentences[path]):
+                    used[path, entry.words] += 1
+                    kept.append(entry._replace(path=path))
+                    unfixed.add(path)
                     break
         return kept + list((self._expected - Counter(kept)).elements())
 
@@ -205,7 +205,7 @@ class Baseline:
             now = Counter(_parsed(self.file, text))
             for entry in (were - are) + (are - were):
                 now[entry] = are[entry]
-            return _written(list(now.elements()))
+            return _serialised(list(now.elements()))
 
         user_files.rewrite(self.file, merged)
 
@@ -219,14 +219,14 @@ def _prose_of(path: Path) -> str | None:
     """Its words, with a space on each side of each. None if it is there but cannot be read."""
     try:
         format = format_of(path.name, text=lambda: user_files.read(path)) or "plaintext"
-        reading = with_project(configure(path), path).reading
+        reading = with_project(configure(path), path).parse_options
         found = sentences(user_files.read(path), format, reading)
     except CheckError:
         return None
     return "".join(f" {' '.join(TOKEN.findall(sentence.text))} \n" for sentence in found)
 
 
-def _written(entries: Sequence[Entry]) -> str:
+def _serialised(entries: Sequence[Entry]) -> str:
     """Sorted, with a finding on each line and no positions, so that a diff shows what changed."""
     files = []
     for path, group in groupby(sorted(entries), key=lambda entry: entry.path):

@@ -95,7 +95,7 @@ def _on_disk(work: Callable[[sqlite3.Connection], None]) -> None:
             work(database)
     except (OSError, sqlite3.DatabaseError, ValueError, TypeError) as error:
         # One that is busy, full or read-only is kept. A plain error means other tables than ours.
-        passing = isinstance(error, OSError | sqlite3.OperationalError)
-        if not passing or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        transient = isinstance(error, OSError | sqlite3.OperationalError)
+        if not transient or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
             with suppress(OSError):
                 path.unlink()

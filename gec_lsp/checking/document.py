@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from gec_lsp.checking.cache import Answers
+from gec_lsp.checking.engine_input import engine_input
 from gec_lsp.checking.findings import Finding, placed, with_governor
 from gec_lsp.checking.passes.prose import Prose
 from gec_lsp.checking.passes.table import PASSES, Pass, findings_of
-from gec_lsp.checking.questions import question
-from gec_lsp.checking.selection import is_on, languages_to_check, own_sensitivity
+from gec_lsp.checking.selection import is_on, languages_to_check, sensitivity_for
 from gec_lsp.checking.terms import Terms
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.config.configuration import Configuration
-from gec_lsp.config.dictionary import respells
+from gec_lsp.config.dictionary import respells_accepted
 from gec_lsp.config.ignored import key_of
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.codes import SKIPPED
@@ -85,31 +85,33 @@ class DocumentCheck:
         if len(source) > LARGEST_DOCUMENT * (4 if format == "jupyter" else 1):
             raise CheckError(TOO_LARGE)
         self._source, self._configuration = source, configuration or Configuration()
-        self._pool = workers
-        self.options = self._configuration.reading
+        self._workers = workers
+        self.options = self._configuration.parse_options
         found = sentences(source, format, self.options)
         self.outline = sorted((sentence.span, sentence.text) for sentence in found)
         # By what a worker is asked. So are `_answers`, `_waiting` and `_unchecked`.
-        self._places: dict[str, list[Passage]] = {}
+        self._occurrences: dict[str, list[Passage]] = {}
         for sentence in found:
-            self._places.setdefault(question(sentence), []).append(sentence)
-        self._questions = sorted((x.span, q) for q, same in self._places.items() for x in same)
+            self._occurrences.setdefault(engine_input(sentence), []).append(sentence)
+        self._inputs = sorted((x.span, q) for q, same in self._occurrences.items() for x in same)
         self._answers: dict[str, tuple[CachedWorker, tuple[Edit, ...]]] = {}
         self._marks: list[Mark] = []
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
         self._prose = Prose(source, format, found, self._settings, self.terms)
-        self.passes = [x for x in PASSES.values() if not (terms and x.counts)]
-        self._passed = self._pass_marks()
+        self.passes = [x for x in PASSES.values() if not (terms and x.needs_whole_document)]
+        self._from_passes = self._pass_marks()
         # The starts of the sentences that a directive or a link elsewhere has a say in.
-        self.tied = {x.starts[0] for x in found if any(x.silences) or same_name in x.guards}
+        self.context_dependent = {
+            x.starts[0] for x in found if any(x.suppressions) or same_name in x.guards
+        }
         self.warnings = list(self._warnings())
 
         languages = languages_to_check(self._settings) - set(failed)
         self._waiting: dict[Language, deque[str]] = {}
         first = self._index(focus)
-        rows = self._questions[first:] + self._questions[:first]
+        rows = self._inputs[first:] + self._inputs[:first]
         for text in dict.fromkeys(x for span, x in rows if not only or only(span)):
-            if (language := language_of(self._places[text][0].text)) and language in languages:
+            if (language := language_of(self._occurrences[text][0].text)) and language in languages:
                 self._waiting.setdefault(language, deque()).append(text)
         self._unchecked = {text for texts in self._waiting.values() for text in texts}
         for language in list(self._waiting):
@@ -137,33 +139,33 @@ class DocumentCheck:
         """Whether the sentence there has yet to get its answer."""
         if not self.outline:
             return False
-        span, text = self._questions[self._index(offset)]
+        span, text = self._inputs[self._index(offset)]
         return span.start <= offset <= span.end and text in self._unchecked
 
-    def look_at(self, offset: int) -> None:
+    def prioritise(self, offset: int) -> None:
         """The sentences from there on go next. It may not be called during `advance`."""
         first = self._index(offset)
         languages = {text: x for x, texts in self._waiting.items() for text in texts}
         waiting: dict[Language, deque[str]] = {}
-        for _, text in self._questions[first:] + self._questions[:first]:
+        for _, text in self._inputs[first:] + self._inputs[:first]:
             if language := languages.pop(text, None):
                 waiting.setdefault(language, deque()).append(text)
         self._waiting = waiting
 
     def _recall(self, language: Language) -> None:
         texts = self._waiting[language]
-        if worker := self._pool.of(language, self._settings):
-            self._learn(worker, worker.recall(texts))
+        if worker := self._workers.of(language, self._settings):
+            self._add_answers(worker, worker.recall(texts))
         if worker and (unknown := deque(x for x in texts if x in self._unchecked)):
             self._waiting[language] = unknown
         else:
             del self._waiting[language]
 
-    def _learn(self, worker: CachedWorker, answers: Answers) -> None:
+    def _add_answers(self, worker: CachedWorker, answers: Answers) -> None:
         for text, edits in answers.items():
             if edits:
                 self._answers[text] = worker, edits
-                self._marks += list(self._marked(text, self._settings.sensitivity))
+                self._marks += list(self._model_marks(text, self._settings.sensitivity))
             self._unchecked.discard(text)
 
     @property
@@ -174,10 +176,10 @@ class DocumentCheck:
     def advance(self, report: Report, most: int | None = None) -> None:
         language, texts = self.language, self._waiting[self.language]
         try:
-            worker = self._pool.of(language, self._settings)
+            worker = self._workers.of(language, self._settings)
             assert worker
             batch = [texts.popleft() for _ in range(min(most or worker.batch, len(texts)))]
-            self._learn(worker, worker.correct(batch, report))
+            self._add_answers(worker, worker.correct(batch, report))
         except CheckError:
             texts.clear()
             raise
@@ -195,7 +197,7 @@ class DocumentCheck:
         """For the sentences checked so far, in order. It may be called during `advance`."""
         return self._sorted(self._marks[:])
 
-    def mistakes(self, marks: Iterable[Mark]) -> Iterator[Placed]:
+    def recordable(self, marks: Iterable[Mark]) -> Iterator[Placed]:
         """Yields those that a baseline can record."""
         return ((x, self._by_span[x.sentence]) for x in marks if x.finding.code != SKIPPED)
 
@@ -208,20 +210,24 @@ class DocumentCheck:
         if sensitivity in (None, self._settings.sensitivity):
             return [mark.finding for mark in self.marks()]
         assert sensitivity
-        found = (mark for text in self._answers for mark in self._marked(text, sensitivity))
+        found = (mark for text in self._answers for mark in self._model_marks(text, sensitivity))
         return [mark.finding for mark in self._sorted(found)]
 
     def _sorted(self, marks: Iterable[Mark]) -> list[Mark]:
         """With the passes' marks. No two overlap, so that any fixes can be made together."""
-        kept, beaten = [], set[Mark]()
+        kept, overridden = [], set[Mark]()
         for mark in marks:
-            others = self._passed.get(mark.sentence, ()) if mark.finding.code != SKIPPED else ()
+            others = (
+                self._from_passes.get(mark.sentence, ()) if mark.finding.code != SKIPPED else ()
+            )
             rivals = [x for x in others if x.span.overlaps(mark.span)]
-            if all(x.origin and x.origin.gives_way for x in rivals):
+            if all(x.origin and x.origin.yields_to_model for x in rivals):
                 kept.append(mark)
-                beaten.update(rivals)
-        passed = (x for found in self._passed.values() for x in found if x not in beaten)
-        return sorted([*passed, *kept], key=lambda mark: mark.finding.start)
+                overridden.update(rivals)
+        from_passes = (
+            x for found in self._from_passes.values() for x in found if x not in overridden
+        )
+        return sorted([*from_passes, *kept], key=lambda mark: mark.finding.start)
 
     def _pass_marks(self) -> dict[Span, list[Mark]]:
         """By sentence."""
@@ -249,12 +255,12 @@ class DocumentCheck:
                 finding = Finding(*span, edit.code, edit.message, (), 1.0)
                 yield Mark(finding, span, key_of(*alone), origin)
 
-    def _marked(self, asked: str, sensitivity: Sensitivity) -> Iterator[Mark]:
+    def _model_marks(self, asked: str, sensitivity: Sensitivity) -> Iterator[Mark]:
         (worker, edits), wanted = self._answers[asked], self._configuration
-        text = self._places[asked][0].text
+        text = self._occurrences[asked][0].text
 
         def threshold(code: str) -> float:
-            return worker.threshold(own_sensitivity(wanted.settings, code) or sensitivity, code)
+            return worker.threshold(sensitivity_for(wanted.settings, code) or sensitivity, code)
 
         shown = [
             x
@@ -264,7 +270,7 @@ class DocumentCheck:
             and not any(row.vetoes(self._prose, text, x) for row in self.passes)
             and _is_wanted(x, text, wanted)
         ]
-        for sentence in self._places[asked] if shown else ():
+        for sentence in self._occurrences[asked] if shown else ():
             yield from (mark for _, mark in self._placed(sentence, shown))
 
     def _placed(self, sentence: Passage, edits: list[Edit]) -> Iterator[tuple[Edit, Mark]]:
@@ -275,7 +281,7 @@ class DocumentCheck:
             if _key(x, sentence) not in self._configuration.ignored
         ]
         for edit, finding in placed(self._source, sentence, shown):
-            if not sentence.is_silenced(Span(finding.start, finding.end), finding.code):
+            if not sentence.is_suppressed(Span(finding.start, finding.end), finding.code):
                 yield edit, Mark(finding, sentence.span, _key(edit, sentence))
 
 
@@ -287,5 +293,5 @@ def _is_wanted(edit: Edit, sentence: str, configuration: Configuration) -> bool:
     return (
         is_on(configuration.settings, edit.code)
         and edit.confidence >= configuration.settings.min_confidence
-        and not respells(edit, sentence, configuration.words)
+        and not respells_accepted(edit, sentence, configuration.words)
     )

@@ -46,7 +46,7 @@ def governor_of(finding: Finding) -> Span | None:
     return span and Span(finding.start + span.start, finding.start + span.end)
 
 
-def dependence(source: str, finding: Finding) -> str:
+def governor_label(source: str, finding: Finding) -> str:
     """The label of a pointer to a finding's governor."""
     governor = governor_of(finding)
     assert governor
@@ -87,7 +87,7 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         right = taken[index + 1].start if index + 1 < len(taken) else len(sentence.text)
         free = [
             write_back.on_one_line(source, sentence, span, fixes)
-            for span, fixes in _ways(sentence.text, edit)
+            for span, fixes in _candidate_ranges(sentence.text, edit)
             if left <= span.start
             and span.end <= right
             and not (fixes and _is_masked(sentence, span))
@@ -102,20 +102,24 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
             )
         taken[index], replacements = (plain or free)[0]
         span = sentence.source_span(taken[index])
-        fixes = write_back.written(source, sentence, taken[index], replacements) if plain else ()
+        fixes = (
+            write_back.writable_fixes(source, sentence, taken[index], replacements) if plain else ()
+        )
         if room is not None:
-            fixes, room = write_back.fitting(fixes, span.of(source), room)
+            fixes, room = write_back.within_width(fixes, span.of(source), room)
         safe = edit.safe and bool(fixes) and not sentence.unsafe
         finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence, safe)
         governor = Span(edit.governor_start, edit.governor_end)
         if governor.start < governor.end and not governor.overlaps(taken[index]):
-            finding = _governed(source, sentence, finding, governor)
+            finding = _with_source_governor(source, sentence, finding, governor)
         findings.append((edit, finding))
-    findings = list(_together(source, sentence, sorted(findings, key=lambda x: x[1].start)))
-    return _within_walls(source, sentence, findings) if sentence.walled else findings
+    findings = list(
+        _without_conflicts(source, sentence, sorted(findings, key=lambda x: x[1].start))
+    )
+    return _padded_to_borders(source, sentence, findings) if sentence.in_grid else findings
 
 
-def _together(
+def _without_conflicts(
     source: str, sentence: Passage, findings: list[tuple[Edit, Finding]]
 ) -> Iterator[tuple[Edit, Finding]]:
     """It yields the findings, less a fix that harms only once the words before it are deleted."""
@@ -143,7 +147,9 @@ def _in_file(source: str, part: Part, finding: Finding) -> Finding:
     return with_governor(finding, governor and part.content.source_span(governor))
 
 
-def _governed(source: str, sentence: Passage, finding: Finding, governor: Span) -> Finding:
+def _with_source_governor(
+    source: str, sentence: Passage, finding: Finding, governor: Span
+) -> Finding:
     span = sentence.source_span(governor)
     if _is_masked(sentence, governor):  # The writer has never seen the mask's words.
         written = " ".join(span.of(source).split())
@@ -152,13 +158,13 @@ def _governed(source: str, sentence: Passage, finding: Finding, governor: Span) 
     return with_governor(finding, span)
 
 
-def _within_walls(
+def _padded_to_borders(
     source: str, sentence: Passage, findings: list[tuple[Edit, Finding]]
 ) -> list[tuple[Edit, Finding]]:
     padded, limits = [], [*(finding.start for _, finding in findings), len(source)][1:]
     for (edit, finding), limit in zip(findings, limits, strict=True):
         span = Span(finding.start, finding.end)
-        span, fixes = write_back.before_wall(source, sentence, span, finding.replacements, limit)
+        span, fixes = write_back.pad_to_border(source, sentence, span, finding.replacements, limit)
         padded.append((edit, with_fixes(replace(finding, end=span.end), fixes)))
     return padded
 
@@ -195,7 +201,7 @@ def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
     return opens or right == wrong.lower()
 
 
-def _ways(text: str, edit: Edit) -> Iterator[tuple[Span, Fixes]]:
+def _candidate_ranges(text: str, edit: Edit) -> Iterator[tuple[Span, Fixes]]:
     """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
     start, end, fixes = edit.start, edit.end, edit.replacements
     if start < end:

@@ -32,7 +32,7 @@ def _language_of(code: str) -> Language:
     return max(fitting, key=lambda x: len(LANGUAGES[x].code_prefix))
 
 
-def own_sensitivity(settings: Settings, code: str) -> Sensitivity | None:
+def sensitivity_for(settings: Settings, code: str) -> Sensitivity | None:
     """Of the entries that cover the code, the narrowest counts; then the last."""
     entries = [x for x in reversed(list(settings.sensitivity_by_code)) if covers(x, code)]
     if not entries:

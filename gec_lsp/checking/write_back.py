@@ -5,7 +5,7 @@ from itertools import takewhile
 from os.path import commonprefix
 
 from gec_lsp.core.text import LINE_END, Span, columns
-from gec_lsp.prose import pasted
+from gec_lsp.prose import normalisation
 from gec_lsp.prose.passage import Passage
 
 Fixes = tuple[str, ...]
@@ -23,7 +23,7 @@ def is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
     return (
         _is_boundary(sentence, span.start)
         and _is_boundary(sentence, span.end)
-        and (raw == clean or pasted.folded(raw) == pasted.folded(clean))
+        and (raw == clean or normalisation.folded(raw) == normalisation.folded(clean))
     )
 
 
@@ -56,23 +56,23 @@ def on_one_line(source: str, sentence: Passage, span: Span, fixes: Fixes) -> tup
     """Of a word that is hyphenated over a line's end, only the half that changes."""
     for index in _breaks(source, sentence, span) if fixes else ():
         left, right = sentence.text[span.start : index], sentence.text[index : span.end]
-        if halves := _rests(fixes, left, ""):
+        if halves := _remainders(fixes, left, ""):
             return Span(index, span.end), halves
-        if halves := _rests(fixes, "", right):
+        if halves := _remainders(fixes, "", right):
             return Span(span.start, index), halves
     return span, fixes
 
 
-def _rests(fixes: Fixes, left: str, right: str) -> Fixes:
+def _remainders(fixes: Fixes, left: str, right: str) -> Fixes:
     """What the best fixes have besides the half that stays, for as long as it is part of a word."""
 
-    def rest(fix: str) -> str:
+    def remainder(fix: str) -> str:
         if not (fix.startswith(left) and fix.endswith(right)):
             return ""
         kept = fix[len(left) : len(fix) - len(right)]
         return kept if (kept[:1] if left else kept[-1:]).strip() else ""
 
-    return tuple(takewhile(bool, map(rest, fixes)))
+    return tuple(takewhile(bool, map(remainder, fixes)))
 
 
 def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> str:
@@ -90,23 +90,25 @@ def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> st
     if sentence.capitals:
         new = new.upper()
     if len(_WIDE_LETTER.findall(whole)) * 2 > len(sentence.text):
-        new = new.translate(pasted.WIDE).replace(" ", "\u3000" if "\u3000" in whole else " ")
+        new = new.translate(normalisation.WIDE).replace(" ", "\u3000" if "\u3000" in whole else " ")
     elif "'" in sentence.text and "'" not in whole:
-        new = new.replace("'", next((x for x in pasted.APOSTROPHES if x in whole), "'"))
+        new = new.replace("'", next((x for x in normalisation.APOSTROPHES if x in whole), "'"))
     before = source[start : sentence.ends[left - 1]] if left > span.start else ""
     after = source[sentence.starts[right] : end] if right < span.end else ""
     return before + new + after
 
 
-def written(source: str, sentence: Passage, span: Span, fixes: Fixes) -> Fixes:
+def writable_fixes(source: str, sentence: Passage, span: Span, fixes: Fixes) -> Fixes:
     """The fixes of a verbatim span, up to one that would harm markup, or a link to it."""
 
-    def may_stand(fix: str) -> bool:
+    def is_allowed(fix: str) -> bool:
         return is_harmless(source, sentence, sentence.source_span(span), fix) and (
             bool(fix) or not _is_enclosed(source, sentence, span)
         )
 
-    return tuple(takewhile(may_stand, (_in_writers_form(source, sentence, span, x) for x in fixes)))
+    return tuple(
+        takewhile(is_allowed, (_in_writers_form(source, sentence, span, x) for x in fixes))
+    )
 
 
 def is_harmless(source: str, sentence: Passage, span: Span, fix: str) -> bool:
@@ -142,13 +144,13 @@ def _is_plain(character: str) -> bool:
     return not character.strip()
 
 
-def fitting(fixes: Fixes, old: str, room: int) -> tuple[Fixes, int]:
+def within_width(fixes: Fixes, old: str, room: int) -> tuple[Fixes, int]:
     """The fixes before the first that is too wide, and the room that the widest of them leaves."""
     fixes = tuple(takewhile(lambda fix: columns(fix) - columns(old) <= room, fixes))
     return fixes, room - max([0, *(columns(fix) - columns(old) for fix in fixes)])
 
 
-def before_wall(
+def pad_to_border(
     source: str, sentence: Passage, span: Span, fixes: Fixes, limit: int
 ) -> tuple[Span, Fixes]:
     """In a cell of a grid, a fix of another width reaches to the wall, and changes the padding.
@@ -164,7 +166,7 @@ def before_wall(
     padding = _PADDING.match(source, max(end for end in sentence.ends if end <= stop))
     if not padding or padding.end() > limit:
         return span, ()
-    rest, spaces = source[span.end : padding.start(1)], len(padding[1])
-    fixes, _ = fitting(fixes, old, max(0, spaces - 1))
-    padded = tuple(x + rest + " " * (spaces + columns(old) - columns(x)) for x in fixes)
+    remainder, spaces = source[span.end : padding.start(1)], len(padding[1])
+    fixes, _ = within_width(fixes, old, max(0, spaces - 1))
+    padded = tuple(x + remainder + " " * (spaces + columns(old) - columns(x)) for x in fixes)
     return Span(span.start, padding.end(1)) if padded else span, padded

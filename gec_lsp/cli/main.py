@@ -20,7 +20,7 @@ from gec_lsp.cli.commands.review.command import review
 from gec_lsp.cli.commands.train import calibrate, train
 from gec_lsp.cli.reports.formats import printable
 from gec_lsp.cli.reports.output import COULD_NOT_CHECK
-from gec_lsp.core.atomic_write import leave_no_draft_when_stopped
+from gec_lsp.core.atomic_write import clean_up_on_signals
 from gec_lsp.core.errors import CheckError
 
 INTERRUPTED = 130
@@ -49,7 +49,7 @@ def commands(context: click.Context) -> None:
     """Find and fix grammar mistakes, locally."""
     # Not for those that run a model themselves: a handler would have to wait for native code.
     if context.invoked_subcommand in ("check", "review", "init", "serve"):
-        leave_no_draft_when_stopped()
+        clean_up_on_signals()
 
 
 @commands.command()

@@ -16,7 +16,7 @@ from gec_lsp.config.dictionary import DICTIONARY, read_words
 from gec_lsp.config.ignored import IGNORED, read_ignored
 from gec_lsp.config.settings import Settings
 from gec_lsp.config.sources import COMMANDS, PATHS, PYPROJECT, SETTINGS, Layer, read_file
-from gec_lsp.core.codes import mismatch
+from gec_lsp.core.codes import selector_error
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 from gec_lsp.prose.options import Definition, Options
@@ -24,7 +24,7 @@ from gec_lsp.prose.options import Definition, Options
 # The folder in a project that holds its dictionary and its ignored findings.
 STORE = ".gec-lsp"
 # A later layer adds to these lists, and to any table. It replaces any other setting.
-ADDED_UP = ("ignore", "exclude", "dictionaries", "terms", "skip_patterns", "overrides")
+CUMULATIVE = ("ignore", "exclude", "dictionaries", "terms", "skip_patterns", "overrides")
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Configuration:
     latex_preamble: bool = False
 
     @property
-    def reading(self) -> Options:
+    def parse_options(self) -> Options:
         return replace(
-            self.settings.reading,
+            self.settings.parse_options,
             latex_definitions=self.latex_definitions,
             latex_preamble=self.latex_preamble,
         )
@@ -55,7 +55,7 @@ class Configuration:
     def problems(self) -> tuple[str, ...]:
         return self.errors + self.warnings
 
-    def whole(self) -> Self:
+    def validated(self) -> Self:
         """It returns itself, or raises if a part of it could not be read."""
         if self.errors:
             raise CheckError(self.errors[0])
@@ -121,7 +121,7 @@ def _layered(layers: tuple[Layer, ...]) -> Settings:
         for key, value in layer.values.items():
             if isinstance(value, Mapping):
                 value = {**values.get(key, {}), **value}
-            values[key] = values.get(key, ()) + value if key in ADDED_UP else value
+            values[key] = values.get(key, ()) + value if key in CUMULATIVE else value
     return Settings(**values)
 
 
@@ -135,7 +135,7 @@ def _unmatched(layers: tuple[Layer, ...], *keys: str) -> Iterator[str]:
     terms = [term.code for _, values in tables for term in values.get("terms", ())]
     for origin, values in tables:
         for key in keys:
-            for problem in filter(None, (mismatch(x, terms) for x in values.get(key, ()))):
+            for problem in filter(None, (selector_error(x, terms) for x in values.get(key, ()))):
                 yield ": ".join(filter(None, (origin, key, problem)))
 
 

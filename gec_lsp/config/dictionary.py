@@ -60,7 +60,7 @@ def words_to_add(code: str, text: str, found: Span, selected: Span | None = None
     return list(filter(_CHINESE_WORD.fullmatch, (span.of(text) for span in spans)))
 
 
-def respells(edit: Edit, sentence: str, words: Set[str]) -> bool:
+def respells_accepted(edit: Edit, sentence: str, words: Set[str]) -> bool:
     """Whether the edit would change how one of the words is written."""
     if not words:
         return False

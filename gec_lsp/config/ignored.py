@@ -21,7 +21,7 @@ TOKEN = re.compile(rf"{HAN}|(?:(?!{HAN})\w)+")
 CONTEXT = 3
 _REACH = 80  # characters
 # In quoted words, brackets mark the finding.
-NOT_SHOWN = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
+QUOTE_ESCAPES = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
 
 
 def key_of(edit: Edit, sentence: str) -> str:
@@ -32,7 +32,7 @@ def key_of(edit: Edit, sentence: str) -> str:
     return hashlib.sha256(context.encode()).hexdigest()[:16]
 
 
-def words_of(text: str, found: Span) -> str:
+def context_words(text: str, found: Span) -> str:
     """How a person knows a finding, such as `all the kids [is] at the old`."""
     before = text[max(0, found.start - _REACH) : found.start].rpartition("\n\n")[2]
     after = text[found.end : found.end + _REACH].partition("\n\n")[0]
@@ -46,7 +46,7 @@ def prose_around(source: str, format: str, options: Options, found: Span) -> str
     """It returns a finding's words from its sentence, and so without the code or markup nearby."""
     for sentence in sentences(source, format, options):
         if found.start in sentence.starts or found.end in sentence.ends:
-            return words_of(sentence.text.translate(NOT_SHOWN), sentence.within(found))
+            return context_words(sentence.text.translate(QUOTE_ESCAPES), sentence.within(found))
     return ""
 
 

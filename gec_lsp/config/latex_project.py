@@ -20,7 +20,7 @@ from gec_lsp.prose.formats.table import format_of
 from gec_lsp.prose.options import Definition
 
 # A root is sought among so many files, in the file's own folder and in so many above it.
-MOST_CANDIDATES, FOLDERS_ABOVE = 200, 3
+MAX_CANDIDATES, FOLDERS_ABOVE = 200, 3
 _LARGEST = 5_000_000  # bytes
 # Besides documents, these may hold definitions. Other files are pictures or data.
 _STYLES = {".sty", ".cls", ".def", ".inc"}
@@ -47,7 +47,7 @@ class _Project:
     known_at_end: dict[Path, int] = field(default_factory=dict)  # How many of the definitions.
     preamble: set[Path] = field(default_factory=set)
     has_body: bool = False
-    unread: list[tuple[Path, str]] = field(default_factory=list)  # A file, and what it lacks.
+    missing: list[tuple[Path, str]] = field(default_factory=list)  # A file, and what it lacks.
 
 
 class _Projects:
@@ -65,7 +65,7 @@ class _Projects:
                 if path.is_relative_to(self._top(root)) and self._exists(root):
                     return self._walk(root, path)
         if Body() not in file.declarations:
-            for root in islice(self._candidates(path), MOST_CANDIDATES):
+            for root in islice(self._candidates(path), MAX_CANDIDATES):
                 project = self._walk(root)
                 if path in project.parents and project.has_body:
                     return project
@@ -76,7 +76,7 @@ class _Projects:
         """The nearest come first, and among those the ones that begin a document."""
         for folder in islice(path.parents, FOLDERS_ABOVE + 1):
             self.sources[folder] = user_files.stamp(folder)
-            files = [x for x in sorted(folder.glob("*.tex"))[:MOST_CANDIDATES] if x != path]
+            files = [x for x in sorted(folder.glob("*.tex"))[:MAX_CANDIDATES] if x != path]
             files = [x for x in files if x == _real(x) and not self._file(x).root]
             yield from sorted(files, key=lambda x: Body() not in self._file(x).declarations)
             if is_repository(folder):
@@ -117,19 +117,21 @@ class _Projects:
                     bodies[definition.name] = definition.body
                 case Body():
                     if not project.has_body:
-                        project.unread.clear()  # A preamble takes in the distribution's files too.
+                        project.missing.clear()  # A preamble takes in the distribution's files too.
                     project.has_body = True
                     project.preamble.difference_update(x[0] for x in stack)
-                case Input() as taken:
-                    places = _places(taken, (base, root.parent, path.parent), bodies)
+                case Input() as included:
+                    places = _search_paths(included, (base, root.parent, path.parent), bodies)
                     inside = (x for x in places if x.is_relative_to(top))
                     found = next(filter(self._exists, inside), None)
-                    if not found and taken.command not in _OPTIONAL:
-                        project.unread.append((path, taken.name))
+                    if not found and included.command not in _OPTIONAL:
+                        project.missing.append((path, included.name))
                     elif found and found not in project.parents and _is_source(found):
-                        moves = taken.command in commands.IMPORTS or "subfile" in taken.command
+                        moves = (
+                            included.command in commands.IMPORTS or "subfile" in included.command
+                        )
                         enter(found, found.parent if moves else base, path)
-                        if not project.has_body and taken.is_alone:
+                        if not project.has_body and included.is_alone:
                             project.preamble.add(found)
                 case None:
                     project.known_at_end[stack.pop()[0]] = len(project.definitions)
@@ -159,7 +161,9 @@ def with_project(
     )
 
 
-def taken_in(configuration: Configuration, path: Path) -> tuple[list[Path], list[tuple[Path, str]]]:
+def included_files(
+    configuration: Configuration, path: Path
+) -> tuple[list[Path], list[tuple[Path, str]]]:
     """It returns the documents that a file takes in, directly or not, and the inputs they lack."""
     path = _real(path)
     project, found = _Projects(configuration, {}).around(path), {path: None}
@@ -167,7 +171,7 @@ def taken_in(configuration: Configuration, path: Path) -> tuple[list[Path], list
         if parent in found:
             found[child] = None
     documents = [x for x in found if x != path and format_of(x.name) == "latex"]
-    return documents, [x for x in project.unread if x[0] in found]
+    return documents, [x for x in project.missing if x[0] in found]
 
 
 def _real(path: Path) -> Path:
@@ -178,12 +182,14 @@ def _is_source(path: Path) -> bool:
     return path.suffix in _STYLES or format_of(path.name) == "latex"
 
 
-def _places(taken: Input, folders: tuple[Path, ...], bodies: Mapping[str, str]) -> Iterator[Path]:
+def _search_paths(
+    included: Input, folders: tuple[Path, ...], bodies: Mapping[str, str]
+) -> Iterator[Path]:
     """Where TeX would look. A macro in the name, such as one for a folder, is replaced once."""
-    name = _COMMAND.sub(lambda x: bodies.get(x[1], x[0])[:200], taken.name[:400])
-    is_class = taken.command in ("LoadClass", "documentclass")
+    name = _COMMAND.sub(lambda x: bodies.get(x[1], x[0])[:200], included.name[:400])
+    is_class = included.command in ("LoadClass", "documentclass")
     suffixes = (
-        [".cls" if is_class else ".sty"] if taken.command in commands.PACKAGES else [".tex", ""]
+        [".cls" if is_class else ".sty"] if included.command in commands.PACKAGES else [".tex", ""]
     )
     return (_real(x / (name + suffix)) for x in dict.fromkeys(folders) for suffix in suffixes)
 

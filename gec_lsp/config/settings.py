@@ -108,7 +108,7 @@ class Settings(_Packs):
             raise CheckError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
 
     @property
-    def reading(self) -> Options:
+    def parse_options(self) -> Options:
         return Options(
             self.skip_patterns,
             tuple(self.latex_commands.items()),

@@ -26,17 +26,17 @@ def copy_access(source: Path, target: Path) -> None:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def replace(draft: Path, target: Path) -> None:
+def replace(temporary: Path, target: Path) -> None:
     """On Windows a rename would leave the draft's access list, which is only the folder's."""
     if sys.platform == "win32" and target.exists():
         # Without a backup, a failure halfway would have deleted the target.
-        backup = draft.with_name(f"{draft.name}-old")
+        backup = temporary.with_name(f"{temporary.name}-old")
         replace_file = ctypes.WinDLL("kernel32", use_last_error=True).ReplaceFileW
-        if not replace_file(str(target), str(draft), str(backup), 0, None, None):
+        if not replace_file(str(target), str(temporary), str(backup), 0, None, None):
             error = ctypes.WinError(ctypes.get_last_error())
             if not target.exists():
                 backup.replace(target)
             raise error
         backup.unlink()
     else:
-        draft.replace(target)
+        temporary.replace(target)

@@ -9,16 +9,16 @@ from gec_lsp.core import access_lists
 from gec_lsp.core.errors import CheckError
 
 _writing = threading.RLock()
-_drafts: set[Path] = set()
+_temporaries: set[Path] = set()
 
 
-def leave_no_draft_when_stopped() -> None:
+def clean_up_on_signals() -> None:
     """By SIGTERM or SIGHUP, which would end the process without running any `finally`."""
 
     def stop(number: int, frame: object) -> None:
         with _writing:  # Another thread's write gets to finish. This one's was interrupted.
-            for draft in _drafts:
-                draft.unlink(missing_ok=True)
+            for temporary in _temporaries:
+                temporary.unlink(missing_ok=True)
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
 
@@ -49,20 +49,20 @@ def save(path: Path, old: bytes | None, new: bytes) -> None:
 
 
 def _swap(target: Path, old: bytes | None, new: bytes) -> None:
-    draft = target.with_name(f".gec-lsp-{os.urandom(8).hex()}")
+    temporary = target.with_name(f".gec-lsp-{os.urandom(8).hex()}")
     try:
-        _drafts.add(draft)
+        _temporaries.add(temporary)
         # A private file's text must not be readable on its way.
-        draft.touch(0o666 if old is None else 0o600, exist_ok=False)
-        with draft.open("wb") as file:
+        temporary.touch(0o666 if old is None else 0o600, exist_ok=False)
+        with temporary.open("wb") as file:
             file.write(new)
             file.flush()
             os.fsync(file.fileno())
         if old is not None:
-            access_lists.copy_access(target, draft)
+            access_lists.copy_access(target, temporary)
         if (target.read_bytes() if target.exists() else None) != old:
             raise CheckError("it changed meanwhile")
-        access_lists.replace(draft, target)
+        access_lists.replace(temporary, target)
     finally:
-        draft.unlink(missing_ok=True)
-        _drafts.discard(draft)
+        temporary.unlink(missing_ok=True)
+        _temporaries.discard(temporary)

@@ -273,7 +273,7 @@ def covered(selectors: Iterable[str], code: str) -> bool:
     return any(covers(selector, code) for selector in selectors)
 
 
-def mismatch(selector: str, terms: Iterable[str] = ()) -> str | None:
+def selector_error(selector: str, terms: Iterable[str] = ()) -> str | None:
     """What to say of a selector that covers no code. `terms` are the codes of the house terms."""
     codes = [*CODES, *NOTICES, *terms]
     if any(covers(selector, code) for code in codes):

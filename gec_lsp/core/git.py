@@ -20,8 +20,8 @@ def repository_of(path: Path) -> Path | None:
     return next(filter(is_repository, (path, *path.parents)), None)
 
 
-def git(folder: Path, *arguments: str, answers: tuple[int, ...] = (0,)) -> bytes:
-    """What it prints. `answers` are the exit statuses that are no failure."""
+def git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes:
+    """What it prints. `ok_statuses` are the exit statuses that are no failure."""
     # The monitor is a program that a repository's own settings may name.
     command = ["git", "-c", "core.fsmonitor=", *arguments]
     environment = os.environ | {"GIT_DIFF_OPTS": ""}  # It would overrule `--unified`.
@@ -29,11 +29,11 @@ def git(folder: Path, *arguments: str, answers: tuple[int, ...] = (0,)) -> bytes
         done = subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True)
     except FileNotFoundError as error:
         raise NoGitError("Git is not installed, or not on the PATH") from error
-    if done.returncode not in answers:
+    if done.returncode not in ok_statuses:
         raise CheckError("git: " + " ".join(done.stderr.decode(errors="replace").split()))
     return done.stdout
 
 
-def listed(folder: Path, *arguments: str) -> list[str]:
+def git_fields(folder: Path, *arguments: str) -> list[str]:
     """It returns the fields that a command prints with `-z`."""
     return os.fsdecode(git(folder, *arguments)).split("\0")[:-1]

@@ -44,7 +44,7 @@ def escape(text: str) -> str:
     return str(re2.escape(text))
 
 
-def sieve(patterns: Sequence[str]) -> Callable[[str], list[int]]:
+def pattern_set(patterns: Sequence[str]) -> Callable[[str], list[int]]:
     """A function that gives the indices of the patterns that occur in a text, in one pass."""
     together = re2.Set.SearchSet(_options(64))
     try:

@@ -7,10 +7,10 @@ from gec_lsp.core.codes import TERM, kind_of
 from gec_lsp.core.text import Span
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result, diagnostics
-from gec_lsp.lsp.edits import fixable, fixes, unseen, workspace_edit
-from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.edits import fixable, fixes, for_bulk_fix, workspace_edit
+from gec_lsp.lsp.messages import localised, selector_title
+from gec_lsp.lsp.open_document import OpenDocument
 from gec_lsp.lsp.positions import to_span
-from gec_lsp.lsp.wording import selector_title, worded
 
 FIX_SENTENCE, FIX_DOCUMENT = "gec-lsp.fixSentence", "gec-lsp.fixDocument"
 ADD_WORD, IGNORE_FINDING = "gec-lsp.addWord", "gec-lsp.ignoreFinding"
@@ -19,7 +19,7 @@ PAUSE, RESUME = "gec-lsp.pause", "gec-lsp.resume"
 FIX_ALL = "source.fixAll.gec-lsp"
 
 # A selection may hold thousands of findings. So many get their fixes, and their other actions.
-_MOST_FIXED, _MOST_DISMISSED = 200, 3
+_MAX_FIXED, _MAX_DISMISSED = 200, 3
 
 
 def code_actions(
@@ -33,12 +33,12 @@ def code_actions(
     touched.sort(
         key=lambda x: not x.span.overlaps(Span(asked.start, max(asked.end, asked.start + 1)))
     )
-    touched = touched[:_MOST_FIXED]
+    touched = touched[:_MAX_FIXED]
     shown = diagnostics(result._replace(marks=touched), client)
 
     def action(title: str, subject: str = "", *command: str) -> types.CodeAction:
         arguments = [command[0], document.uri, *command[1:]] if command else []
-        return _action(worded(title, result.configuration, subject), *arguments)
+        return _action(localised(title, result.configuration, subject), *arguments)
 
     actions = []
     for mark, diagnostic in zip(touched, shown, strict=True):
@@ -49,11 +49,14 @@ def code_actions(
             actions.append(fix)
 
     if touched and touched[0].finding.replacements:
-        mates = [x for x in fixable(result.marks) if x.sentence == touched[0].sentence]
-        if len(mates) > 1:
+        in_sentence = [x for x in fixable(result.marks) if x.sentence == touched[0].sentence]
+        if len(in_sentence) > 1:
             actions.append(action("sentence"))
-            actions[-1].edit = fixes([result._replace(marks=mates)], client)
-        everything, made = unseen(result, unsafe=True), unseen(result, unsafe=client.previews)
+            actions[-1].edit = fixes([result._replace(marks=in_sentence)], client)
+        everything, made = (
+            for_bulk_fix(result, unsafe=True),
+            for_bulk_fix(result, unsafe=client.previews),
+        )
         if made.marks and len(everything.marks) > 1:
             left = len(everything.marks) - len(made.marks)
             title = ("document safely", f"{left:,}") if left else ("document", "")
@@ -64,7 +67,7 @@ def code_actions(
                 actions[-1].edit = fixes([made], client, preview=True)
 
     others = []
-    for mark in touched[:_MOST_DISMISSED]:
+    for mark in touched[:_MAX_DISMISSED]:
         for word in words_to_add(mark.finding.code, text, mark.span, asked):
             others.append(action("user", word, ADD_WORD, word, "user"))
             if in_project:
@@ -82,20 +85,20 @@ def code_actions(
 
 def fix_all(result: Result, client: Client) -> list[types.CodeAction]:
     """Returns the safe fixes alone, since an editor may make them unseen on save."""
-    safe = unseen(result, unsafe=False)
+    safe = for_bulk_fix(result, unsafe=False)
     if not safe.marks or result.configuration.errors:  # The unread settings may exclude the file.
         return []
-    title = worded("fix all", result.configuration)
+    title = localised("fix all", result.configuration)
     return [types.CodeAction(title, FIX_ALL, edit=fixes([safe], client))]
 
 
-def ways_back(opened: Open, dismissed: str | None) -> list[types.CodeAction]:
+def undo_actions(opened: OpenDocument, dismissed: str | None) -> list[types.CodeAction]:
     """`dismissed` is the title of the action that can be undone."""
     configuration, actions = opened.configuration, []
     if dismissed:
-        actions.append(_action(worded("undo action", configuration, dismissed), UNDO))
-    if opened.obstacle == "paused":
-        actions.append(_action(worded("resume", configuration), RESUME, opened.document.uri))
+        actions.append(_action(localised("undo action", configuration, dismissed), UNDO))
+    if opened.skip_reason == "paused":
+        actions.append(_action(localised("resume", configuration), RESUME, opened.document.uri))
     return actions
 
 

@@ -24,7 +24,7 @@ class Client:
     trusted: bool = True
     related_information: bool = False
     code_links: bool = False
-    asks: bool = False  # Whether it can put a question to the user.
+    can_prompt: bool = False  # Whether it can put a question to the user.
     buttons: bool = False  # And whether the user may leave that unanswered.
     shows_documents: bool = False
 
@@ -37,7 +37,7 @@ class Client:
         edits = workspace.workspace_edit
         documents = params.capabilities.text_document
         published = documents.publish_diagnostics if documents else None
-        asks = bool(window and window.show_message)
+        can_prompt = bool(window and window.show_message)
         name = params.client_info.name.lower() if params.client_info else ""
         return cls(
             encoding=types.PositionEncodingKind(encoding).value,
@@ -51,7 +51,7 @@ class Client:
             trusted=not options.get(UNTRUSTED),
             related_information=bool(published and published.related_information),
             code_links=bool(published and published.code_description_support),
-            asks=asks,
-            buttons=asks and not name.startswith(_PROMPTING),
+            can_prompt=can_prompt,
+            buttons=can_prompt and not name.startswith(_PROMPTING),
             shows_documents=bool(window and window.show_document and window.show_document.support),
         )

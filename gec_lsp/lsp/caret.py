@@ -32,7 +32,7 @@ class Caret(NamedTuple):
     def is_near(self, text: str, offset: int) -> bool:
         return bool(_NEAR.fullmatch(text, *sorted((self.offset, offset))))
 
-    def holds_back(self, text: str, mark: Mark) -> bool:
+    def defers(self, text: str, mark: Mark) -> bool:
         caret, found = self.offset, mark.span
         start = max(0, caret - _REACH)
         if not found.overlaps(Span(start, caret + _REACH)):

@@ -10,9 +10,9 @@ from pygls.lsp.server import LanguageServer
 
 from gec_lsp.lsp import actions
 from gec_lsp.lsp.dismissals import Dismissals
+from gec_lsp.lsp.document_status import document_status
 from gec_lsp.lsp.fixing import fix
 from gec_lsp.lsp.session import Session
-from gec_lsp.lsp.standing import standing
 
 
 def register(server: LanguageServer, session: Session, dismissals: Dismissals) -> None:
@@ -45,7 +45,7 @@ def register(server: LanguageServer, session: Session, dismissals: Dismissals) -
     command("gec-lsp.switchOn", dismissals.restore_code)
     command(actions.PAUSE, partial(_pause, session, True))
     command(actions.RESUME, partial(_pause, session, False))
-    command("gec-lsp.status", partial(_tell_status, session))
+    command("gec-lsp.status", partial(_show_status, session))
 
 
 async def _pause(session: Session, paused: bool, uri: str = "") -> None:
@@ -55,11 +55,11 @@ async def _pause(session: Session, paused: bool, uri: str = "") -> None:
         session.status.note(f"checking is {done} in {'this file' if uri else 'the workspace'}")
 
 
-async def _tell_status(session: Session, uri: str = "") -> object:
+async def _show_status(session: Session, uri: str = "") -> object:
     if not (parts := session.parts_of(session.file_of(uri))):
         session.status.note("this kind of document is not checked")
         return None
-    now = standing(parts)
+    now = document_status(parts)
     place = f"go to {now.remote}" if now.remote else "stay on this machine"
     session.status.note(f"{now.message}. Sentences {place}")
     return now._asdict()

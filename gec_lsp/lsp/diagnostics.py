@@ -6,13 +6,13 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from gec_lsp.checking.document import Mark
-from gec_lsp.checking.findings import Finding, dependence, governor_of
+from gec_lsp.checking.findings import Finding, governor_label, governor_of
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.explanations import link_to
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.messages import localised
 from gec_lsp.lsp.positions import to_ranges
-from gec_lsp.lsp.wording import worded
 
 SOURCE = "gec-lsp"
 
@@ -37,7 +37,7 @@ def diagnostics(result: Result, client: Client) -> list[types.Diagnostic]:
     return [
         types.Diagnostic(
             range=where,
-            message=worded("recorded", result.configuration, mark.finding.message)
+            message=localised("recorded", result.configuration, mark.finding.message)
             if mark.recorded
             else mark.finding.message,
             severity=types.DiagnosticSeverity.Hint if mark.recorded else severity,
@@ -57,6 +57,6 @@ def _related(
     spans = {x.finding: span for x in result.marks if (span := governor_of(x.finding))}
     places = (types.Location(uri, x) for x in to_ranges(lines, list(spans.values()), encoding))
     return {
-        finding: [types.DiagnosticRelatedInformation(place, dependence(lines.text, finding))]
+        finding: [types.DiagnosticRelatedInformation(place, governor_label(lines.text, finding))]
         for finding, place in zip(spans, places, strict=True)
     }

@@ -24,8 +24,8 @@ from gec_lsp.config.sources import SETTINGS, read_file, switch_off, switch_on
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 from gec_lsp.lsp.documents import Document
+from gec_lsp.lsp.messages import localised, selector_title
 from gec_lsp.lsp.session import Session
-from gec_lsp.lsp.wording import selector_title, worded
 
 Write = Callable[[Path, str], None]
 
@@ -33,7 +33,7 @@ Write = Callable[[Path, str], None]
 class _Dismissal(NamedTuple):
     title: str
     document: Document | None  # The version in which it was made.
-    take_back: Callable[[], None]
+    revert: Callable[[], None]
 
 
 class Dismissals:
@@ -51,7 +51,7 @@ class Dismissals:
     async def ignore_finding(self, uri: str, key: str) -> None:
         opened, subject, words = self._session.scheduler.documents.get(uri), key, ""
         if opened and (mark := next((x for x in opened.marks if x.key == key), None)):
-            (format, text), reading = opened.document.prose(), opened.configuration.reading
+            (format, text), reading = opened.document.prose(), opened.configuration.parse_options
             found = mark.span
             subject = found.of(text)[:40]
             words = await asyncio.to_thread(prose_around, text, format, reading, found)
@@ -63,8 +63,8 @@ class Dismissals:
         workspace, file = self._session.workspace, self._session.file_of(uri)
         path = workspace.settings_file(file)
         subject = selector_title(code, workspace.configuration(file))
-        wording = "off" if path.parent == user_folder() else "off here"
-        await self._dismiss(uri, wording, subject, path, code, switch_off, switch_on)
+        message_key = "off" if path.parent == user_folder() else "off here"
+        await self._dismiss(uri, message_key, subject, path, code, switch_off, switch_on)
 
     def recent(self, document: Document) -> str | None:
         """The last dismissal's title, until the text in which it was made changes."""
@@ -77,7 +77,7 @@ class Dismissals:
             return
         self._made.remove(wanted[-1])
         try:
-            await self._write(wanted[-1].take_back)
+            await self._write(wanted[-1].revert)
         except CheckError:
             self._made.append(wanted[-1])
             raise
@@ -132,7 +132,7 @@ class Dismissals:
         status, client = self._session.status, self._session.workspace.client
         if not keys:
             status.note(f"no {noun} is {state}")
-        elif client.asks and not client.status:
+        elif client.can_prompt and not client.status:
             question = f"which {state} {noun} should come back?"
             status.ask(question, list(keys), lambda x: self._answer(restore(keys[x])))
         elif not client.status:
@@ -150,7 +150,7 @@ class Dismissals:
     async def _dismiss(
         self,
         uri: str,
-        wording: str,
+        message_key: str,
         subject: str,
         path: Path,
         entry: str,
@@ -164,20 +164,22 @@ class Dismissals:
         if (after := user_files.read(path)) == before:
             return
 
-        def take_back() -> None:
+        def revert() -> None:
             if not existed and user_files.read(path) == after:
                 _delete(path)
             elif path.exists():
                 remove(path, entry)
 
         configuration = session.workspace.configuration(session.file_of(uri))
-        title, done = (worded(x, configuration, subject) for x in (wording, f"{wording} done"))
-        self._made.append(made := _Dismissal(title, opened.document if opened else None, take_back))
+        title, done = (
+            localised(x, configuration, subject) for x in (message_key, f"{message_key} done")
+        )
+        self._made.append(made := _Dismissal(title, opened.document if opened else None, revert))
         if session.workspace.client.buttons:
-            undo = worded("undo", configuration)
+            undo = localised("undo", configuration)
             session.status.ask(done, [undo], lambda _: self._answer(self.undo(made)))
         else:
-            session.status.note(worded("undo hint", configuration, done))
+            session.status.note(localised("undo hint", configuration, done))
 
     async def _write(self, write: Callable[[], None]) -> None:
         await asyncio.to_thread(write)

@@ -8,7 +8,7 @@ from gec_lsp.checking.document import Mark
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.diagnostics import Result
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.wording import worded
+from gec_lsp.lsp.messages import localised
 
 _SAFE, _UNSAFE = "safe", "unsafe"
 _Edit = types.TextEdit | types.AnnotatedTextEdit
@@ -18,7 +18,7 @@ def fixable(marks: Sequence[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.finding.replacements]
 
 
-def unseen(result: Result, *, unsafe: bool) -> Result:
+def for_bulk_fix(result: Result, *, unsafe: bool) -> Result:
     """Returns it with the marks that a fix of the whole document takes: none of the baseline's."""
     marks = [x for x in fixable(result.marks) if not x.recorded and (unsafe or x.finding.safe)]
     return result._replace(marks=marks)
@@ -49,7 +49,7 @@ def fixes(results: Sequence[Result], client: Client, preview: bool = False) -> t
     edit = workspace_edit(changes, client)
     if preview:
         edit.change_annotations = {
-            kind: types.ChangeAnnotation(worded(kind, results[0].configuration), kind == _UNSAFE)
+            kind: types.ChangeAnnotation(localised(kind, results[0].configuration), kind == _UNSAFE)
             for kind in (_SAFE, _UNSAFE)
         }
     return edit

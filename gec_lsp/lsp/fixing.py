@@ -11,10 +11,10 @@ from gec_lsp.checking.document import Mark
 from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.text import counted
 from gec_lsp.lsp.diagnostics import Result
-from gec_lsp.lsp.edits import fixable, fixes, needs_preview, unseen
+from gec_lsp.lsp.document_status import document_status
+from gec_lsp.lsp.edits import fixable, fixes, for_bulk_fix, needs_preview
 from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.session import Session
-from gec_lsp.lsp.standing import standing
 
 
 async def fix(
@@ -41,7 +41,7 @@ async def fix(
 
     marks = [mark for result in results for mark in result.marks]
     if not position:  # The writer sees the sentence at the caret, but not the whole document.
-        results = [unseen(x, unsafe=client.previews) for x in results]
+        results = [for_bulk_fix(x, unsafe=client.previews) for x in results]
     preview = not position and needs_preview(results)
     made = [mark for result in results for mark in fixable(result.marks)]
     left = _left(marks, made)
@@ -52,7 +52,7 @@ async def fix(
     if not made:
         if failure:
             status.say(f"nothing was fixed, because the check failed: {failure}")
-        elif (now := standing(parts)).state == "unchecked":
+        elif (now := document_status(parts)).state == "unchecked":
             status.note(now.message)
         else:
             status.note(f"nothing was fixed{left}" if marks else "there is nothing to fix")

@@ -23,12 +23,12 @@ class Pauses:
         except CheckError as error:  # Any file may have been among them.
             self._paused, self.problem = {}, f"checking is paused, because {error}"
 
-    def holds(self, file: str, folders: Sequence[str]) -> bool:
-        return self._paused.get(_key(file, folders), self._holds_everywhere(folders))
+    def is_paused(self, file: str, folders: Sequence[str]) -> bool:
+        return self._paused.get(_key(file, folders), self._is_workspace_paused(folders))
 
     def set_file(self, file: str, folders: Sequence[str], paused: bool | None) -> None:
         """None leaves it to the workspace."""
-        is_usual = paused == self._holds_everywhere(folders)
+        is_usual = paused == self._is_workspace_paused(folders)
         self._change({_key(file, folders): None if is_usual else paused})
 
     def set_workspace(self, files: Iterable[str], folders: Sequence[str], paused: bool) -> None:
@@ -38,7 +38,7 @@ class Pauses:
         self.problem = None
         self._change(dict.fromkeys(own) | dict.fromkeys(folders or [""], paused or None))
 
-    def _holds_everywhere(self, folders: Sequence[str]) -> bool:
+    def _is_workspace_paused(self, folders: Sequence[str]) -> bool:
         return bool(self.problem) or any(map(self._paused.get, folders or [""]))
 
     def _change(self, changes: Mapping[str, bool | None]) -> None:

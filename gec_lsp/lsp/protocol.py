@@ -18,7 +18,7 @@ from gec_lsp.core.errors import log_fault
 
 # pygls keeps a copy of each text, which goes wrong after U+2028 or a form feed. Its handlers also
 # leave a future behind for each notification.
-_OURS_ALONE = (
+_REPLACED_HANDLERS = (
     types.TEXT_DOCUMENT_DID_OPEN,
     types.TEXT_DOCUMENT_DID_CHANGE,
     types.TEXT_DOCUMENT_DID_CLOSE,
@@ -31,7 +31,7 @@ _OURS_ALONE = (
 class Protocol(LanguageServerProtocol):
     def _register_builtin_features(self) -> None:
         super()._register_builtin_features()  # type: ignore[no-untyped-call]
-        for method in _OURS_ALONE:
+        for method in _REPLACED_HANDLERS:
             del self.fm.builtin_features[method]
 
     def structure_message(self, data: dict[str, Any]) -> Any:

@@ -8,38 +8,41 @@ from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.text import Change
 from gec_lsp.lsp.caret import Caret
-from gec_lsp.lsp.changes import carried
+from gec_lsp.lsp.check_task import CheckTask
 from gec_lsp.lsp.diagnostics import Result
+from gec_lsp.lsp.dispatcher import Dispatcher
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.opened import Open
-from gec_lsp.lsp.run import Run
+from gec_lsp.lsp.open_document import OpenDocument
 from gec_lsp.lsp.states import Event, Phase, step
 from gec_lsp.lsp.status import Status
-from gec_lsp.lsp.turns import Turns
+from gec_lsp.lsp.tracking import moved_marks
 
 
 class Scheduler:
     """Its methods and its callbacks all run on the event loop."""
 
     def __init__(
-        self, publish: Callable[[Result], None], status: Status, moved: Callable[[Open], None]
+        self,
+        publish: Callable[[Result], None],
+        status: Status,
+        on_event: Callable[[OpenDocument], None],
     ) -> None:
-        """`moved` is called after each of a document's events."""
-        self.documents: dict[str, Open] = {}
-        self.turns = Turns(status)
-        self.workers = self.turns.workers
+        """`on_event` is called after each of a document's events."""
+        self.documents: dict[str, OpenDocument] = {}
+        self.dispatcher = Dispatcher(status)
+        self.workers = self.dispatcher.workers
         # Clear while the editor is being asked for its settings, which may name another pack.
         self.configured = asyncio.Event()
-        self._publish, self._status, self._moved = publish, status, moved
-        self._news = asyncio.Event()
+        self._publish, self._status, self._on_event = publish, status, on_event
+        self._changed = asyncio.Event()
         self._left_at: dict[str, int] = {}  # Each closed document's focus.
 
     def open(self, document: Document, configuration: Configuration, paused: bool) -> None:
         self.close(document.uri)
-        opened = Open(document, configuration, paused, self._left_at.pop(document.uri, 0))
+        opened = OpenDocument(document, configuration, paused, self._left_at.pop(document.uri, 0))
         self.documents[document.uri] = opened
         if document.uri == document.file:
-            self.turns.watched = document.uri
+            self.dispatcher.active_uri = document.uri
         self._start(opened)
 
     def configure(self, uri: str, configuration: Configuration, paused: bool) -> None:
@@ -48,23 +51,23 @@ class Scheduler:
         same &= opened.configuration.sources == configuration.sources  # The baseline is only there.
         opened.configuration, opened.paused = configuration, paused
         if not same:
-            opened.failure, opened.known = None, opened.known and not opened.failure
+            opened.failure, opened.has_result = None, opened.has_result and not opened.failure
             self._start(opened)
 
     def change(self, document: Document, steps: Sequence[Sequence[Change]]) -> None:
         opened = self.documents[document.uri]
         on_save = opened.configuration.settings.check_on == "save"
         for changes in steps:
-            opened.marks = carried(opened.marks, changes, keep_fixes=on_save)
-        opened.document, self.turns.watched = document, document.uri
+            opened.marks = moved_marks(opened.marks, changes, keep_fixes=on_save)
+        opened.document, self.dispatcher.active_uri = document, document.uri
         opened.caret = Caret.after(steps[-1][0]) if steps and not on_save else None
         opened.focus = steps[-1][0].span.start if steps else opened.focus
         opened.typed += steps if opened.state.running else ()
         self._send(opened, Event.TYPED_UNSAVED if on_save else Event.TYPED)
 
-    def look(self, uri: str, view: int, caret: int) -> None:
+    def set_focus(self, uri: str, view: int, caret: int) -> None:
         """The writer's view and caret are there. An edit that awaits its answer comes first."""
-        opened, self.turns.watched = self.documents[uri], uri
+        opened, self.dispatcher.active_uri = self.documents[uri], uri
         if not opened.state.urgent:
             opened.focus = view
         for each in self.documents.values():
@@ -73,7 +76,7 @@ class Scheduler:
                 each.caret = None
                 if not each.state.urgent:
                     self._show(each, final=False)
-                    self._moved(each)
+                    self._on_event(each)
 
     def save(self, uri: str) -> None:
         opened = self.documents[uri]
@@ -94,7 +97,7 @@ class Scheduler:
         while opened.document is document and (
             opened.state.busy if offset is None else opened.state.urgent
         ):
-            await self._news.wait()
+            await self._changed.wait()
         current = self.documents.get(uri) is opened and opened.document is document
         return opened.result() if current else None
 
@@ -104,33 +107,33 @@ class Scheduler:
                 self._left_at[uri] = opened.focus
             self._send(opened, Event.STOPPED)
             if opened.recorded:
-                self._pass_on_entries(opened)
+                self._recheck_other_cells(opened)
 
     def stop(self) -> None:
         for uri in list(self.documents):
             self.close(uri)
         self.workers.close()
 
-    def _other_cells(self, opened: Open) -> list[Open]:
+    def _other_cells(self, opened: OpenDocument) -> list[OpenDocument]:
         file = opened.document.file
         return [x for x in self.documents.values() if x.document.file == file and x is not opened]
 
-    def _pass_on_entries(self, opened: Open) -> None:
+    def _recheck_other_cells(self, opened: OpenDocument) -> None:
         """An entry of the baseline that a cell no longer needs may stand for a copy in another."""
         for cell in self._other_cells(opened):
             if not all(mark.recorded for mark in cell.marks):
                 self._start(cell)
 
-    def _start(self, opened: Open) -> None:
-        if opened.obstacle:
-            opened.marks, opened.failure, opened.known = [], None, False
-        self._send(opened, Event.STOPPED if opened.obstacle else Event.STARTED)
+    def _start(self, opened: OpenDocument) -> None:
+        if opened.skip_reason:
+            opened.marks, opened.failure, opened.has_result = [], None, False
+        self._send(opened, Event.STOPPED if opened.skip_reason else Event.STARTED)
 
-    def _send(self, opened: Open, event: Event) -> None:
+    def _send(self, opened: OpenDocument, event: Event) -> None:
         """The only place where a state changes."""
-        opened.state, afresh = step(opened.state, event)
+        opened.state, restart = step(opened.state, event)
         state = opened.state
-        if afresh:
+        if restart:
             if opened.pending:
                 opened.pending.cancel()
             opened.pending = self._pending(opened)
@@ -140,20 +143,20 @@ class Scheduler:
             self._show(opened, final=False)
         elif event is Event.WINDOW_ANSWERED or not (state.busy or event is Event.TYPED_UNSAVED):
             self._show(opened)
-        self._take_stock()
-        self._moved(opened)
+        self._update_status()
+        self._on_event(opened)
 
-    def _pending(self, opened: Open) -> asyncio.Task[None] | asyncio.TimerHandle | None:
+    def _pending(self, opened: OpenDocument) -> asyncio.Task[None] | asyncio.TimerHandle | None:
         if opened.state.running:
-            run = Run(
-                opened, self.turns, lambda event: self._send(opened, event), self._other_cells
+            run = CheckTask(
+                opened, self.dispatcher, lambda event: self._send(opened, event), self._other_cells
             )
             return asyncio.create_task(self._run(opened, run))
         if (wait := opened.state.wait) is None:
             return None
         return asyncio.get_running_loop().call_later(wait, self._send, opened, Event.TIMED_OUT)
 
-    async def _run(self, opened: Open, run: Run) -> None:
+    async def _run(self, opened: OpenDocument, run: CheckTask) -> None:
         await self.configured.wait()
         name, event, failure = opened.document.name, Event.REFUSED, None
         held = {mark.key for mark, _ in opened.recorded}
@@ -168,13 +171,13 @@ class Scheduler:
             log_fault(error)
             failure = f"{name} is not checked, because of a fault in gec-lsp: see its log"
         if event is not Event.WINDOW_ANSWERED:
-            opened.failure, opened.known = failure, True
+            opened.failure, opened.has_result = failure, True
         opened.pending = None
         self._send(opened, event)
         if held - {mark.key for mark, _ in opened.recorded}:
-            self._pass_on_entries(opened)
+            self._recheck_other_cells(opened)
 
-    def _show(self, opened: Open, final: bool = True) -> None:
+    def _show(self, opened: OpenDocument, final: bool = True) -> None:
         """A check that is under way says nothing until it has something to change."""
         document = opened.document
         if not document.format or self.documents.get(document.uri) is not opened:
@@ -184,16 +187,16 @@ class Scheduler:
             self._publish(result)
             opened.published = result
 
-    def _take_stock(self) -> None:
+    def _update_status(self) -> None:
         documents = self.documents.values()
         states = {x.state for x in documents}
         if any(x.urgent for x in states):
-            self.turns.quiet.clear()
+            self.dispatcher.no_urgent_work.clear()
         else:
-            self.turns.quiet.set()
+            self.dispatcher.no_urgent_work.set()
         fault = next((x.fault for x in documents if x.fault), None)
-        is_hopeful = any(x.state.busy and not x.fault for x in documents)
+        has_healthy_check = any(x.state.busy and not x.fault for x in documents)
         running, busy = any(x.running for x in states), any(x.busy for x in states)
-        self._status.work(running, busy, fault, is_hopeful)
-        self._news.set()  # It wakes those who are waiting now.
-        self._news.clear()
+        self._status.work(running, busy, fault, has_healthy_check)
+        self._changed.set()  # It wakes those who are waiting now.
+        self._changed.clear()

@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 from lsprotocol import types
 
-from gec_lsp.lsp import commands, lifetime, notebooks
-from gec_lsp.lsp.actions import FIX_ALL, code_actions, fix_all, ways_back
+from gec_lsp.lsp import commands, notebooks, parent_process
+from gec_lsp.lsp.actions import FIX_ALL, code_actions, fix_all, undo_actions
 from gec_lsp.lsp.diagnostics import SOURCE
 from gec_lsp.lsp.dismissals import Dismissals
 from gec_lsp.lsp.protocol import Protocol, Server
@@ -37,14 +37,14 @@ notebooks.register(server, session)
 def initialize(params: types.InitializeParams) -> None:
     session.start(params, server.workspace.position_encoding or "utf-16")
     logging.getLogger("gec_lsp").addHandler(Warnings(session.status))
-    _tick(lifetime.watch(params.process_id))
+    _tick(parent_process.watch(params.process_id))
 
 
 def _tick(editor_is_gone: Callable[[], bool]) -> None:
     if editor_is_gone():
         _exit()
     asyncio.get_running_loop().call_later(TICK, _tick, editor_is_gone)
-    session.look_around()
+    session.poll_files()
 
 
 @server.feature(types.INITIALIZED)
@@ -78,7 +78,7 @@ def did_change(params: types.DidChangeTextDocumentParams) -> None:
 @server.feature("gec-lsp/focus")
 def focus(params: Any) -> None:
     view, caret = params.position, getattr(params, "caret", params.position)
-    session.look(
+    session.set_focus(
         params.textDocument.uri, *(types.Position(x.line, x.character) for x in (view, caret))
     )
 
@@ -120,12 +120,12 @@ async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         whole = fix_all(opened.result(), workspace.client)
     if only and types.CodeActionKind.QuickFix not in only:
         return whole
-    session.look(uri, params.range.start, params.range.start)
+    session.set_focus(uri, params.range.start, params.range.start)
     in_project = workspace.project(opened.document.file, opened.configuration) is not None
     actions = code_actions(opened.result(), params.range, workspace.client, in_project)
     # These belong to no place, and would light a bulb on every line.
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
-        actions += ways_back(opened, dismissals.recent(opened.document))
+        actions += undo_actions(opened, dismissals.recent(opened.document))
     return actions + whole
 
 

@@ -14,11 +14,11 @@ from gec_lsp.config.user_files import stamp
 from gec_lsp.core.errors import CheckError
 from gec_lsp.lsp.capabilities import STATUS, UNTRUSTED, Client
 from gec_lsp.lsp.diagnostics import SOURCE, Result, diagnostics
+from gec_lsp.lsp.document_status import DocumentStatus, document_status
 from gec_lsp.lsp.documents import Document
-from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.open_document import OpenDocument
 from gec_lsp.lsp.positions import to_offset
 from gec_lsp.lsp.scheduler import Scheduler
-from gec_lsp.lsp.standing import Standing, standing
 from gec_lsp.lsp.status import Status
 from gec_lsp.lsp.workspace import Workspace, path_of
 
@@ -31,11 +31,13 @@ class Session:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self.workspace, self.status = Workspace(), Status(server)
-        self.scheduler = Scheduler(self._publish, self.status, self._moved)
+        self.scheduler = Scheduler(self._publish, self.status, self._on_event)
         self.scheduler.configured.set()
         self._asking: object = None
-        self._standings: dict[str, Standing] = {}  # As the editor was last told, for each file.
-        self._moving: set[str] = set()
+        self._statuses: dict[
+            str, DocumentStatus
+        ] = {}  # As the editor was last told, for each file.
+        self._dirty: set[str] = set()
         self._closed_paused: dict[str, str | None] = {}  # Untitled buffers, with their formats.
 
     def start(self, params: types.InitializeParams, encoding: str) -> None:
@@ -71,10 +73,10 @@ class Session:
             encoding = self.workspace.client.encoding
             self.scheduler.change(*opened.document.changed(name.version, events, encoding))
 
-    def look(self, uri: str, view: types.Position, caret: types.Position) -> None:
+    def set_focus(self, uri: str, view: types.Position, caret: types.Position) -> None:
         if opened := self.scheduler.documents.get(uri):
             lines, encoding = opened.document.lines, self.workspace.client.encoding
-            self.scheduler.look(uri, *(to_offset(lines, x, encoding) for x in (view, caret)))
+            self.scheduler.set_focus(uri, *(to_offset(lines, x, encoding) for x in (view, caret)))
 
     def pause(self, uri: str, paused: bool) -> None:
         """No URI stands for the workspace."""
@@ -111,10 +113,10 @@ class Session:
 
     def file_of(self, uri: str) -> str:
         """A cell stands for its notebook, and no URI for the document that was last in use."""
-        opened = self.scheduler.documents.get(uri or self.scheduler.turns.watched)
+        opened = self.scheduler.documents.get(uri or self.scheduler.dispatcher.active_uri)
         return opened.document.file if opened else uri
 
-    def parts_of(self, file: str) -> list[Open]:
+    def parts_of(self, file: str) -> list[OpenDocument]:
         """A notebook's cells, or else the one document."""
         return [x for x in self.scheduler.documents.values() if x.document.file == file]
 
@@ -155,7 +157,7 @@ class Session:
         if changed:
             self.scheduler.workers.keep_only(x.configuration.settings for x in documents.values())
 
-    def look_around(self) -> None:
+    def poll_files(self) -> None:
         """Not every editor watches files, and none watches the user's folder. So ask the disk."""
         documents = self.scheduler.documents.values()
         sources = {source for x in documents for source in x.configuration.sources.items()}
@@ -171,18 +173,18 @@ class Session:
             types.PublishDiagnosticsParams(document.uri, found, document.version)
         )
 
-    def _moved(self, opened: Open) -> None:
+    def _on_event(self, opened: OpenDocument) -> None:
         """A notebook's cells all move at once, so the news goes out after the last."""
-        if not self._moving:
+        if not self._dirty:
             asyncio.get_running_loop().call_soon(self._report)
-        self._moving.add(opened.document.file)
+        self._dirty.add(opened.document.file)
 
     def _report(self) -> None:
-        files, self._moving = self._moving, set()
+        files, self._dirty = self._dirty, set()
         for file in files if self.workspace.client.status else ():
-            before = self._standings.pop(file, None)
+            before = self._statuses.pop(file, None)
             if parts := self.parts_of(file):
-                now = self._standings[file] = standing(parts)
+                now = self._statuses[file] = document_status(parts)
                 if now != before:
                     params = {"uri": file, **now._asdict()}
                     self._server.protocol.notify("gec-lsp/documentStatus", params)

@@ -80,7 +80,7 @@ class State(NamedTuple):
 class Step(NamedTuple):
     state: State
     # Whether to drop the present check and timer, and start what the new state has of them.
-    afresh: bool = True
+    restart: bool = True
 
 
 def step(state: State, event: Event) -> Step:
@@ -94,7 +94,7 @@ def step(state: State, event: Event) -> Step:
         case _, Event.ASKED:
             return Step(State(Phase.ASKED))
         case _, Event.TYPED_UNSAVED if state.busy or state.phase is Phase.RETRYING:
-            return Step(state._replace(unsaved=True), afresh=False)  # The save's check goes on.
+            return Step(state._replace(unsaved=True), restart=False)  # The save's check goes on.
         case _, Event.TYPED_UNSAVED:
             return Step(State(Phase.SHIFTING, unsaved=True))
         case phase, Event.SAVED if state.unsaved or phase in (Phase.RETRYING, Phase.FAILED):
@@ -106,7 +106,7 @@ def step(state: State, event: Event) -> Step:
         case Phase.HOLDING | Phase.SHIFTING, Event.TIMED_OUT:
             return Step(state._replace(phase=Phase.CHECKED))
         case Phase.EDITED | Phase.ASKED, Event.ANSWERED:
-            return Step(state._replace(phase=Phase.CHECKING), afresh=False)
+            return Step(state._replace(phase=Phase.CHECKING), restart=False)
         case Phase.EDITED, Event.WINDOW_ANSWERED:
             return Step(State(Phase.DEFERRING))
         case _, Event.FINISHED if state.running:
@@ -115,4 +115,4 @@ def step(state: State, event: Event) -> Step:
             return Step(State(Phase.RETRYING, state.tries + 1, state.unsaved))
         case _, Event.FAILED | Event.REFUSED if state.running:
             return Step(State(Phase.FAILED, unsaved=state.unsaved))
-    return Step(state, afresh=False)
+    return Step(state, restart=False)

@@ -27,7 +27,7 @@ class Status:
         self._loading: dict[str, str] = {}  # What each language's worker is getting ready.
         self._bars: dict[str, WorkDone] = {}  # By their messages.
         self._timer: asyncio.TimerHandle | None = None
-        self._slow = self._is_hopeful = False
+        self._slow = self._has_healthy_check = False
         # Sentences since the last rest: how many are answered, and how many each document has left.
         self._answered, self._remaining = 0, dict[str, int]()
 
@@ -62,14 +62,14 @@ class Status:
                 self.say(message)
             self._faults.add(message)
 
-    def work(self, running: bool, busy: bool, failure: str | None, is_hopeful: bool) -> None:
+    def work(self, running: bool, busy: bool, failure: str | None, has_healthy_check: bool) -> None:
         """Only a check that runs for long is shown, and then until all are done.
 
-        A failure stays on show while it is tried again, unless another check `is_hopeful`.
+        A failure stays on show while it is tried again, unless another check `has_healthy_check`.
         """
-        self._failure, self._is_hopeful = failure, is_hopeful
+        self._failure, self._has_healthy_check = failure, has_healthy_check
         if running and not self._timer:
-            self._timer = asyncio.get_running_loop().call_later(LONG_CHECK, self._turn_slow)
+            self._timer = asyncio.get_running_loop().call_later(LONG_CHECK, self._mark_slow)
         elif self._timer and not running:
             self._timer.cancel()
             self._timer = None
@@ -100,7 +100,7 @@ class Status:
     def _done(self) -> float:
         return self._answered / (self._answered + sum(self._remaining.values()) or 1)
 
-    def _turn_slow(self) -> None:
+    def _mark_slow(self) -> None:
         self._slow = True
         self._update()
 
@@ -114,7 +114,7 @@ class Status:
         tasks = [*self._loading.values(), *([CHECKING] if self._slow else [])]
         for message in self._bars.keys() - tasks:
             self._bars.pop(message).end()
-        if self._failure and not (tasks and self._is_hopeful):
+        if self._failure and not (tasks and self._has_healthy_check):
             state = "error", self._failure
         elif self._loading:
             state = "loading", tasks[0]

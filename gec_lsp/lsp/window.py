@@ -19,7 +19,7 @@ class Parsed(NamedTuple):
 
     text: str
     outline: Sequence[tuple[Span, str]]
-    tied: Set[int] = frozenset()  # As in `DocumentCheck`.
+    context_dependent: Set[int] = frozenset()  # As in `DocumentCheck`.
     options: Options = NO_OPTIONS
     terms: Terms | None = None
 
@@ -44,7 +44,7 @@ def window(parsed: Parsed, text: str, format: str) -> Span | None:
     first, last = (
         bisect_left(parsed.outline, x, key=lambda row: row[0].start) for x in (start, end)
     )
-    if any(span.start in parsed.tied for span, _ in parsed.outline[first:last]):
+    if any(span.start in parsed.context_dependent for span, _ in parsed.outline[first:last]):
         return None  # The directive or the link may lie outside the stretch.
     within = [(span.start - start, sentence) for span, sentence in parsed.outline[first:last]]
     found = sentences(old[start:end], format, parsed.options)

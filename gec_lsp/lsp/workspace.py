@@ -14,9 +14,9 @@ from gec_lsp.config.sources import SETTINGS, read_layer
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.folders import user_folder
 from gec_lsp.core.git import repository_of
+from gec_lsp.lsp.baseline import with_baseline
 from gec_lsp.lsp.capabilities import Client
 from gec_lsp.lsp.pauses import Pauses
-from gec_lsp.lsp.recorded import with_baseline
 
 
 def path_of(uri: str) -> Path | None:
@@ -39,7 +39,7 @@ class Workspace:
     unsaved: dict[Path, str] = field(default_factory=dict)
 
     def is_paused(self, file: str) -> bool:
-        return self.pauses.holds(file, self.folders)
+        return self.pauses.is_paused(file, self.folders)
 
     def folder_of(self, uri: str) -> str | None:
         """The innermost folder that holds a document. One with no file belongs to the first."""

@@ -11,15 +11,15 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.pool.gateway import Gateway, digest
 from gec_lsp.pool.options import Options
-from gec_lsp.pool.replica import MOST_REQUESTS, Replica
+from gec_lsp.pool.replica import MAX_REQUESTS, Replica
 from gec_lsp.worker.pool_protocol import read_token, token_places
 
 # Requests that may wait for a language that has no replica running, or none with room.
-MOST_QUEUED = 256
+MAX_QUEUED = 256
 # Requests in the gateway at once. It only waits for them, so this is no limit in practice.
-MOST_OPEN = 10_000
+MAX_OPEN = 10_000
 # By default the cluster's own size is the limit, which may grow after the pool has started.
-MOST_REPLICAS = 100
+MAX_REPLICAS = 100
 WAIT_FOR_WORKERS = 300  # seconds
 # A line for each request would cost more than it tells: the metrics count them.
 LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
@@ -43,7 +43,7 @@ def application(options: Options, token: str | None) -> serve.Application:
     gateway = serve.deployment(
         Gateway,
         name="gateway",
-        max_ongoing_requests=MOST_OPEN,
+        max_ongoing_requests=MAX_OPEN,
         ray_actor_options={"num_cpus": 0},
         logging_config=LOGGING,
     )
@@ -69,11 +69,11 @@ def _model(language: Language, options: Options, has_gpu: bool) -> serve.Applica
         name=LANGUAGES[language].folder,
         # The replica refuses what it has no room for by kind, so bulk requests never fill this.
         # If they did, an edit would wait behind them in Serve's queue, which knows no order.
-        max_ongoing_requests=sum(MOST_REQUESTS.values()),
-        max_queued_requests=MOST_QUEUED,
+        max_ongoing_requests=sum(MAX_REQUESTS.values()),
+        max_queued_requests=MAX_QUEUED,
         autoscaling_config={
             "min_replicas": options.replicas,
-            "max_replicas": options.max_replicas or max(options.replicas, MOST_REPLICAS),
+            "max_replicas": options.max_replicas or max(options.replicas, MAX_REPLICAS),
             "target_ongoing_requests": 1,
             "upscale_delay_s": 10,
         },

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Place:
+class Endpoint:
     host: str
     port: int
     address: str | None = None  # Of the cluster to join.
@@ -43,13 +43,15 @@ class Place:
             return self.host == "localhost"
 
 
-def run(options: Options, place: Place, say: Callable[[str], object]) -> NoReturn:
+def run(options: Options, endpoint: Endpoint, say: Callable[[str], object]) -> NoReturn:
     token = read_token()
-    if not (token or place.is_loopback):
-        raise CheckError(f"to listen on {place.host}, the pool needs a token in {token_places()}")
+    if not (token or endpoint.is_loopback):
+        raise CheckError(
+            f"to listen on {endpoint.host}, the pool needs a token in {token_places()}"
+        )
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    if not place.address:
-        _require_free(place)
+    if not endpoint.address:
+        _require_free(endpoint)
         # Ray's switch for one machine alone, on Linux too: its own ports then stay on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
         # Serve still opens one port for each replica on every interface. This guards those.
@@ -60,12 +62,12 @@ def run(options: Options, place: Place, say: Callable[[str], object]) -> NoRetur
 
     from gec_lsp.pool.application import LOGGING, application
 
-    with ExitStack() as leaving:
-        leaving.callback(ray.shutdown)
-        if place.address:
-            _join(place.address)
+    with ExitStack() as cleanup:
+        cleanup.callback(ray.shutdown)
+        if endpoint.address:
+            _join(endpoint.address)
         else:
-            options = _start(options, place.metrics_port)
+            options = _start(options, endpoint.metrics_port)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         logging.getLogger("ray.serve").setLevel(logging.WARNING)
         if serve.status().proxies:
@@ -73,19 +75,19 @@ def run(options: Options, place: Place, say: Callable[[str], object]) -> NoRetur
             if not token:
                 raise CheckError(f"Serve is running there, so put a token in {token_places()}")
             where = "the address that Serve already had"
-            leaving.callback(serve.delete, APPLICATION)
+            cleanup.callback(serve.delete, APPLICATION)
         else:
-            where = place.url
+            where = endpoint.url
             serve.start(
                 proxy_location="HeadOnly",
-                http_options={"host": place.host, "port": place.port},
+                http_options={"host": endpoint.host, "port": endpoint.port},
                 logging_config=LOGGING,
             )
-            if place.address:  # A cluster of its own takes everything with it.
-                leaving.callback(_leave)
+            if endpoint.address:  # A cluster of its own takes everything with it.
+                cleanup.callback(_leave)
         say("Loading the models")
         try:
-            route = _deploy(application(options, token), place.route_prefix)
+            route = _deploy(application(options, token), endpoint.route_prefix)
         except RuntimeError as error:
             parts = serve.status().applications[APPLICATION].deployments.values()
             cause = next((x.message for x in parts if x.status == "DEPLOY_FAILED"), error)
@@ -117,13 +119,13 @@ def _leave() -> None:
         serve.shutdown()  # type: ignore[no-untyped-call]
 
 
-def _require_free(place: Place) -> None:
+def _require_free(endpoint: Endpoint) -> None:
     """Serve would take a minute to find out."""
-    family = socket.AF_INET6 if ":" in place.host else socket.AF_INET
+    family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
     try:
-        socket.create_server((place.host, place.port), family=family).close()
+        socket.create_server((endpoint.host, endpoint.port), family=family).close()
     except OSError as error:
-        raise CheckError(f"cannot listen at {place.url}: {error.strerror}") from error
+        raise CheckError(f"cannot listen at {endpoint.url}: {error.strerror}") from error
 
 
 def _join(address: str) -> None:
@@ -142,14 +144,14 @@ def _start(options: Options, metrics_port: int | None) -> Options:
     """Starts a cluster of this machine alone, and returns the options as they apply to it."""
     import ray
 
-    if (obstacle := options.device != "cpu" and why_no_gpu()) and options.device == "cuda":
-        raise CheckError(obstacle)
+    if (gpu_problem := options.device != "cpu" and why_no_gpu()) and options.device == "cuda":
+        raise CheckError(gpu_problem)
     most = options.max_replicas or max(options.replicas, usable_cores() // options.threads)
     ray.init(
         "local",
         # Ray only counts them. So each language may use every core while the others are idle.
         num_cpus=len(options.packs) * most * options.threads,
-        num_gpus=0 if obstacle else None,
+        num_gpus=0 if gpu_problem else None,
         object_store_memory=100_000_000,  # No request is large enough to go there.
         include_dashboard=False,
         logging_level=logging.WARNING,

@@ -19,7 +19,7 @@ from starlette.responses import Response
 
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.worker import pool_protocol as protocol
-from gec_lsp.worker.pool_protocol import Answer, Question
+from gec_lsp.worker.pool_protocol import CheckRequest, CheckResponse
 
 RETRY_AFTER = 1  # seconds
 COUNT_EVERY = 2.0  # Seconds for which a count of the replicas stands.
@@ -53,22 +53,22 @@ class Gateway:
                     status = HTTPStatus.OK if well else HTTPStatus.SERVICE_UNAVAILABLE
                     return _response(status, {"replicas": replicas})
                 case "POST", protocol.CHECK:
-                    self._admit(request)
-                    answer = await self._ask(self._question(await _body(request)))
+                    self._authenticate(request)
+                    answer = await self._ask(self._parse(await _body(request)))
                     return _response(HTTPStatus.OK, asdict(answer))
             routes = f"POST {protocol.CHECK} and GET {protocol.HEALTH}"
             raise RefusalError(HTTPStatus.NOT_FOUND, f"it has only {routes}")
         except RefusalError as refusal:
             return _response(refusal.status, {"error": str(refusal)})
 
-    def _admit(self, request: Request) -> None:
+    def _authenticate(self, request: Request) -> None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if self._key and not (
             scheme.lower() == "bearer" and hmac.compare_digest(digest(token), self._key)
         ):
             raise RefusalError(HTTPStatus.UNAUTHORIZED, "the token is missing or wrong")
 
-    def _question(self, body: bytes) -> Question:
+    def _parse(self, body: bytes) -> CheckRequest:
         try:
             table = json.loads(body)
         except (ValueError, RecursionError):
@@ -91,26 +91,26 @@ class Gateway:
             names = " and ".join(LANGUAGES[x].name for x in self._models)
             advice = "leave the others out of the languages setting"
             raise RefusalError(HTTPStatus.BAD_REQUEST, f"it serves only {names}, so {advice}")
-        most, longest = protocol.MOST_SENTENCES, protocol.LONGEST_SENTENCE
+        most, longest = protocol.MAX_SENTENCES, protocol.LONGEST_SENTENCE
         if len(sentences) > most or any(len(x) > longest for x in sentences):
             limit = f"the limit is {most} sentences, each of {longest:,} characters"
             raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
-        return Question(language, sentences, urgent)
+        return CheckRequest(language, sentences, urgent)
 
-    async def _ask(self, question: Question) -> Answer:
+    async def _ask(self, check: CheckRequest) -> CheckResponse:
         """If the client goes, Serve cancels this call and the replica's with it."""
         try:
-            answer: Answer | None = await self._models[question.language].remote(question)
+            answer: CheckResponse | None = await self._models[check.language].remote(check)
         except BackPressureError:
             answer = None
         except (RayError, DeploymentUnavailableError):
-            failure = f"its {LANGUAGES[question.language].name} model stopped"
+            failure = f"its {LANGUAGES[check.language].name} model stopped"
             raise RefusalError(HTTPStatus.INTERNAL_SERVER_ERROR, failure) from None
         if not answer:
             raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, "its queue is full")
         # An edit does not wait for a count that it has no use for.
-        replicas = self._replicas if question.urgent else await self._count()
-        return replace(answer, requests=answer.requests * max(1, replicas[question.language]))
+        replicas = self._replicas if check.urgent else await self._count()
+        return replace(answer, requests=answer.requests * max(1, replicas[check.language]))
 
     async def _count(self) -> dict[Language, int]:
         """How many replicas of each language are running."""

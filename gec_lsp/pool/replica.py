@@ -17,20 +17,20 @@ from gec_lsp.core.progress import announcer
 from gec_lsp.core.search import GREEDY
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.pool.options import Options
-from gec_lsp.worker.client import PATIENCE, skipped
+from gec_lsp.worker.client import TIMEOUT, skipped
 from gec_lsp.worker.engines import Correct, load_engine, shares_threads
 from gec_lsp.worker.fingerprint import digest, identity
 from gec_lsp.worker.gpu import why_no_gpu
 from gec_lsp.worker.host import GPU_BATCH
-from gec_lsp.worker.pool_protocol import MOST_SENTENCES, Answer, Model, Question
+from gec_lsp.worker.pool_protocol import MAX_SENTENCES, CheckRequest, CheckResponse, Model
 from gec_lsp.worker.protocol import CPU_BATCH
 
 # How many requests each queue holds.
-MOST_REQUESTS = {"edit": 64, "bulk": 24}
+MAX_REQUESTS = {"edit": 64, "bulk": 24}
 # A client keeps so many requests with each replica, which hides the time that they travel.
 IN_FLIGHT = 4
 # How many batches a replica on a CPU checks at once. More cores are better given to more replicas.
-AT_ONCE = 2
+CONCURRENT_BATCHES = 2
 _SECONDS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30]
 
 Edits = tuple[Edit, ...]
@@ -41,8 +41,8 @@ class Replica:
         os.environ["ORT_INTRA_OP_NUM_THREADS"] = str(options.threads)  # Else it takes every core.
         pack = find_pack(options.packs[language], language)
         device = "cuda" if ray.get_gpu_ids() else "cpu"
-        if device == "cuda" and (obstacle := why_no_gpu()):
-            raise CheckError(f"{obstacle}, or set the device to cpu")
+        if device == "cuda" and (gpu_problem := why_no_gpu()):
+            raise CheckError(f"{gpu_problem}, or set the device to cpu")
         self._correct, self._sample = self.load(pack, device), LANGUAGES[language].sample
         self._correct([self._sample])  # The first sentence is slow, and no writer should pay.
         thresholds = read_header(pack).calibration.thresholds
@@ -54,10 +54,12 @@ class Replica:
         self._queues = {"edit": self._edits, "bulk": self._bulk}
         for queue in self._queues.values():
             queue.set_max_batch_size(batch)  # type: ignore[attr-defined]
-        self._request_size = min(max(batch, CPU_BATCH), MOST_SENTENCES)
+        self._request_size = min(max(batch, CPU_BATCH), MAX_SENTENCES)
         self._in_flight = max(IN_FLIGHT, 2 * batch // self._request_size)
         side_by_side = device == "cpu" and shares_threads(language, GREEDY)
-        self._engine = asyncio.Semaphore(min(options.threads, AT_ONCE) if side_by_side else 1)
+        self._engine = asyncio.Semaphore(
+            min(options.threads, CONCURRENT_BATCHES) if side_by_side else 1
+        )
         self._no_edits = asyncio.Event()
         self._no_edits.set()
         self._requests, self._sentences = Counter[str](), Counter[str]()  # In each queue.
@@ -73,12 +75,12 @@ class Replica:
     def load(self, pack: Path, device: str) -> Correct:
         return load_engine(pack, device, announcer(print))
 
-    async def __call__(self, question: Question) -> Answer | None:
+    async def __call__(self, check: CheckRequest) -> CheckResponse | None:
         """None if its queue is full."""
         edits: list[Edits] = []
-        if sentences := question.sentences:
-            queue, start = "edit" if question.urgent else "bulk", time.monotonic()
-            if self._requests[queue] >= MOST_REQUESTS[queue]:
+        if sentences := check.sentences:
+            queue, start = "edit" if check.urgent else "bulk", time.monotonic()
+            if self._requests[queue] >= MAX_REQUESTS[queue]:
                 self._refused.inc(1, {"queue": queue})
                 return None
             self._count(queue, 1, len(sentences))
@@ -89,11 +91,11 @@ class Replica:
                 self._count(queue, -1, -len(sentences))
             self._checked.inc(len(sentences), {"queue": queue})
             self._latency.observe(time.monotonic() - start, {"queue": queue})
-        return Answer(edits, self._model, self._request_size, self._in_flight)
+        return CheckResponse(edits, self._model, self._request_size, self._in_flight)
 
     async def check_health(self) -> None:
         """Serve replaces a replica for which this raises."""
-        if self._broken or any(time.monotonic() - x > PATIENCE for x in self._started):
+        if self._broken or any(time.monotonic() - x > TIMEOUT for x in self._started):
             raise CheckError("the engine is broken" if self._broken else "the engine has hung")
 
     def _count(self, queue: str, requests: int, sentences: int) -> None:
@@ -102,12 +104,12 @@ class Replica:
         self._length.set(self._sentences[queue], {"queue": queue})
         self._no_edits.clear() if self._requests["edit"] else self._no_edits.set()
 
-    @serve.batch(batch_wait_timeout_s=0, max_concurrent_batches=AT_ONCE)
+    @serve.batch(batch_wait_timeout_s=0, max_concurrent_batches=CONCURRENT_BATCHES)
     async def _edits(self, sentences: list[str]) -> list[Edits]:
         async with self._engine:
             return await self._run(sentences)
 
-    @serve.batch(batch_wait_timeout_s=0, max_concurrent_batches=AT_ONCE)
+    @serve.batch(batch_wait_timeout_s=0, max_concurrent_batches=CONCURRENT_BATCHES)
     async def _bulk(self, sentences: list[str]) -> list[Edits]:
         while True:
             await self._no_edits.wait()
@@ -118,16 +120,16 @@ class Replica:
     async def _run(self, sentences: list[str]) -> list[Edits]:
         self._started.append(start := time.monotonic())
         try:
-            return await asyncio.to_thread(self._carefully, sentences)
+            return await asyncio.to_thread(self._correct_or_skip, sentences)
         finally:
             self._started.remove(start)
 
-    def _carefully(self, sentences: list[str]) -> list[Edits]:
+    def _correct_or_skip(self, sentences: list[str]) -> list[Edits]:
         """One client's sentence must not fail its batch mates. Halving also suits a full GPU."""
         if (found := self._try(sentences)) is not None:
             return found
         if half := len(sentences) // 2:
-            return self._carefully(sentences[:half]) + self._carefully(sentences[half:])
+            return self._correct_or_skip(sentences[:half]) + self._correct_or_skip(sentences[half:])
         if self._try([self._sample]) is None:
             self._broken = True
             raise CheckError("the engine is broken")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import BLANK_LINE, runs_on
+from gec_lsp.prose.scanning import BLANK_LINE, ends_mid_sentence
 
 _STOP = re.compile(r"""(?<!\be\.g)(?<!\bi\.e)[.?!。？！]["'’”)\]]*\s*\Z""")
 _TITLE_OR_GREETING = re.compile(rf"[A-Z][^:{STAND_IN}]{{0,60}}")
@@ -21,19 +21,21 @@ def with_continuations(source: str, passages: Iterable[Passage]) -> Iterator[tup
         if not any(map(str.isalpha, passage.text)):
             continue
         small = passage.text.lstrip()[0].islower() and not passage.fragment
-        yield passage, bool(small and previous and _goes_on(source, paragraph, previous, passage))
+        yield passage, bool(small and previous and _continues(source, paragraph, previous, passage))
         paragraph, previous = paragraph if passage.fragment else passage, passage
 
 
-def _goes_on(source: str, paragraph: Passage | None, previous: Passage, passage: Passage) -> bool:
+def _continues(source: str, paragraph: Passage | None, previous: Passage, passage: Passage) -> bool:
     """`previous` may be an item of a list, and `paragraph` is the last passage that is not."""
     text = passage.text.lstrip()
     between = source[previous.ends[len(previous.text.rstrip()) - 1] : passage.starts[-len(text)]]
-    if between.isspace() and not _BLANK_LINE.search(between) and runs_on(previous.text):
+    if between.isspace() and not _BLANK_LINE.search(between) and ends_mid_sentence(previous.text):
         return True
     if not paragraph:
         return False
     interrupted, lead = previous is not paragraph or bool(between.strip()), paragraph.text.strip()
     if _STOP.search(lead[-12:]):
         return interrupted and bool(_CONNECTIVE.match(text))
-    return interrupted or runs_on(lead.rstrip(",")) or not _TITLE_OR_GREETING.fullmatch(lead)
+    return (
+        interrupted or ends_mid_sentence(lead.rstrip(",")) or not _TITLE_OR_GREETING.fullmatch(lead)
+    )

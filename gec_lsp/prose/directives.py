@@ -1,6 +1,6 @@
 """Comments that say `gec: off`, `gec: on` or `gec: ignore`, for all codes or for some.
 
-A format only hands its comments to `Draft.switch`. A bare `off` keeps text out of the passages.
+A format only hands its comments to `PassageBuilder.switch`. A bare `off` leaves text unread.
 The others leave a sentence whole for the model, and silence findings at some of its characters.
 """
 
@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gec_lsp.core.text import LineIndex, Span
-from gec_lsp.prose.passage import Passage, Silence
+from gec_lsp.prose.passage import Passage, Suppression
 
 SWITCH = re.compile(
     r"""\bgec:\ *(?P<verb>on|off|ignore(?:-next)?(?:-line)?)(?!-?\w)
@@ -47,35 +47,39 @@ def is_bare(switch: re.Match[str]) -> bool:
     return verb_of(switch) in ("on", "off") and not any(selectors_in(switch))
 
 
-def silenced(source: str, passages: list[Passage], directives: list[Directive]) -> list[Passage]:
+def with_suppressions(
+    source: str, passages: list[Passage], directives: list[Directive]
+) -> list[Passage]:
     """The passages, with what the directives say of each character."""
     if not any(x.selectors or x.verb.startswith("ignore") for x in directives):
         return passages
-    starts, stretches = [0], list[Silence | None]([None])
+    starts, stretches = [0], list[Suppression | None]([None])
     for verb, selectors, comment in sorted(directives, key=lambda x: x.comment):
         if verb == "on" or (verb == "off" and selectors):
             starts.append(comment.start)
             stretches.append(
-                Silence(selectors, verb == "off", stretches[-1]) if selectors else None
+                Suppression(selectors, verb == "off", stretches[-1]) if selectors else None
             )
     lines = LineIndex(source)
     ignored = _ignored_lines(
         lines, passages, [x for x in directives if x.verb.startswith("ignore")]
     )
 
-    def at(offset: int) -> Silence | None:
+    def at(offset: int) -> Suppression | None:
         stretch = stretches[bisect_right(starts, offset) - 1]
         selectors = ignored.get(lines.locate(offset)[0])
-        return Silence(tuple(selectors), True, stretch) if selectors else stretch
+        return Suppression(tuple(selectors), True, stretch) if selectors else stretch
 
     cuts = sorted({*starts, *(lines.line(x).start for line in ignored for x in (line, line + 1))})
-    silences = [None, *map(at, cuts)]
+    suppressions = [None, *map(at, cuts)]
 
     def marked(passage: Passage) -> Passage:
         first, last = (bisect_right(cuts, passage.starts[x]) for x in (0, -1))
-        if first == last and not silences[first]:
+        if first == last and not suppressions[first]:
             return passage
-        return replace(passage, silences=[silences[bisect_right(cuts, x)] for x in passage.starts])
+        return replace(
+            passage, suppressions=[suppressions[bisect_right(cuts, x)] for x in passage.starts]
+        )
 
     return list(map(marked, passages))
 

@@ -45,13 +45,14 @@ def without(part: Part, spans: Iterable[Span]) -> Part:
 
 def in_file(sentence: Passage, part: Part) -> Passage:
     """A sentence of the part's text, with offsets that count in the file."""
-    silences = part.content.silences
+    suppressions = part.content.suppressions
     return replace(
         sentence,
         fragment=sentence.fragment or part.content.fragment,
         starts=[part.content.starts[x] for x in sentence.starts],
         ends=[part.content.ends[x - 1] for x in sentence.ends],
-        silences=sentence.silences or [silences[x] for x in sentence.starts if silences],
+        suppressions=sentence.suppressions
+        or [suppressions[x] for x in sentence.starts if suppressions],
         unsafe=sentence.unsafe or part.content.unsafe,
         part=part,
     )

@@ -17,7 +17,7 @@ def same_width(source: str, span: Span, fix: str) -> bool:
     return columns(fix) == columns(span.of(source))
 
 
-def sparing(marks: str, opener: str = "") -> Guard:
+def preserving(marks: str, opener: str = "") -> Guard:
     """A fix adds and removes no mark, and leaves each able to open or close what it did.
 
     Both arguments are patterns. What `opener` matches at the start of the line stays the same too.

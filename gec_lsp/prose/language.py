@@ -5,7 +5,7 @@ import re
 from gec_lsp.core.function_words import FOREIGN_WORDS, FUNCTION_WORDS
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.text import HAN
-from gec_lsp.prose.pasted import is_word
+from gec_lsp.prose.normalisation import is_word
 
 # Not the middle dot and the long-vowel mark, which Chinese borrows for names and dashes.
 _KANA_OR_HANGUL = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ가-힣ᄀ-ᇿㄱ-ㆎ]")
@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WHOLE = re.compile(r"[.?!][\"'’”»)]*$")
 
 
-def english_lead(text: str) -> int:
+def english_margin(text: str) -> int:
     """Returns by how many its English function words outnumber those of other languages."""
     words = _WORD.findall(text.lower().replace(" et al.", ""))
     return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in FOREIGN_WORDS) for x in words)
@@ -28,7 +28,7 @@ def seems_foreign(sentence: str) -> bool:
     if (language := language_of(sentence)) != "en":
         return not language
     words = [x for x in _WORD.findall(sentence) if x.islower()]
-    if len(words) < 3 or not _WHOLE.search(sentence) or english_lead(sentence) > 0:
+    if len(words) < 3 or not _WHOLE.search(sentence) or english_margin(sentence) > 0:
         return False
     return 2 * sum(x in FOREIGN_WORDS or not is_word(x) for x in words) > len(words)
 

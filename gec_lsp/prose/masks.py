@@ -24,8 +24,8 @@ def masked(sentence: Passage) -> Passage:
         shown = sentence.masks.get(sentence.source_span(span))
         if shown and word[0] == STAND_IN:
             english = not HANZI.search(sentence.text)
-            told = sentence.meanings.get(sentence.starts[span.start])
-            if not told or told.kind == "reference":
+            description = sentence.meanings.get(sentence.starts[span.start])
+            if not description or description.kind == "reference":
                 shown = references.after(sentence.text[: span.start], shown)
             shown = shown if english else None
         if shown:

@@ -87,8 +87,8 @@ def with_meanings(source: str, sentence: Passage) -> Passage:
     for stand_in in re.finditer(STAND_IN, sentence.text):
         start, end = sentence.starts[stand_in.start()], sentence.ends[stand_in.start()]
         # A stand-in may have taken in others that touched it.
-        told = next(filter(None, map(sentence.meanings.get, range(start, end))), None)
+        description = next(filter(None, map(sentence.meanings.get, range(start, end))), None)
         if source[start] == "`" and (role := _ROLE.search(source, max(0, start - 32), start)):
             start = role.start()
-        found.append(told or meaning(source[start:end]))
+        found.append(description or meaning(source[start:end]))
     return replace(sentence, stand_ins=tuple(found)) if found else sentence

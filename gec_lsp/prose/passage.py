@@ -15,22 +15,26 @@ Guard = Callable[[str, Span, str], bool]
 
 
 @dataclass(frozen=True, eq=False)
-class Silence:
+class Suppression:
     """What a directive says of some codes. Of the others, the one before it has its say."""
 
     selectors: tuple[str, ...]
     off: bool
-    earlier: "Silence | None" = field(repr=False)
+    earlier: "Suppression | None" = field(repr=False)
     # The answers so far, or each finding would ask every directive above it.
     known: dict[str, bool] = field(default_factory=dict, repr=False)
 
     def covers(self, code: str) -> bool:
-        silence: Silence | None = self
+        suppression: Suppression | None = self
         asked = []
-        while silence and code not in silence.known and not covered(silence.selectors, code):
-            asked.append(silence)
-            silence = silence.earlier
-        off = bool(silence and silence.known.get(code, silence.off))
+        while (
+            suppression
+            and code not in suppression.known
+            and not covered(suppression.selectors, code)
+        ):
+            asked.append(suppression)
+            suppression = suppression.earlier
+        off = bool(suppression and suppression.known.get(code, suppression.off))
         for each in asked:
             each.known[code] = off
         return off
@@ -55,8 +59,8 @@ class Passage:
     ends: list[int] = field(default_factory=list)
     room: int | None = None  # How many columns it may grow by, if an underline must cover it.
     # One for each character, or none at all if no directive is in force.
-    silences: list[Silence | None] = field(default_factory=list)
-    walled: bool = False  # Its lines end at a table's wall, which must stay in its column.
+    suppressions: list[Suppression | None] = field(default_factory=list)
+    in_grid: bool = False  # Its lines end at a table's wall, which must stay in its column.
     quotes: str = ""  # Any of these would end the string or the attribute that holds it.
     guards: tuple[Guard, ...] = ()  # A fix must pass each.
     unsafe: bool = False  # No fix here is safe, as other files may know it by its words: a heading.
@@ -90,9 +94,11 @@ class Passage:
         """Whether the source has more between the characters on either side of that offset."""
         return 0 < gap < len(self.text) and self.ends[gap - 1] < self.starts[gap]
 
-    def is_silenced(self, source: Span, code: str) -> bool:
+    def is_suppressed(self, source: Span, code: str) -> bool:
         """Whether a directive rules out a finding there."""
-        return any(x and x.covers(code) for x in set(self.silences[slice(*self.within(source))]))
+        return any(
+            x and x.covers(code) for x in set(self.suppressions[slice(*self.within(source))])
+        )
 
     def cut(self, start: int, end: int, *, fragment: bool = False) -> "Passage":
         part = slice(start, end)
@@ -102,7 +108,7 @@ class Passage:
             text=self.text[part],
             starts=self.starts[part],
             ends=self.ends[part],
-            silences=self.silences[part],
+            suppressions=self.suppressions[part],
         )
 
     def guarded(self, guard: Guard) -> "Passage":
@@ -130,20 +136,20 @@ class Passage:
 
     def rewrite(self, changes: Iterable[tuple[tuple[int, int], str]]) -> "Passage":
         """Each new character stands for all that it replaces. The changes come in order."""
-        pieces, starts, ends, silences, done = [], [], [], [], 0
+        pieces, starts, ends, suppressions, done = [], [], [], [], 0
         for (start, end), replacement in changes:
             pieces += [self.text[done:start], replacement]
             starts += self.starts[done:start]
             ends += self.ends[done:start]
-            silences += self.silences[done:start]
+            suppressions += self.suppressions[done:start]
             if replacement:
                 starts += [self.starts[start]] * len(replacement)
                 ends += [self.ends[end - 1]] * len(replacement)
-                silences += self.silences[start : start + 1] * len(replacement)
+                suppressions += self.suppressions[start : start + 1] * len(replacement)
             done = end
         if not pieces:
             return self
         text = "".join([*pieces, self.text[done:]])
         starts, ends = starts + self.starts[done:], ends + self.ends[done:]
-        silences += self.silences[done:]
-        return replace(self, text=text, starts=starts, ends=ends, silences=silences)
+        suppressions += self.suppressions[done:]
+        return replace(self, text=text, starts=starts, ends=ends, suppressions=suppressions)

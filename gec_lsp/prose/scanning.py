@@ -12,7 +12,7 @@ from gec_lsp.core.text import Span
 
 BLANK_LINE = r"\n[ \t]*+\n"
 
-_RUNS_ON = re.compile(
+_MID_SENTENCE = re.compile(
     r"""(?:[,(、很] | [a-z][-\u2010\u00ad]
     | (?<=.{4})[的和与與及或在把被对對从從是]  # Not a title like 目的.
     |\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|if|is|are|was|were|be|as
@@ -63,6 +63,6 @@ def indent_of(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs())
 
 
-def runs_on(line: str) -> bool:
+def ends_mid_sentence(line: str) -> bool:
     """Whether it ends in a comma, a hyphen or a small word, so that its sentence must go on."""
-    return bool(_RUNS_ON.search(unicodedata.normalize("NFKC", line.rstrip()[-12:])))
+    return bool(_MID_SENTENCE.search(unicodedata.normalize("NFKC", line.rstrip()[-12:])))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sentencex import get_sentence_boundaries
 
 from gec_lsp.core.text import HAN, STAND_IN
-from gec_lsp.prose import pasted
+from gec_lsp.prose import normalisation
 from gec_lsp.prose.continuation import with_continuations
 from gec_lsp.prose.masks import masked
 from gec_lsp.prose.meanings import with_meanings
@@ -81,7 +81,7 @@ _TECHNICAL = re.compile(
 # A stand-in takes with it the letters that touch it, as in `Node`s.
 _TOUCHING = re.compile(rf"(?:(?<![A-Za-z0-9])[A-Za-z0-9]+)?(?:{STAND_IN}[A-Za-z0-9]*)+")
 # A sentence may go on after these, and does if the next letter is small.
-_MAY_GO_ON = re.compile(r"(?:\b(?:etc|cf|al|approx|incl|resp|\w)\.|\.\.|[^.\s])\s*$")
+_MAY_CONTINUE = re.compile(r"(?:\b(?:etc|cf|al|approx|incl|resp|\w)\.|\.\.|[^.\s])\s*$")
 # A stop with what closes after it. A quoted title or remark may be the middle of a sentence.
 _CHINESE_STOP = re.compile(
     r"""[。！？｡][。！？｡!?]*+(?:[”’」』）】〕)\]]++(?![，、；：。的ぁ-ゖ])|(?![”’」』）】〕)\]》〉]))"""
@@ -95,10 +95,10 @@ def sentences_of(
     source: str, passages: Iterable[Passage], words: Container[str] = ()
 ) -> Iterator[Passage]:
     """`words` are prose, however technical they look."""
-    for passage, goes_on in with_continuations(source, map(pasted.cleaned, passages)):
+    for passage, continues in with_continuations(source, map(normalisation.cleaned, passages)):
         for number, sentence in enumerate(_split(passage, words)):
-            sentence = with_meanings(source, masked(pasted.in_small_letters(sentence)))
-            yield replace(sentence, fragment=True) if goes_on and not number else sentence
+            sentence = with_meanings(source, masked(normalisation.without_all_caps(sentence)))
+            yield replace(sentence, fragment=True) if continues and not number else sentence
 
 
 def _split(passage: Passage, words: Container[str]) -> Iterator[Passage]:
@@ -138,16 +138,16 @@ def _western_ends(text: str, start: int, stop: int) -> Iterator[int]:
         limit = min(start + _WINDOW, stop)
         window = text[start:limit].translate(_STOPS_HIDDEN)
         found = [start + x["end_index"] for x in get_sentence_boundaries("en", window)]
-        ends = [end for end in found if end < limit and not _goes_on(text, end)]
+        ends = [end for end in found if end < limit and not _continues(text, end)]
         yield from ends
         start = ends[-1] if limit < stop and ends and ends[-1] > limit - _WINDOW // 2 else limit
     yield stop
 
 
-def _goes_on(text: str, end: int) -> bool:
+def _continues(text: str, end: int) -> bool:
     if text[end - 1] == "." and (text[end].isascii() or text[end] == STAND_IN):
         return True  # A dot inside a name.
-    return text[end].islower() and bool(_MAY_GO_ON.search(text, max(0, end - 12), end))
+    return text[end].islower() and bool(_MAY_CONTINUE.search(text, max(0, end - 12), end))
 
 
 def _pieces(passage: Passage, start: int, end: int) -> Iterator[Passage]:

@@ -27,12 +27,12 @@ class Child(subprocess.Popen[bytes]):
     def ask(self, request: Request) -> None:
         self._requests.put(request)
 
-    def reply(self, patience: float) -> Reply:
+    def reply(self, timeout: float) -> Reply:
         """Raises `EOFError` if the process has stopped, and `TimeoutError` if it stays silent."""
         try:
-            line = self._lines.get(timeout=patience)
+            line = self._lines.get(timeout=timeout)
         except Empty:
-            raise TimeoutError(f"gave no answer for {patience:g} seconds") from None
+            raise TimeoutError(f"gave no answer for {timeout:g} seconds") from None
         if line is None:
             raise EOFError(f"stopped with status {self.returncode}")
         reply = receive(line, Reply)

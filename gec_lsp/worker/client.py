@@ -24,7 +24,7 @@ from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 # Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
 # mean waiting for another process's download.
-PATIENCE, LOADING_PATIENCE = 60.0, 600.0
+TIMEOUT, LOADING_TIMEOUT = 60.0, 600.0
 # Seconds before a restart. They double with each failure in a row.
 FIRST_WAIT, LONGEST_WAIT = 0.1, 10.0
 # So many failures in a row condemn a GPU, a sentence or a command. After two sentences in a
@@ -95,7 +95,7 @@ class Worker:
             child = self._running()
             try:
                 child.ask(self._request(pack, []))
-                if not (reply := child.reply(LOADING_PATIENCE)).identity:
+                if not (reply := child.reply(LOADING_TIMEOUT)).identity:
                     raise CheckError(reply.error or f"{self._name} did not identify itself")
                 self._identity, self._failures, self._wait = reply.identity, 0, 0.0
             except (EOFError, TimeoutError) as failure:
@@ -149,9 +149,9 @@ class Worker:
         self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report
     ) -> Reply | None:
         """Adds to `found` until it has `total`. Returns a reply that tells of an error."""
-        patience = PATIENCE * self._search.beam * (1 + len(self._search.packs))
+        timeout = TIMEOUT * self._search.beam * (1 + len(self._search.packs))
         while len(found) < total:
-            reply = child.reply(patience if child.loaded else LOADING_PATIENCE)
+            reply = child.reply(timeout if child.loaded else LOADING_TIMEOUT)
             self.batch = reply.batch or self.batch
             self._identity = reply.identity or self._identity
             if reply.progress:

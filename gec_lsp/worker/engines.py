@@ -27,9 +27,9 @@ def load_engine(pack: Path, device: str, report: Report, search: Search = GREEDY
     traits = LANGUAGES[read_header(pack).language]
     options: dict[str, object] = {"search": search} if traits.searches else {}
     if traits.on_gpu and device == "cuda":
-        from gec_lsp.worker.card import try_card  # It loads torch.
+        from gec_lsp.worker.cuda_probe import probe_cuda  # It loads torch.
 
-        try_card()
+        probe_cuda()
         options["torch_device"] = device
     correct_all: Correct = resolve_name(traits.engine)(pack, report, **options).correct_all
 

@@ -21,7 +21,7 @@ from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 GPU_BATCH = 256
 # A CPU checks a piece on each core, since one sentence's products are too small to fill two. The
 # Python around the graphs runs on one core at a time, so more threads than this would only wait.
-MOST_THREADS = 8
+MAX_THREADS = 8
 # The sentences of a piece share their products, so the weights are read once for them all.
 LARGEST_PIECE = 4
 _FULL = "CUDA out of memory."
@@ -32,7 +32,7 @@ class Host:
         self._reply = reply
         self._engines: dict[object, Correct] = {}  # At most one.
         self._on_gpu, self._batch = False, CPU_BATCH
-        self._cores = min(usable_cores(), MOST_THREADS)
+        self._cores = min(usable_cores(), MAX_THREADS)
         self._threads = ThreadPoolExecutor(self._cores)
 
     def answer(self, request: Request) -> None:
@@ -62,7 +62,7 @@ class Host:
 
     def _pieces(self, request: Request) -> Iterator[list[str]]:
         """They shrink, so that the threads finish together."""
-        waiting, largest = request.sentences, LARGEST_PIECE if _is_quick(request) else 1
+        waiting, largest = request.sentences, LARGEST_PIECE if _is_batchable(request) else 1
         while waiting:
             size = min(largest, math.ceil(len(waiting) / (1.5 * self._cores)))
             yield waiting[:size]
@@ -77,11 +77,13 @@ class Host:
             for name, digest in zip(request.search.packs, request.search_checksums, strict=True):
                 _find(name, request.language, digest)
             if _wants_gpu(request):
-                obstacle = why_no_gpu()
-                self._on_gpu = not obstacle or request.device == "cuda"
-                if obstacle and self._on_gpu:
-                    raise GpuError(obstacle)
-            on_cpu = CPU_BATCH * (self._cores if _is_quick(request) else math.ceil(self._cores / 2))
+                gpu_problem = why_no_gpu()
+                self._on_gpu = not gpu_problem or request.device == "cuda"
+                if gpu_problem and self._on_gpu:
+                    raise GpuError(gpu_problem)
+            on_cpu = CPU_BATCH * (
+                self._cores if _is_batchable(request) else math.ceil(self._cores / 2)
+            )
             device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", on_cpu)
             self._reply(Reply(loading=device))
             self._engines[key] = self._load(pack, device, request.search)
@@ -141,7 +143,7 @@ def _blamed_on_gpu(error: Exception) -> GpuError:
     return GpuError(str(error).strip().partition("\n")[0] or type(error).__name__)
 
 
-def _is_quick(request: Request) -> bool:
+def _is_batchable(request: Request) -> bool:
     return LANGUAGES[request.language].packs_sentences and request.search == GREEDY
 
 

@@ -10,8 +10,8 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import Report
 from gec_lsp.packs.manifest import Calibration
-from gec_lsp.worker.pool_link import Link
-from gec_lsp.worker.pool_protocol import Answer, Model, Question
+from gec_lsp.worker.pool_client import PoolClient
+from gec_lsp.worker.pool_protocol import CheckRequest, CheckResponse, Model
 from gec_lsp.worker.protocol import CPU_BATCH
 
 # A bulk batch fills the pool so many times over, since it runs dry at the end of each.
@@ -26,7 +26,7 @@ class PoolBackend:
         self.model: Model | None = None  # The one that answered last.
         self._fingerprint: str | None = None
         self._size, self._requests = CPU_BATCH, 1
-        self._link: Link | None = None
+        self._client: PoolClient | None = None
         self._closed = False
 
     @property
@@ -49,17 +49,17 @@ class PoolBackend:
 
     def close(self) -> None:
         self._closed = True
-        if self._link:
-            self._link.close()
+        if self._client:
+            self._client.close()
 
-    def _ask(self, pieces: list[list[str]]) -> list[Answer]:
-        link = self._link = Link(self._url, known=bool(self.model))
+    def _ask(self, pieces: list[list[str]]) -> list[CheckResponse]:
+        client = self._client = PoolClient(self._url, known=bool(self.model))
         if self._closed:
             raise CheckError("the worker was closed")
         # The link closes first, so that after a failure or Ctrl-C no thread is left to wait for.
-        with ThreadPoolExecutor(self._requests) as threads, closing(link):
-            questions = (Question(self._language, x, urgent=not self._bulk) for x in pieces)
-            asked = [threads.submit(link.ask, question) for question in questions]
+        with ThreadPoolExecutor(self._requests) as threads, closing(client):
+            checks = (CheckRequest(self._language, x, urgent=not self._bulk) for x in pieces)
+            asked = [threads.submit(client.ask, check) for check in checks]
             answers = [x.result() for x in as_completed(asked)]
         last = answers[-1]
         self.model, self._size = last.model, last.batch

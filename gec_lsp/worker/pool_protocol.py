@@ -15,14 +15,14 @@ VERSION = 1
 CHECK, HEALTH = "/check", "/health"
 
 LARGEST_BODY = 1_000_000  # bytes
-MOST_SENTENCES = 64
+MAX_SENTENCES = 64
 LONGEST_SENTENCE = 1_000  # characters
 
 TOKEN_VARIABLE, TOKEN_FILE = "GEC_LSP_TOKEN", "token"
 
 
 @dataclass(frozen=True)
-class Question:
+class CheckRequest:
     language: Language
     sentences: list[str]  # With none, it only asks which model answers.
     urgent: bool = False  # A writer is waiting, so it goes before every bulk job.
@@ -38,7 +38,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Answer:
+class CheckResponse:
     edits: list[tuple[Edit, ...]]  # For each sentence.
     model: Model
     batch: int  # How many sentences a request should hold,

@@ -8,8 +8,8 @@ import pytest
 
 from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.findings import governor_of
-from gec_lsp.checking.passes import capitals, chinese_marks, english_marks, touching
-from gec_lsp.checking.passes.words import listed
+from gec_lsp.checking.passes import capitals, chinese_marks, code_spacing, english_marks
+from gec_lsp.checking.passes.words import word_list
 from gec_lsp.checking.workers import Workers
 from gec_lsp.config.configuration import Configuration
 from gec_lsp.config.house_terms import read_term
@@ -38,7 +38,7 @@ def check(text, expected="", format="markdown", **settings):
     ("text", "expected"),
     [
         example
-        for module in (english_marks, chinese_marks, touching, capitals)
+        for module in (english_marks, chinese_marks, code_spacing, capitals)
         for rule in module.RULES
         for example in rule.examples.items()
     ],
@@ -142,8 +142,8 @@ def test_capitals(text, expected):
 
 def test_no_listed_name_is_also_a_common_word():
     dictionary = Dictionary()
-    assert [x for x in listed("proper") if dictionary.knows(x.lower())] == []
-    words = [x.title() for x in listed("products") if dictionary.knows(x.lower())]
+    assert [x for x in word_list("proper") if dictionary.knows(x.lower())] == []
+    words = [x.title() for x in word_list("products") if dictionary.knows(x.lower())]
     # A typescript is a word too, but a rare one.
     assert [x for x in words if findings(f"{x} is here.")] == ["Typescript"]
 

@@ -163,7 +163,9 @@ def test_no_window_holds_a_heading_that_a_link_elsewhere_names():
     for link, alone in {"#teh-rules": False, "#other": True}.items():
         text = f"See [this]({link}).\n\n" + "Some text.\n\n" * 400 + "# Teh rules\n\nEnd.\n"
         whole = DocumentCheck(Workers(), text, "markdown", Configuration(Settings(languages=())))
-        found = window(Parsed(text, whole.outline, whole.tied), text + "More.\n", "markdown")
+        found = window(
+            Parsed(text, whole.outline, whole.context_dependent), text + "More.\n", "markdown"
+        )
         assert bool(found) == alone
 
 

@@ -322,5 +322,5 @@ def test_an_edit_is_not_checked_apart_from_a_directive_that_reaches_it(project):
     for opening, apart in (("", True), ("<!-- gec: off[spelling] -->\n\n", False)):
         text = opening + body
         whole = DocumentCheck(Workers(), text, "markdown", configure("a.md"))
-        parsed = Parsed(text, whole.outline, whole.tied, whole.options)
+        parsed = Parsed(text, whole.outline, whole.context_dependent, whole.options)
         assert bool(window(parsed, text.replace("Part 300", "Teh 300"), "markdown")) == apart

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gec_lsp.config.ignored import ignore_finding, ignored_words, restore_finding, words_of
+from gec_lsp.config.ignored import context_words, ignore_finding, ignored_words, restore_finding
 from gec_lsp.core.text import Span
 
 
@@ -19,7 +19,7 @@ from gec_lsp.core.text import Span
 )
 def test_a_findings_words(text, words):
     found = Span(text.index("["), text.index("]") - 1)
-    assert words_of(text.replace("[", "").replace("]", ""), found) == words
+    assert context_words(text.replace("[", "").replace("]", ""), found) == words
 
 
 def test_bare_keys_stay_beside_those_with_words(tmp_path):

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from gec_lsp.config.configuration import configure
-from gec_lsp.config.dictionary import add_word, read_words, respells
+from gec_lsp.config.dictionary import add_word, read_words, respells_accepted
 from gec_lsp.config.ignored import ignore_finding, key_of, read_ignored
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import flags, read_layer, switch_off
@@ -176,7 +176,10 @@ def marked(text, code=""):
     ],
 )
 def test_a_word_suppresses_only_its_respelling(text, code, suppressed):
-    assert respells(*marked(text, code), {"kubelet", "Neovim", "pre-comit", "帐号"}) == suppressed
+    assert (
+        respells_accepted(*marked(text, code), {"kubelet", "Neovim", "pre-comit", "帐号"})
+        == suppressed
+    )
 
 
 def test_ignored_findings_of_format_1_keep_their_keys(write):

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from gec_lsp.cli.commands.explain import explain
-from gec_lsp.core.codes import CODES, KINDS, covers, mismatch
+from gec_lsp.core.codes import CODES, KINDS, covers, selector_error
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.explanations import link_to
 from tests.support.common import ROOT
@@ -59,7 +59,7 @@ def test_what_a_selector_covers(selector, code, expected):
     ],
 )
 def test_the_nearest_code(selector, advice):
-    assert mismatch(selector, ["term/github"]) == f"{selector!r} matches no code: {advice}"
+    assert selector_error(selector, ["term/github"]) == f"{selector!r} matches no code: {advice}"
 
 
 def test_explain_lists_every_kind_with_an_example():

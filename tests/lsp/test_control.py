@@ -26,7 +26,7 @@ def stored(folder):
     return {x: x.is_file() and x.read_bytes() for x in paths}
 
 
-def standing(editor, uri=URI):
+def document_status(editor, uri=URI):
     while (now := editor.next(STANDING))["uri"] != uri or now["state"] == "pending":
         pass
     return now
@@ -136,12 +136,12 @@ def test_clean_is_told_from_not_checked_and_a_quick_check_is_not_shown(start):
         ("b.md", "这是我的帐号。", "unchecked", "no language", "b.md is not checked: none of it"),
     ]:
         editor.open(text, uri := f"file:///notes/{name}", "")
-        now = standing(editor, uri)
+        now = document_status(editor, uri)
         assert (now["state"], now["reason"], now["remote"]) == (state, reason, "")
         editor.execute("gec-lsp.fixDocument", uri)
         assert answer in editor.sent(MESSAGE)[-1]["message"]
     editor.type(2, span(0, 0), "The kids is here. ")
-    assert standing(editor)["message"] == "a.md has 1 finding"
+    assert document_status(editor)["message"] == "a.md has 1 finding"
     assert editor.sent("gec-lsp/status") == []
 
 
@@ -156,7 +156,7 @@ def test_where_sentences_go(start, setting, remote):
     editor = start(options=STATUS | setting, GEC_LSP_TOKEN="abc")
     editor.execute("gec-lsp.pause")  # Nothing is sent there.
     editor.open(TEXT)
-    assert standing(editor)["remote"] == remote
+    assert document_status(editor)["remote"] == remote
     editor.execute("gec-lsp.status")
     assert editor.sent(MESSAGE)[-1]["message"].endswith(f"Sentences go to {remote}")
 

@@ -3,7 +3,7 @@
 
 import json
 
-from tests.lsp.test_control import STATUS, standing
+from tests.lsp.test_control import STATUS, document_status
 from tests.support.editor import CAPABLE, DIAGNOSTICS, span, start  # noqa: F401
 
 NOTEBOOKS = CAPABLE | {"notebookDocument": {"synchronization": {}}}
@@ -42,7 +42,7 @@ def test_cells_are_checked_under_their_notebooks_settings(start, tmp_path):
         cell(4, "python", "%%writefile names.csv\n# The kids is here.\n"),
     ]
     open_notebook(editor, uri, cells)
-    assert standing(editor, uri)["message"] == "a.ipynb has 2 findings"
+    assert document_status(editor, uri)["message"] == "a.ipynb has 2 findings"
     assert shown(editor) == {"cell:0": [span(0, 9, 11)], "cell:1": [span(1, 11, 13)]}
     editor.execute("gec-lsp.fixDocument", "cell:1")
     (edit,) = editor.sent("workspace/applyEdit")
@@ -51,23 +51,23 @@ def test_cells_are_checked_under_their_notebooks_settings(start, tmp_path):
         "cell:1",
     ]
     editor.choose("Ignore this finding at ‘is’", span(1, 11), "cell:1")
-    assert standing(editor, uri)["findings"] == 1
+    assert document_status(editor, uri)["findings"] == 1
     assert (tmp_path / "project/.gec-lsp/ignored.json").exists()
 
     typed = [{"range": span(0, 0), "text": "The kids is new. "}]
     change(
         editor, uri, textContent=[{"document": {"uri": "cell:0", "version": 2}, "changes": typed}]
     )
-    assert standing(editor, uri)["reason"] == "unsaved"
+    assert document_status(editor, uri)["reason"] == "unsaved"
     editor.tell("notebookDocument/didSave", {"notebookDocument": {"uri": uri}})
-    while standing(editor, uri)["findings"] < 2:
+    while document_status(editor, uri)["findings"] < 2:
         pass
     assert shown(editor) == {"cell:0": [span(0, 9, 11), span(0, 26, 28)]}
 
     array = {"start": 0, "deleteCount": 1, "cells": [{"kind": 1, "document": "cell:3"}]}
     new = [cell(3, "markdown", "\nThe kids is old.")]
     change(editor, uri, structure={"array": array, "didOpen": new, "didClose": [{"uri": "cell:0"}]})
-    standing(editor, uri)
+    document_status(editor, uri)
     assert shown(editor) == {"cell:3": [span(1, 9, 11)]}
     params = {"notebookDocument": {"uri": uri}, "cellTextDocuments": [{"uri": "cell:3"}]}
     editor.tell("notebookDocument/didClose", params)
@@ -87,7 +87,7 @@ def test_an_edit_does_not_queue_behind_every_cell(start):
 
 def test_an_entry_of_the_baseline_stands_for_one_cells_finding(start, tmp_path):
     def until_it_says(message):
-        while standing(editor, uri)["message"] != f"a.ipynb has {message} in the baseline":
+        while document_status(editor, uri)["message"] != f"a.ipynb has {message} in the baseline":
             pass
 
     def edit(name, version, text):

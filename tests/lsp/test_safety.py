@@ -5,7 +5,7 @@ import json
 
 from gec_lsp.lsp.pauses import Pauses
 from tests.lsp.test_actions import SPELL, SVA, edits, project  # noqa: F401
-from tests.lsp.test_control import STANDING, STATUS, said, standing
+from tests.lsp.test_control import STANDING, STATUS, document_status, said
 from tests.support.editor import CAPABLE, MESSAGE, PREVIEWING, URI, span, start  # noqa: F401
 from tests.support.fake_model import make_pack
 
@@ -22,7 +22,7 @@ def state(editor, uri=URI):
 
 
 def until_it_is(editor, wanted, uri=URI):
-    while (now := standing(editor, uri))["state"] != wanted:
+    while (now := document_status(editor, uri))["state"] != wanted:
         pass
     return now
 
@@ -62,7 +62,7 @@ def test_the_baseline_and_broken_settings(start, project):
 
     entry = {"words": "The kids [is] here", "code": SVA, "fingerprint": ""}
     baseline.write_text(json.dumps({"format": 1, "files": {"a.md": [entry]}}))
-    while (now := standing(editor, uri))["findings"] != 1:
+    while (now := document_status(editor, uri))["findings"] != 1:
         pass
     assert now["message"] == "a.md has 1 finding, besides 1 in the baseline"
     shown = editor.sent("textDocument/publishDiagnostics")[-1]["diagnostics"]
@@ -101,7 +101,7 @@ def test_a_held_back_finding_and_another_language_are_not_clean(start):
         ("ru", "# Setup\n\nЭто очень хорошая книга.", "other language"),
     ]:
         editor.open(text, uri := f"file:///notes/{name}.md")
-        assert standing(editor, uri)["reason"] == reason
+        assert document_status(editor, uri)["reason"] == reason
 
 
 def test_a_worker_that_keeps_failing_is_an_error_while_it_is_tried_again(start, tmp_path):
@@ -163,4 +163,4 @@ def test_pauses_and_kinds_that_are_off_outlast_the_server(start, project, tmp_pa
 def test_if_the_pauses_cannot_be_read_everything_is_paused(tmp_path, monkeypatch):
     monkeypatch.setenv("GEC_LSP_CONFIG", str(tmp_path))
     (tmp_path / "pauses.json").write_text("{")
-    assert Pauses().holds(URI, []) and "pauses.json is damaged" in Pauses().problem
+    assert Pauses().is_paused(URI, []) and "pauses.json is damaged" in Pauses().problem

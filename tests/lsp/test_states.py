@@ -11,8 +11,8 @@ def walk(events):
     """The phase after each event, with a `!` where the check or the timer starts afresh."""
     state, phases = State(), []
     for name in events.split():
-        state, afresh = step(state, Event[name])
-        phases.append(state.phase.name + "!" * afresh)
+        state, restart = step(state, Event[name])
+        phases.append(state.phase.name + "!" * restart)
     return " ".join(phases[1:])
 
 
@@ -54,8 +54,8 @@ def test_a_failing_check_backs_off_and_gives_up_until_the_next_edit():
 def test_no_state_is_left_without_the_check_or_the_timer_that_ends_it():
     rng, state, seen = random.Random(0), State(), set()
     for _ in range(5000):
-        after, afresh = step(state, rng.choice(list(Event)))
-        assert afresh or (after.running, after.wait) == (state.running, state.wait)
+        after, restart = step(state, rng.choice(list(Event)))
+        assert restart or (after.running, after.wait) == (state.running, state.wait)
         assert not (after.running and after.wait)
         assert after.running or after.wait or not after.busy
         assert after.busy or not after.urgent

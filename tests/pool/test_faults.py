@@ -14,8 +14,8 @@ import pytest
 import yaml
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.worker.pool_link import Link
-from gec_lsp.worker.pool_protocol import Question
+from gec_lsp.worker.pool_client import Link
+from gec_lsp.worker.pool_protocol import CheckRequest
 from tests.support.clusters import TOKEN, kill, logs, question, ray_folder, request, running
 from tests.support.common import ROOT, run
 from tests.support.editors import until
@@ -153,7 +153,7 @@ class TestFromAConfigFile:
 
     def test_work_is_dropped_when_its_client_has_gone(self, batches):
         with ThreadPoolExecutor() as threads, closing(Link(URL, known=True)) as link:
-            gone = threads.submit(link.ask, Question("en", [f"Slow {x}." for x in range(64)]))
+            gone = threads.submit(link.ask, CheckRequest("en", [f"Slow {x}." for x in range(64)]))
             until(batches)
         assert isinstance(gone.exception(), CheckError)
         assert ask("The next in line.")[0] == 200

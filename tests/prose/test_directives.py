@@ -34,7 +34,7 @@ def heard(source, format, code="M:DET"):
         word[0]
         for sentence in sentences(source, format)
         for word in re.finditer(r"[A-Z]\w+", sentence.text)
-        if not sentence.is_silenced(sentence.source_span(Span(*word.span())), code)
+        if not sentence.is_suppressed(sentence.source_span(Span(*word.span())), code)
     )
 
 
@@ -168,5 +168,5 @@ def test_any_mixture_keeps_each_characters_place(format, prose, comment):
         source = random_text(rng, 25, pieces)
         for sentence in sentences(source, format, Options(skip_patterns=("a+", "^b.*", "t i|mp"))):
             assert len(sentence.text) == len(sentence.starts) == len(sentence.ends)
-            assert len(sentence.silences) in (0, len(sentence.text))
+            assert len(sentence.suppressions) in (0, len(sentence.text))
             assert sentence.starts == sorted(sentence.starts)

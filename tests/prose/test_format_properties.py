@@ -12,7 +12,7 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose.formats import runs
 from gec_lsp.prose.formats.table import FORMATS, sentences
-from gec_lsp.prose.pasted import folded
+from gec_lsp.prose.normalisation import folded
 from tests.prose import test_formats, test_more_formats
 from tests.support.common import AWKWARD, fixed, random_text
 
@@ -72,7 +72,7 @@ def assert_fixes_spare_markup(source, format, rng):
             )
             edits.append(Edit(start, end, (fix,), "R:OTHER", "", 1.0))
         findings += place(source, sentence, edits)
-        if sentence.walled:  # Its fixes reach to the wall. A test with docutils holds those.
+        if sentence.in_grid:  # Its fixes reach to the wall. A test with docutils holds those.
             prose.update(x for finding in findings for x in range(finding.start, finding.end))
         for character, start, end in zip(
             sentence.text, sentence.starts, sentence.ends, strict=True

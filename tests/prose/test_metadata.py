@@ -123,7 +123,7 @@ def test_a_fix_is_quoted_as_its_value_is(value, fix, expected):
 def test_a_projects_patterns_and_directives_see_the_whole_file():
     source = "---\ntitle: Skipped\nsummary: Yes\nexcerpt: Ignored # gec: ignore\n---\n"
     found = sentences(source, "markdown", Options(skip_patterns=("^title: .*$",)))
-    assert [(x.text, any(x.silences)) for x in found] == [("Yes", False), ("Ignored", True)]
+    assert [(x.text, any(x.suppressions)) for x in found] == [("Yes", False), ("Ignored", True)]
 
 
 @pytest.mark.parametrize(

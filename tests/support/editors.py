@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support.common import COMMAND, ROOT
 from tests.support.editor import FAKE
 
-PATIENCE = 180  # Seconds. Every wait ends as soon as its condition holds.
+TIMEOUT = 180  # Seconds. Every wait ends as soon as its condition holds.
 # Each has one mistake for the fake model, and another that only plain text would have.
 SAMPLES = {
     "a.mdx": 'import teh from "x";\n\nWe saw teh dog.\n',
@@ -20,7 +20,7 @@ SAMPLES = {
 
 
 def until(condition, describe=lambda: "timed out"):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (result := condition()):
         assert time.monotonic() < deadline, describe()
         time.sleep(0.1)

@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.editors import PATIENCE, environment, until
+from tests.support.editors import TIMEOUT, environment, until
 
 ATTEMPT = 15_000  # Milliseconds.
 SQUIGGLE = ".cdr[class*=squiggly-]"
@@ -79,8 +79,8 @@ def window(
         ) as browser,
     ):
         page = browser.new_page(**page_options)
-        page.set_default_timeout(PATIENCE * 1000)
-        expect.set_options(timeout=PATIENCE * 1000)
+        page.set_default_timeout(TIMEOUT * 1000)
+        expect.set_options(timeout=TIMEOUT * 1000)
         page.request.post(f"{address}login", form={"password": password})
         page.goto(f"{address}?folder={project}")
         expect(status(page)).to_be_visible()

@@ -21,9 +21,9 @@ from gec_lsp.config.sources import flags
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.search import Search
-from gec_lsp.worker import pool_link
+from gec_lsp.worker import pool_client
 from gec_lsp.worker.pool_backend import PoolBackend
-from gec_lsp.worker.pool_protocol import Answer, Model, read_token
+from gec_lsp.worker.pool_protocol import CheckResponse, Model, read_token
 from tests.support.common import run
 from tests.support.editors import until
 
@@ -64,7 +64,7 @@ class Pool(ThreadingHTTPServer):
         release = "new" if "A new replica's." in asked["sentences"] else self.release
         edits = [(Edit(0, 3, (release,), "R:OTHER", x, 0.7),) for x in asked["sentences"]]
         model = Model("pack", "cpu", release, {"normal": self.threshold})
-        return asdict(Answer(edits, model, batch=2, requests=3))
+        return asdict(CheckResponse(edits, model, batch=2, requests=3))
 
     @property
     def sentences(self):
@@ -73,8 +73,8 @@ class Pool(ThreadingHTTPServer):
 
 @pytest.fixture
 def pool(monkeypatch, tmp_path):
-    monkeypatch.setattr(pool_link, "FIRST_WAIT", 0.001)
-    monkeypatch.setattr(pool_link, "UNKNOWN_PATIENCE", 0.05)
+    monkeypatch.setattr(pool_client, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(pool_client, "UNKNOWN_TIMEOUT", 0.05)
     monkeypatch.setenv("GEC_LSP_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("GEC_LSP_TOKEN", "secret")
     with Pool() as server:

@@ -89,7 +89,7 @@ def test_a_fault_is_logged_without_its_sentence(start, capfd):
 
 
 def test_a_hung_worker_is_replaced_even_if_it_reads_nothing(start, tmp_path, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE", 1.0)
+    monkeypatch.setattr(client, "TIMEOUT", 1.0)
     worker = start()
     assert devices(worker, "a", "hang once") == ["cpu"] * 2
     os.kill(started(tmp_path)[-1], signal.SIGSTOP)

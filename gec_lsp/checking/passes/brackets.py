@@ -19,7 +19,7 @@ _LABEL = re.compile(
 )
 _INTERVAL = re.compile(r"[^,，]{1,24}(?:[,，;]|\.\.)[^,，]{1,24}")
 # Other square brackets that stand alone are more often markup or a program's.
-_SQUARE_REMARK = re.compile(r"(?<= )\[[a-z]+ [a-z]+|(?<=[a-z]\])\](?=[ .,])")
+_SQUARE_PARENTHETICAL = re.compile(r"(?<= )\[[a-z]+ [a-z]+|(?<=[a-z]\])\](?=[ .,])")
 _STOP = re.compile(r"[.?!。？！]$")
 
 # Each in English, and in Chinese.
@@ -34,14 +34,16 @@ def finds(prose: Prose) -> Iterator[Found]:
         # More than two are a drawing, or a piece of a program.
         if not 0 < len(unpaired) <= 2 or not prose.language_of(sentence):
             continue
-        alone = [x for x in unpaired if not _is_meant(prose, sentence, x)]
+        alone = [x for x in unpaired if not _is_intentional(prose, sentence, x)]
         if len(unpaired) == 2 and alone:
             yield from _mismatched(prose, sentence, *unpaired)
-        elif alone and (text[alone[0]] not in "[]{}" or _SQUARE_REMARK.match(text, alone[0])):
+        elif alone and (
+            text[alone[0]] not in "[]{}" or _SQUARE_PARENTHETICAL.match(text, alone[0])
+        ):
             yield from _unpaired(prose, sentence, alone[0])
 
 
-def _is_meant(prose: Prose, sentence: Passage, index: int) -> bool:
+def _is_intentional(prose: Prose, sentence: Passage, index: int) -> bool:
     text = sentence.text
     if text[index] in ")）" and _LABEL.search(text[:index]):
         return True

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from gec_lsp.checking.passes.prose import Found, Prose
-from gec_lsp.checking.passes.rules import LIKELY, Rule, applied, before, never, pattern
-from gec_lsp.checking.passes.words import is_quoted, listed
+from gec_lsp.checking.passes.rules import LIKELY, Rule, apply_rules, before, never, pattern
+from gec_lsp.checking.passes.words import is_quoted, word_list
 from gec_lsp.core.edit import Edit
 
 # Not a part of an identifier, a path or a call.
@@ -27,7 +27,7 @@ def _name(words: str, examples: dict[str, str], follows: str = "") -> Rule:
         "R:ORTH",
         _MESSAGE,
         examples,
-        holds=lambda x: (
+        condition=lambda x: (
             not (x[0].istitle() or x[0].isupper())
             and re.search(follows, before(x))
             and not is_quoted(x.string, x.start())
@@ -74,12 +74,12 @@ RULES = (
 @cache
 def spellings() -> dict[str, str]:
     """Returns each listed name, by its form in small letters."""
-    return {x.lower(): x for name in ("proper", "products") for x in listed(name)}
+    return {x.lower(): x for name in ("proper", "products") for x in word_list(name)}
 
 
 @cache
 def _proper() -> frozenset[str]:
-    return frozenset(listed("proper"))
+    return frozenset(word_list("proper"))
 
 
 def _is_another_word(word: str) -> bool:
@@ -88,7 +88,7 @@ def _is_another_word(word: str) -> bool:
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    yield from applied(prose, RULES, "en")
+    yield from apply_rules(prose, RULES, "en")
     names = spellings()
     for sentence in prose.sentences:
         for match in _WORD.finditer(sentence.text):

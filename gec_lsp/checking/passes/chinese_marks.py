@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.prose import Found, Prose
-from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
+from gec_lsp.checking.passes.rules import Match, Rule, after, apply_rules, before, never, pattern
 from gec_lsp.checking.passes.words import is_quoted
 from gec_lsp.core.codes import CHINESE_PUNCTUATION
 
@@ -20,8 +20,8 @@ def _strongest(match: Match) -> str:
 def _is_doubled(match: Match) -> bool:
     """Three stops are meant as an ellipsis, and `？！` or `！！` as emphasis."""
     marks = match[0].replace(" ", "")
-    is_meant = marks.count("。") > 2 or ".." in marks or set(marks) <= set("？！")
-    return not is_meant and not is_quoted(match.string, match.start())
+    is_intentional = marks.count("。") > 2 or ".." in marks or set(marks) <= set("？！")
+    return not is_intentional and not is_quoted(match.string, match.start())
 
 
 def _is_the_only_space(match: Match) -> bool:
@@ -50,7 +50,9 @@ RULES = (
             "真的吗？！等等……好吧。。。": "",
             "它由 Acme Inc.，也就是原厂维护。": "",
         },
-        holds=lambda x: _is_doubled(x) and not (x[0][0] == "." and x.string[x.start() - 1] < "~"),
+        condition=lambda x: (
+            _is_doubled(x) and not (x[0][0] == "." and x.string[x.start() - 1] < "~")
+        ),
         is_safe=lambda match: len(set(match[0])) == 1 or match[0][-1] == "。",
         chinese_message="标点重复，只需一个“{right}”。",
     ),
@@ -67,7 +69,7 @@ RULES = (
             "详见 安装指南 。": "",
             "点击 设置 ，灯就会亮。": "",
         },
-        holds=_is_stray,
+        condition=_is_stray,
         is_safe=never,
         chinese_message="全角的“{right}”前后不用空格。",
     ),
@@ -77,7 +79,7 @@ RULES = (
         CHINESE_PUNCTUATION,
         "No space goes between Chinese words.",
         {"请先关闭所有 窗口。": "请先关闭所有窗口。", "点击 设置 按钮。": "", "第一章 概述": ""},
-        holds=lambda match: _is_the_only_space(match) and match.start() > 3,
+        condition=lambda match: _is_the_only_space(match) and match.start() > 3,
         is_safe=never,
         chinese_message="汉字之间不用空格。",
     ),
@@ -96,7 +98,7 @@ RULES = (
         CHINESE_PUNCTUATION,
         "A question ends in ‘？’.",
         {"你保存了吗。": "你保存了吗？", "他问我保存了吗。": ""},
-        holds=lambda match: not set(match.string) & set("问問"),
+        condition=lambda match: not set(match.string) & set("问問"),
         is_safe=never,
         chinese_message="疑问句的末尾用问号。",
     ),
@@ -104,4 +106,4 @@ RULES = (
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    return applied(prose, RULES, "zh")
+    return apply_rules(prose, RULES, "zh")

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
-from gec_lsp.checking.passes import joining, names, variants
+from gec_lsp.checking.passes import compounds, names, variants
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.rules import LIKELY
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use
 from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
-from gec_lsp.prose.pasted import is_word
+from gec_lsp.prose.normalisation import is_word
 
 # By the last part of their code.
 COMPARISONS: dict[str, Callable[[Usage], Iterator[Outlier]]] = {
-    "name": names.slips,
+    "name": names.typos,
     "capitals": names.capitals,
     "dialect": variants.dialects,
     "variant": variants.chinese,
-    "joining": joining.outliers,
+    "joining": compounds.outliers,
 }
 # These begin ordinary words that the dictionary lacks, such as `filesystem` and `userspace`.
 _COMPOUNDING = tuple("back code data file front name non run time user web".split())
@@ -37,7 +37,7 @@ def _is_as_typed(prose: Prose, name: str, use: Use, example: Use) -> bool:
 
     def is_set_off(x: Use) -> bool:
         """In small letters, and yet in bold, in a link, or at a sentence's start."""
-        has_markup = all(map(prose.own_sentences[x.number].has_markup_at, x.span))
+        has_markup = all(map(prose.unquoted_sentences[x.number].has_markup_at, x.span))
         return x.text.islower() and (has_markup or x.span.start == 0)
 
     return is_set_off(use) or is_set_off(example)
@@ -47,7 +47,7 @@ def finds(name: str, prose: Prose) -> Iterator[Found]:
     """Yields the findings of one of the comparisons."""
     if name == "dialect" and prose.settings.dialect != "either":
         return  # The setting decides.
-    sentences = prose.own_sentences
+    sentences = prose.unquoted_sentences
     for use, fix, example, count, _ in COMPARISONS[name](prose.usage):
         sentence = sentences[use.number]
         language = prose.language_of(sentence)

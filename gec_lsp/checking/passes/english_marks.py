@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.prose import Found, Prose
-from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
+from gec_lsp.checking.passes.rules import Match, Rule, after, apply_rules, before, never, pattern
 from gec_lsp.checking.passes.words import FUNCTIONS, is_quoted, word_after, word_before
 from gec_lsp.core.function_words import DETERMINERS, FUNCTION_WORDS
 from gec_lsp.core.text import STAND_IN
-from gec_lsp.prose.pasted import is_word
+from gec_lsp.prose.normalisation import is_word
 
 # After a dot, these are more often a member's name, as in `errors.Is`, than a sentence's start.
 _MEMBERS = frozenset("is as all any once do each in on not or and where with that".split())
@@ -36,7 +36,7 @@ _CODE = re.compile(r"^(?:int|char|const|void|unsigned|float|double|bool|new|[a-z
 _NARROW = {"。": ".", "、": ","}
 
 
-def _is_used(match: Match) -> bool:
+def _is_punctuation(match: Match) -> bool:
     """Whether a mark after a space belongs to the sentence, and not to a formula or a command."""
     mark, left, right = match[0][-1], word_before(before(match)), word_after(after(match))
     if is_quoted(match.string, match.start()) and mark != ",":
@@ -58,7 +58,7 @@ def _is_no_argument(match: Match) -> bool:
     return match[0][-1] != "." or not left.isalpha() or (is_word(left) and left not in _VERBS)
 
 
-def _parts_words(match: Match) -> bool:
+def _separates_words(match: Match) -> bool:
     """Whether a comma or a semicolon lies in prose, and not in data such as `a,b`."""
     head, tail = before(match).rpartition(" ")[2], after(match).partition(" ")[0]
     left, right = word_before(head), word_after(tail)
@@ -110,7 +110,7 @@ def _ends_sentence(match: Match) -> bool:
     return is_whole and not is_noun and following not in _AFTER_A_NAME
 
 
-def _is_remark(match: Match) -> bool:
+def _is_parenthetical(match: Match) -> bool:
     """Whether brackets against a word hold a remark, and not a function's arguments."""
     head, inner = before(match), after(match).partition(")")[0]
     left = word_before(head)
@@ -159,7 +159,7 @@ RULES = (
             "It is done,.": "It is done.",
             "Wait... it takes 1..9 and pears, etc., too.": "",
         },
-        holds=lambda match: re.search(rf"[\w{STAND_IN})]$", before(match)),
+        condition=lambda match: re.search(rf"[\w{STAND_IN})]$", before(match)),
         is_safe=lambda match: match[0] == ",,",
     ),
     Rule(
@@ -175,7 +175,7 @@ RULES = (
             "It is on https://example.com .": "",
             "Est-ce que le fichier est ouvert ?": "",
         },
-        holds=_is_used,
+        condition=_is_punctuation,
         is_safe=_is_no_argument,
     ),
     Rule(
@@ -189,7 +189,9 @@ RULES = (
             "On drive C,it reads PNG,GIF or TIFF.": "On drive C, it reads PNG, GIF or TIFF.",
             'Write a,b or "on,off" under name,age,city in 1,000 rows.': "",
         },
-        holds=lambda match: re.search(rf"[\w{STAND_IN})”]$", before(match)) and _parts_words(match),
+        condition=lambda match: (
+            re.search(rf"[\w{STAND_IN})”]$", before(match)) and _separates_words(match)
+        ),
         is_safe=_before_function_word,
     ),
     Rule(
@@ -208,7 +210,7 @@ RULES = (
             "Pass it a valid time.Duration value for the limit.": "",
             "It runs on .Net and has a Ph.D in it.": "",
         },
-        holds=lambda x: re.search(rf"[\w{STAND_IN})]$", before(x)) and _ends_sentence(x),
+        condition=lambda x: re.search(rf"[\w{STAND_IN})]$", before(x)) and _ends_sentence(x),
         is_safe=_opens_sentence,
     ),
     Rule(
@@ -217,7 +219,7 @@ RULES = (
         "R:ORTH",
         "A space goes after ‘{right}’.",
         {"Note:the port is fixed.": "Note: the port is fixed.", "Give host:port to it.": ""},
-        holds=lambda match: (
+        condition=lambda match: (
             (
                 _before_function_word(match)
                 or re.match(rf"{STAND_IN}|\w+ (?:it|the|your) ", after(match))
@@ -245,7 +247,7 @@ RULES = (
             "void resize(Integer width, Integer height)": "",
             "The file(s) take O(n log n) in max(a, b) or print(value).": "",
         },
-        holds=_is_remark,
+        condition=_is_parenthetical,
         is_safe=never,
     ),
     Rule(
@@ -254,7 +256,7 @@ RULES = (
         "R:ORTH",
         "A space goes before the quotation mark.",
         {'Click"Save" now.': 'Click "Save" now.', 'It reads r"abc" and "ab"s or "cd".': ""},
-        holds=lambda x: before(x).count('"') % 2 == 0 and len(word_before(before(x))) > 2,
+        condition=lambda x: before(x).count('"') % 2 == 0 and len(word_before(before(x))) > 2,
         is_safe=never,
     ),
     Rule(
@@ -263,7 +265,9 @@ RULES = (
         "R:ORTH",
         "A space goes after the bracket.",
         {"It (the log)is long.": "It (the log) is long.", "Match a (sub)string.": ""},
-        holds=lambda x: re.search(r" \([^()]*\w \w[^()]*$", before(x)) and after(x)[:3] != "th ",
+        condition=lambda x: (
+            re.search(r" \([^()]*\w \w[^()]*$", before(x)) and after(x)[:3] != "th "
+        ),
         is_safe=_before_function_word,
     ),
     Rule(
@@ -272,7 +276,7 @@ RULES = (
         "R:ORTH",
         "No space goes inside a bracket.",
         {"It is slow ( at first ).": "It is slow (at first).", "Put it in ( ) or f( x ).": ""},
-        holds=lambda x: re.search(r"(?:^| )\([^()]*$", before(x) + x[0].rstrip(")")),
+        condition=lambda x: re.search(r"(?:^| )\([^()]*$", before(x) + x[0].rstrip(")")),
         is_safe=never,
     ),
     Rule(
@@ -284,7 +288,7 @@ RULES = (
             "If it is late，wait（or leave）。": "If it is late, wait (or leave).",
             "The marks “，” and 。 are Chinese.": "",
         },
-        holds=lambda match: (
+        condition=lambda match: (
             re.search(rf"[\w{STAND_IN})）”]$|^$", before(match))
             and not (match[0][0] == " " and after(match)[:1] in " ")
             and not is_quoted(match.string, match.start())
@@ -299,10 +303,10 @@ RULES = (
             "It is the 31th or 112nd day.": "It is the 31st or 112th day.",
             "The 0th, 13th, 102nd and i+1th items.": "",
         },
-        holds=lambda match: _ordinal(match) != match[0],
+        condition=lambda match: _ordinal(match) != match[0],
     ),
 )
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    return applied(prose, RULES, "en")
+    return apply_rules(prose, RULES, "en")

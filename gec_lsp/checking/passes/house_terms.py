@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.words import cuts_a_word
-from gec_lsp.config.dictionary import respells
+from gec_lsp.config.dictionary import respells_accepted
 from gec_lsp.config.house_terms import GROUP, Term
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.patterns import compiled, escape, sieve, time_limit
+from gec_lsp.core.patterns import compiled, escape, pattern_set, time_limit
 from gec_lsp.core.sounds import article_by_spelling
 from gec_lsp.core.text import HAN, HANZI, STAND_IN, Span
 from gec_lsp.prose.escaping import escaped
@@ -42,13 +42,13 @@ def finds(prose: Prose) -> Iterator[Found]:
 
 def vetoes(prose: Prose, sentence: str, edit: Edit) -> bool:
     """The model must not take a replacement for a misspelling, or it would undo the term's fix."""
-    return respells(edit, sentence, prose.replacements)
+    return respells_accepted(edit, sentence, prose.replacements)
 
 
 @lru_cache(maxsize=8)
 def _compiled(terms: tuple[Term, ...]) -> tuple[list[str], Callable[[str], Iterable[int]]]:
     patterns = [x.pattern or _pattern_of(x.word) for x in terms]
-    return patterns, sieve(patterns)
+    return patterns, pattern_set(patterns)
 
 
 def _pattern_of(word: str) -> str:
@@ -126,8 +126,8 @@ def _removal(sentence: str, edit: Edit) -> Edit:
     if start == 0 and sentence[0].isupper() and word.islower():
         return replace(edit, end=start_of_word + len(word), replacements=(_capitalised(word),))
     wide = replace(edit, end=start_of_word + len(word), replacements=(word,))
-    if (mended := _with_article(sentence, wide)) != wide:
-        return mended
+    if (fixed := _with_article(sentence, wide)) != wide:
+        return fixed
     # A pattern may have taken the space before the words already.
     opens = not sentence[start - 1 : start].isalnum()
     return replace(edit, end=start_of_word) if opens else edit

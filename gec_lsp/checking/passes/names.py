@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from os.path import commonprefix
 
 from gec_lsp.checking.passes.capitals import spellings
-from gec_lsp.checking.passes.usage import Outlier, Usage, Use, is_clear, minority
+from gec_lsp.checking.passes.usage import Outlier, Usage, Use, is_clear_majority, minority
 from gec_lsp.checking.passes.words import word_after, word_before
 from gec_lsp.checking.terms import REPEATS
 from gec_lsp.core.function_words import FUNCTION_WORDS
-from gec_lsp.prose.pasted import is_word
+from gec_lsp.prose.normalisation import is_word
 
 # The dictionary has these, but a document that keeps giving one a capital means the name.
 _ALSO_WORDS = frozenset(
@@ -28,7 +28,7 @@ _TYPED_BEFORE = frozenset(
     compose init diff log status checkout merge rebase fetch config""".split()
 )
 # Their makers write these in small letters, whatever the document does.
-_SMALL = frozenset("npm pnpm pip webpack pandas pytest etcd systemd curl nginx conda".split())
+_LOWERCASE = frozenset("npm pnpm pip webpack pandas pytest etcd systemd curl nginx conda".split())
 _TYPED_NEXT = re.compile(
     r"[(/]|:\S| [a-z]+-[a-z]| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)"
 )
@@ -69,7 +69,7 @@ def _shows_its_capitals(use: Use) -> bool:
 
 def _is_miswritten(use: Use, best: str) -> bool:
     wrong, lower = use.text, best.lower()
-    if best.islower() or wrong in _SMALL or spellings().get(lower) == wrong:
+    if best.islower() or wrong in _LOWERCASE or spellings().get(lower) == wrong:
         return False  # Small letters may be a habit, but they are no reason to spoil a name.
     if wrong.isupper() and best.istitle():
         return False  # An abbreviation, a constant, or emphasis.
@@ -83,7 +83,7 @@ def _is_miswritten(use: Use, best: str) -> bool:
     return not (wrong.islower() or wrong.isupper() or best.isupper() or use.may_be_capitalised)
 
 
-def slips(usage: Usage) -> Iterator[Outlier]:
+def typos(usage: Usage) -> Iterator[Outlier]:
     """Two words are a slip apart if dropping a letter from either, or from both, makes them one."""
     names = {x: len(numbers) for x, numbers in usage.words.items() if _NAME.fullmatch(x)}
     near: dict[str, list[str]] = defaultdict(list)
@@ -92,12 +92,16 @@ def slips(usage: Usage) -> Iterator[Outlier]:
             near[short].append(name)
     for word, count in names.items() if near else ():
         rivals = sorted({x for short in _shortened(word) for x in near.get(short, ())})
-        for name in (x for x in rivals if count < REPEATS and _is_slip(word, x)):
+        for name in (x for x in rivals if count < REPEATS and _is_typo(word, x)):
             uses = list(usage.uses(name))
-            if is_clear(len(uses), count) and not is_word(word) and not is_word(name.lower()):
+            if (
+                is_clear_majority(len(uses), count)
+                and not is_word(word)
+                and not is_word(name.lower())
+            ):
                 is_swap = sorted(word) == sorted(name)
-                lapses = (x for x in usage.uses(word) if is_swap or not _is_in_a_full_name(x))
-                yield from (Outlier(x, name, uses[0], len(uses)) for x in lapses)
+                typo_uses = (x for x in usage.uses(word) if is_swap or not _is_in_a_full_name(x))
+                yield from (Outlier(x, name, uses[0], len(uses)) for x in typo_uses)
                 break
 
 
@@ -111,7 +115,7 @@ def _shortened(word: str) -> set[str]:
     return {word[:index] + word[index + 1 :] for index in range(len(word) + 1)}
 
 
-def _is_slip(word: str, name: str) -> bool:
+def _is_typo(word: str, name: str) -> bool:
     """A capital or an ending of its own makes another name: `ResNeXt`, `Zentrixes`, `Gaussian`."""
     head = len(commonprefix([word, name]))  # noqa: RUF071 (these are not paths)
     tail = len(commonprefix([word[head:][::-1], name[head:][::-1]]))  # noqa: RUF071

@@ -17,7 +17,7 @@ from gec_lsp.core.languages import Language
 from gec_lsp.core.text import HANZI, STAND_IN, Span
 from gec_lsp.prose.encoded import in_part
 from gec_lsp.prose.formats import code_names
-from gec_lsp.prose.language import english_lead, language_of
+from gec_lsp.prose.language import english_margin, language_of
 from gec_lsp.prose.passage import Passage
 
 _LINE_START = re.compile(r"[\r\n][^\w\r\n<]*\Z")
@@ -45,7 +45,7 @@ class Prose:
         return frozenset(GROUP.sub("", x) for term in terms for x in term.replacements)
 
     @cached_property
-    def own_sentences(self) -> list[Passage]:
+    def unquoted_sentences(self) -> list[Passage]:
         """Those that show how the writer writes: not a block quotation, nor a text in capitals."""
         heads = (self.source[max(0, x.starts[0] - 8) : x.starts[0]] for x in self.sentences)
         kept, is_quoted = [], False
@@ -58,7 +58,7 @@ class Prose:
 
     @cached_property
     def usage(self) -> Usage:
-        return Usage([x.text for x in self.own_sentences])
+        return Usage([x.text for x in self.unquoted_sentences])
 
     @property
     def is_document(self) -> bool:
@@ -69,7 +69,7 @@ class Prose:
         """Returns its language if the settings ask for it. The document decides a doubtful one."""
         language = language_of(sentence.text)
         if language == "en":
-            lead = english_lead(sentence.text)
+            lead = english_margin(sentence.text)
             if lead < 0 or (lead == 0 and not self._is_english):
                 return None
         return language if language in self.settings.languages else None
@@ -78,7 +78,7 @@ class Prose:
     def _is_english(self) -> bool:
         texts = [x.text for x in self.sentences]
         chinese = sum(bool(HANZI.search(x)) for x in texts)
-        return english_lead(" ".join(texts)) >= chinese
+        return english_margin(" ".join(texts)) >= chinese
 
     def is_verbatim(self, sentence: Passage, span: Span) -> bool:
         """Whether the source has just those characters there, with no markup or line break."""

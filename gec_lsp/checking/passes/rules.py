@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     code: str
     message: str  # `{wrong}` and `{right}` are filled in, without their spaces.
     examples: dict[str, str]  # A text and the same after the fixes, which is "" if it is right.
-    holds: Callable[[Match], object] = bool  # What a pattern cannot say.
+    condition: Callable[[Match], object] = bool  # What a pattern cannot say.
     is_safe: Callable[[Match], object] = bool
     chinese_message: str = ""
 
@@ -45,7 +45,7 @@ def after(match: Match) -> str:
     return match.string[match.end() :]
 
 
-def applied(
+def apply_rules(
     prose: Prose, rules: Iterable[Rule], language: Language, only: Sequence[Passage] | None = None
 ) -> Iterator[Found]:
     """Yields each rule's findings in the sentences of that language, or in `only` some."""
@@ -53,10 +53,12 @@ def applied(
         for rule in rules:
             for match in rule.pattern.finditer(text):
                 span = Span(*match.span())
-                if span.end > len(sentence.text) or not rule.holds(match):
+                if span.end > len(sentence.text) or not rule.condition(match):
                     continue
                 fix = rule.fix(match) if callable(rule.fix) else match.expand(rule.fix)
-                if prose.language_of(sentence) == language and _shows(prose, sentence, span, fix):
+                if prose.language_of(sentence) == language and _is_visible(
+                    prose, sentence, span, fix
+                ):
                     yield Found(sentence, _edit(rule, match, fix))
 
 
@@ -71,7 +73,7 @@ def _with_lookahead(
             yield sentence, sentence.text + (other.text[:_LOOKAHEAD] if other and touches else "")
 
 
-def _shows(prose: Prose, sentence: Passage, span: Span, fix: str) -> bool:
+def _is_visible(prose: Prose, sentence: Passage, span: Span, fix: str) -> bool:
     """Markup that the sentence leaves out may make a space, or account for one."""
     gaps = [span.start] * fix.startswith(" ") + [span.end] * fix.endswith(" ")
     return (

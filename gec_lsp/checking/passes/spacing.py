@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gec_lsp.checking.passes.prose import Found, Prose
 from gec_lsp.checking.passes.rules import LIKELY, pattern
-from gec_lsp.checking.passes.usage import is_clear
+from gec_lsp.checking.passes.usage import is_clear_majority
 from gec_lsp.checking.passes.words import is_quoted
 from gec_lsp.core.codes import CONSISTENCY
 from gec_lsp.core.edit import Edit
@@ -50,19 +50,21 @@ class _Gap(NamedTuple):
 def finds(prose: Prose) -> Iterator[Found]:
     """Numbers have a majority of their own, since many writers space Latin words alone."""
     setting = prose.settings.chinese_spacing
-    gaps = [gap for x in prose.own_sentences if HANZI.search(x.text) for gap in _gaps(prose, x)]
+    gaps = [
+        gap for x in prose.unquoted_sentences if HANZI.search(x.text) for gap in _gaps(prose, x)
+    ]
     kinds: dict[tuple[bool, bool], list[_Gap]] = defaultdict(list)
     for gap in gaps:
-        if setting != "consistent" or not _is_special(gap):
+        if setting != "consistent" or not _is_exempt(gap):
             kinds[gap.is_number, gap.is_spaced].append(gap)
     for (is_number, is_spaced), wrong in kinds.items():
         right = kinds.get((is_number, not is_spaced), [])
         if setting == "consistent":
             # A word has two gaps, so a lapse and a habit each count about twice.
-            if is_clear(len(right) // 2, (len(wrong) + 1) // 2):
-                yield from _mended(prose, wrong, right[0].in_source)
+            if is_clear_majority(len(right) // 2, (len(wrong) + 1) // 2):
+                yield from _findings(prose, wrong, right[0].in_source)
         elif is_spaced == (setting == "never"):
-            yield from _mended(prose, wrong, None)
+            yield from _findings(prose, wrong, None)
 
 
 def _gaps(prose: Prose, sentence: Passage) -> Iterator[_Gap]:
@@ -80,13 +82,13 @@ def _is_plain(prose: Prose, sentence: Passage, space: Span) -> bool:
     return between == space.of(sentence.text)
 
 
-def _is_special(gap: _Gap) -> bool:
+def _is_exempt(gap: _Gap) -> bool:
     text, (start, end) = gap.sentence.text, gap.word
     is_label = gap.is_number and gap.space.start == end and _LABEL.search(text[: end + 1])
     return bool(is_label or _CLOSED.search(text, max(0, start - 2), end + 2))
 
 
-def _mended(prose: Prose, gaps: list[_Gap], example: Span | None) -> Iterator[Found]:
+def _findings(prose: Prose, gaps: list[_Gap], example: Span | None) -> Iterator[Found]:
     """Yields one finding for both sides of a word."""
     for _, sides in groupby(gaps, key=lambda gap: (id(gap.sentence), gap.word)):
         first, *_, last = [*sides] * 2

@@ -8,6 +8,7 @@ from gec_lsp.checking.passes import (
     brackets,
     capitals,
     chinese_marks,
+    code_spacing,
     consistency,
     directives,
     english_marks,
@@ -15,7 +16,6 @@ from gec_lsp.checking.passes import (
     script,
     spacing,
     terms,
-    touching,
     widths,
 )
 from gec_lsp.checking.passes.prose import Found, Prose
@@ -31,9 +31,9 @@ class Pass(NamedTuple):
     # What is wrong with the check, not with the prose. Offsets are into the source.
     warns: Callable[[Prose], Iterable[Edit]] = lambda prose: ()
     # Whether it counts uses in the whole document. A part of one is then not enough for it.
-    counts: bool = False
+    needs_whole_document: bool = False
     # Whether a model's finding at the same place matters more. Otherwise the pass wins.
-    gives_way: bool = False
+    yields_to_model: bool = False
 
 
 # Where two find something at one place, the earlier wins.
@@ -42,15 +42,17 @@ PASSES = {
     "Chinese marks": Pass(chinese_marks.finds),
     "widths": Pass(widths.finds),
     "English marks": Pass(english_marks.finds),
-    "touching": Pass(touching.finds),
+    "touching": Pass(code_spacing.finds),
     "brackets": Pass(brackets.finds),
     "capitals": Pass(capitals.finds),
     # A model knows nothing of a name, so its guess at one must not win.
     **{
-        CONSISTENCY + x: Pass(partial(consistency.finds, x), counts=True, gives_way=x != "name")
+        CONSISTENCY + x: Pass(
+            partial(consistency.finds, x), needs_whole_document=True, yields_to_model=x != "name"
+        )
         for x in consistency.COMPARISONS
     },
-    CONSISTENCY + "spacing": Pass(spacing.finds, counts=True, gives_way=True),
+    CONSISTENCY + "spacing": Pass(spacing.finds, needs_whole_document=True, yields_to_model=True),
     "script": Pass(vetoes=script.vetoes),
     "terms": Pass(vetoes=terms.vetoes),
     "directives": Pass(warns=directives.warns),

@@ -79,7 +79,7 @@ class Usage:
                     yield Use(number, sentence, Span(start, end))
 
 
-def is_clear(commoner: int, rarer: int) -> bool:
+def is_clear_majority(commoner: int, rarer: int) -> bool:
     """Whether so many uses of one form against so many of another are a habit and a lapse."""
     return rarer > 0 and commoner >= max(REPEATS, _LEAD * rarer)
 
@@ -88,7 +88,7 @@ def minority(by_form: Mapping[str, Sequence[Use]]) -> Iterator[tuple[Use, str]]:
     """Yields each use of a rarer form with the commonest form, if that has a clear majority."""
     best = max(by_form, key=lambda form: len(by_form[form]))
     others = [use for form, uses in by_form.items() if form != best for use in uses]
-    if is_clear(len(by_form[best]), len(others)):
+    if is_clear_majority(len(by_form[best]), len(others)):
         yield from ((use, best) for use in others)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, minority
-from gec_lsp.checking.passes.words import cuts_a_word, listed, word_before
+from gec_lsp.checking.passes.words import cuts_a_word, word_before, word_list
 from gec_lsp.core.text import HANZI
 
 _BEFORE_VERB = frozenset("to we you they it i not can may must will who".split())
@@ -65,7 +65,7 @@ def _is_a_choice(use: Use) -> bool:
 def chinese(usage: Usage) -> Iterator[Outlier]:
     texts = [(number, x) for number, x in enumerate(usage.sentences) if HANZI.search(x)]
     whole = "\n".join(text for _, text in texts)
-    for group in listed("variants") if texts else ():
+    for group in word_list("variants") if texts else ():
         if len(forms := [x for x in group.split("/") if x in whole]) > 1:
             found = {x: usage.uses(x, [n for n, text in texts if x in text]) for x in forms}
             by_form = {

@@ -33,7 +33,7 @@ _LIST_GOES_ON = pattern(r" ?[ -+\--~§]+?(?:,(?! ?漢)|、|[和或与與及等]|
 _CLAUSE_ENDS = pattern(r"(?:[为為是于於成到][ -+\--~§]+|\))$")
 # In the others, inline markup is known by the spaces around it.
 _SPACES_ARE_FREE = ("markdown", "mdx", "jupyter", "html", "latex", "plaintext")
-_FEWEST_STOPS = 3
+_MIN_STOPS = 3
 
 
 class _Change(NamedTuple):
@@ -52,7 +52,7 @@ def finds(prose: Prose) -> Iterator[Found]:
             for change in _changes(prose, sentence, stop, quotes):
                 edit, end = _edit(prose, sentence, change), sentence.ends[-1]
                 is_spaced = prose.source.startswith(" ", end) and end + 1 in starts
-                is_last = edit.end == len(sentence.text) and not sentence.walled
+                is_last = edit.end == len(sentence.text) and not sentence.in_grid
                 yield Found(sentence, edit, takes_space=is_last and is_spaced)
 
 
@@ -61,7 +61,7 @@ def _full_stop(texts: list[str]) -> str:
     stops, dots, wide_dots = (sum(x[-1] == mark for x in texts) for mark in "。.．")
     if wide_dots > stops:
         return "．"
-    is_style = not stops and dots >= _FEWEST_STOPS and any("，" in x for x in texts)
+    is_style = not stops and dots >= _MIN_STOPS and any("，" in x for x in texts)
     return "" if is_style else "。"
 
 

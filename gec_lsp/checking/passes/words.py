@@ -35,7 +35,7 @@ def is_quoted(text: str, index: int) -> bool:
 
 
 @cache
-def listed(name: str) -> list[str]:
+def word_list(name: str) -> list[str]:
     """Returns the entries of a file in `lists/`. Spaces part them, and `#` starts a comment."""
     text = (Path(__file__).with_name("lists") / f"{name}.txt").read_text("utf-8")
     return re.sub("#.*", "", text).split()

@@ -78,7 +78,7 @@ def prune(downloads: bool, sentences: bool, dry_run: bool) -> None:
 
 def _packs() -> set[Path]:
     """The shipped ones, and those of the working folder's settings."""
-    settings = configure(Path.cwd()).whole().settings
+    settings = configure(Path.cwd()).validated().settings
     shipped = {pack for language in LANGUAGES for pack in shipped_packs(language)}
     return shipped | {find_pack(settings.pack(language), language) for language in LANGUAGES}
 

@@ -11,8 +11,8 @@ import click
 
 from gec_lsp.cli import options
 from gec_lsp.cli.files import fixes, inputs
-from gec_lsp.cli.files.changes import requested
-from gec_lsp.cli.files.fixes import Settled
+from gec_lsp.cli.files.changes import changes_to_check
+from gec_lsp.cli.files.fixes import FixResult
 from gec_lsp.cli.files.inputs import STDIN, Source
 from gec_lsp.cli.files.patches import patch, readable_patch
 from gec_lsp.cli.files.targets import find_targets
@@ -76,7 +76,7 @@ def check(
     The exit status is 0 if all is clean, 1 if there are findings, and 2 if something could not be
     checked.
     """
-    changes = requested(changed, since, paths, encoding)
+    changes = changes_to_check(changed, since, paths, encoding)
     writes = "--write-baseline" if write_baseline else "--prune-baseline" * prune_baseline
     paths = paths or (".",)
     if diff and fix:
@@ -95,7 +95,7 @@ def check(
     if write_baseline and (diff or fix):
         raise click.UsageError("--write-baseline reports nothing, so there is nothing to fix.")
 
-    output = Output(style, aside=diff or piped, statistics=statistics)
+    output = Output(style, to_stderr=diff or piped, statistics=statistics)
     baselines = Baselines(output, write_baseline)
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
     with closing(FileChecker(flags, output, search, baselines, changes)) as file_checker:
@@ -117,14 +117,14 @@ def check(
                 data = inputs.read(target.path)
                 source = inputs.decode(target.path, data, encoding)
                 checked = examine(index, source)
-                if (diff or fix) and target.unfixable and checked.findings:
-                    output.fail(f"{target.path}: not fixed: {target.unfixable}")
+                if (diff or fix) and target.why_unfixable and checked.findings:
+                    output.fail(f"{target.path}: not fixed: {target.why_unfixable}")
                 elif diff or fix:
                     again = partial(examine, index)
-                    settled = _fix(source, checked, again, output, diff=diff, unsafe=unsafe_fixes)
-                    withheld += settled.unsafe if settled and not unsafe_fixes else 0
-                    if settled and fix:
-                        saved, checked = settled.source, settled.checked
+                    result = _fix(source, checked, again, output, diff=diff, unsafe=unsafe_fixes)
+                    withheld += result.unsafe if result and not unsafe_fixes else 0
+                    if result and fix:
+                        saved, checked = result.source, result.checked
                     elif checked.findings:  # The baseline goes by a file's last check.
                         checked = again(source)
                 output.add(checked)
@@ -144,7 +144,7 @@ def check(
             f"left {counted(withheld, 'unsafe fix', 'unsafe fixes')}: see each with"
             " `gec-lsp review`, or make them all with --unsafe-fixes"
         )
-    targets.tell_what_was_left_out(output)
+    targets.report_skipped(output)
     sys.exit(status)
 
 
@@ -156,19 +156,19 @@ def _fix(
     *,
     diff: bool,
     unsafe: bool,
-) -> Settled | None:
+) -> FixResult | None:
     """Saves the fixed text or prints its patch, and returns it. None if it cannot be fixed."""
     try:
-        settled = fixes.settled(source, checked, examine, output, unsafe)
-        if settled.made and not diff and source.path != STDIN:
-            save(Path(source.path), source.data, settled.source.data)
+        result = fixes.fix_until_stable(source, checked, examine, output, unsafe)
+        if result.made and not diff and source.path != STDIN:
+            save(Path(source.path), source.data, result.source.data)
     except CheckError as error:
         output.fail(f"{source.path}: not fixed: {error}")
         return None
     if diff:
         show = readable_patch if sys.stdout.isatty() else patch
-        click.echo(show(source, settled.source, settled.changes), nl=False)
+        click.echo(show(source, result.source, result.changes), nl=False)
     else:
-        for made in settled.made:
-            fixes.tell_of(made, output)
-    return settled
+        for made in result.made:
+            fixes.report_fixes(made, output)
+    return result

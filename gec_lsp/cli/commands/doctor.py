@@ -16,7 +16,7 @@ from pathlib import Path
 import click
 
 from gec_lsp.cli import options
-from gec_lsp.cli.commands.download import try_out
+from gec_lsp.cli.commands.download import try_model
 from gec_lsp.cli.reports.formats import printable
 from gec_lsp.config.configuration import Configuration, configure
 from gec_lsp.config.ignored import IGNORED
@@ -99,7 +99,7 @@ def _model(
         if built and built.exists() and not is_intact(built, thoroughly=True):
             problems.append(f"{built} was found damaged, which makes gec-lsp build it again")
         with _warnings_into(problems):  # A GPU that fails is only a warning, since the CPU works.
-            device = try_out(language, settings)
+            device = try_model(language, settings)
     except CheckError as error:
         if isinstance(error, NotDownloadedError) and not settings.worker_command:
             yield "state", "not downloaded: the first check will do that, or run gec-lsp download"
@@ -108,7 +108,7 @@ def _model(
             problems.append(f"{LANGUAGES[language].name}: {error}")
     else:
         yield "state", "ready"
-        yield "device", device + _remark(device, language, settings)
+        yield "device", device + _device_note(device, language, settings)
 
 
 def _pool(language: Language, settings: Settings, problems: list[str]) -> Iterator[tuple[str, str]]:
@@ -129,7 +129,7 @@ def _pool(language: Language, settings: Settings, problems: list[str]) -> Iterat
         yield "device", pool.model.device
 
 
-def _remark(device: str, language: Language, settings: Settings) -> str:
+def _device_note(device: str, language: Language, settings: Settings) -> str:
     if settings.worker_command:
         return f", through {shlex.join(settings.worker_command)}"
     passed_over = (device, settings.device) == ("cpu", "auto") and LANGUAGES[language].on_gpu

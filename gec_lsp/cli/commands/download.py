@@ -18,7 +18,7 @@ from gec_lsp.packs.manifest import find_pack
 from gec_lsp.worker.client import Worker
 
 
-def try_out(language: Language, settings: Settings) -> str:
+def try_model(language: Language, settings: Settings) -> str:
     """The device that it ran on. No cache is asked: its answer says nothing about the model."""
     pack = find_pack(settings.pack(language), language)
     with closing(Worker(settings.device, settings.worker_command)) as worker, progress() as report:
@@ -30,14 +30,14 @@ def try_out(language: Language, settings: Settings) -> str:
 @options.settings(*options.MODEL_SETTINGS)
 def download(**given: object) -> None:
     """Fetch and build the models, so that this machine can go offline."""
-    configuration = configure(Path.cwd(), options.layer(given)).whole()
+    configuration = configure(Path.cwd(), options.layer(given)).validated()
     for problem in configuration.warnings:
         click.echo(printable(f"gec-lsp: {problem}"), err=True)
     settings, failed = configuration.settings, False
     for language in dict.fromkeys(settings.languages):
         name = f"{LANGUAGES[language].name} ({settings.pack(language)})"
         try:
-            try_out(language, settings)
+            try_model(language, settings)
         except CheckError as error:
             click.echo(printable(f"gec-lsp: {name}: {error}"), err=True)
             failed = True

@@ -2,7 +2,7 @@
 
 import click
 
-from gec_lsp.core.codes import KINDS, NOTICES, Kind, covers, kind_of, mismatch
+from gec_lsp.core.codes import KINDS, NOTICES, Kind, covers, kind_of, selector_error
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.explanations import explanation
 
@@ -18,7 +18,7 @@ def explain(code: str | None) -> None:
     elif kinds := _kinds(code):
         click.echo("\n".join(map(explanation, kinds)), nl=False)
     else:
-        raise CheckError(mismatch(code))
+        raise CheckError(selector_error(code))
 
 
 def _kinds(selector: str) -> list[Kind]:

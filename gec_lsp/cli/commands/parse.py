@@ -52,7 +52,7 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
     """
     if text == inputs.STDIN:
         text = inputs.load(text, encoding).text
-    configuration = configure(Path.cwd(), options.layer(given | {"languages": ("en",)})).whole()
+    configuration = configure(Path.cwd(), options.layer(given | {"languages": ("en",)})).validated()
     for problem in configuration.warnings:
         click.echo(printable(f"gec-lsp: {problem}"), err=True)
     english = [x for x in sentences(text, _FORMAT) if language_of(x.text) == "en"]
@@ -75,7 +75,7 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
     for name, source, sentence in _versions(text, english, findings):
         tree = Tree(name, _as_written(source, sentence), engine.parse(sentence.text).parse)
         # CoNLL-U is UTF-8, whatever the console's encoding.
-        click.echo(as_conllu(tree).encode() if style == "conllu" else drawn(tree))
+        click.echo(as_conllu(tree).encode() if style == "conllu" else as_tree(tree))
 
 
 def _versions(
@@ -122,7 +122,7 @@ def _relation(parse: Parse, index: int) -> str:
     return "dep" if parse.relations[index] == "root" else parse.relations[index]
 
 
-def drawn(tree: Tree) -> str:
+def as_tree(tree: Tree) -> str:
     """One word on each line, in the sentence's order unless arcs cross."""
     rows = list(_branch(tree, next(i for i, x in enumerate(tree.parse.heads) if i == x), "", ""))
     width = max(cell_len(label) for label, _ in rows)
@@ -133,15 +133,15 @@ def drawn(tree: Tree) -> str:
     return "\n".join([click.style(f"{tree.name}: {tree.text}", bold=True), *lines, ""])
 
 
-def _branch(tree: Tree, word: int, margin: str, joint: str) -> Iterator[tuple[str, int]]:
-    """The lines of a word and its dependents. `joint` ties it to its head, above or below."""
+def _branch(tree: Tree, word: int, margin: str, connector: str) -> Iterator[tuple[str, int]]:
+    """The lines of a word and its dependents. `connector` ties it to its head, above or below."""
     dependents = [i for i, head in enumerate(tree.parse.heads) if head == word != i]
     above, below = (
-        margin + ("│  " if joint in passing else "   ") * bool(joint)
+        margin + ("│  " if connector in passing else "   ") * bool(connector)
         for passing in (("├─ ", "└─ "), ("├─ ", "┌─ "))
     )
     for index in (x for x in dependents if x < word):
         yield from _branch(tree, index, above, "┌─ " if index == dependents[0] else "├─ ")
-    yield margin + joint + tree.words[word].text, word
+    yield margin + connector + tree.words[word].text, word
     for index in (x for x in dependents if x > word):
         yield from _branch(tree, index, below, "└─ " if index == dependents[-1] else "├─ ")

@@ -49,7 +49,7 @@ def pool(
         raise click.UsageError("A cluster that is running has its metrics port already.")
     if not find_spec("ray"):
         raise CheckError("Ray is missing: install gec-lsp with its [pool] extra")
-    from gec_lsp.pool.cluster import Place, run
+    from gec_lsp.pool.cluster import Endpoint, run
 
     configuration = configure(None, options.layer(given))
     if configuration.problems:  # It must not serve a team some other pack than was meant.
@@ -58,6 +58,6 @@ def pool(
     packs = {language: settings.pack(language) for language in settings.languages}
     run(
         Options(packs, settings.device, replicas, max_replicas, threads, gpu_share, batch),
-        Place(host, port, address, metrics_port, route_prefix and "/" + route_prefix.strip("/")),
+        Endpoint(host, port, address, metrics_port, route_prefix and "/" + route_prefix.strip("/")),
         lambda message: click.echo(message, err=True),
     )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gec_lsp.cli.files import inputs
 from gec_lsp.cli.files.inputs import Source
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.git import NoGitError, git, listed, repository_of
+from gec_lsp.core.git import NoGitError, git, git_fields, repository_of
 from gec_lsp.core.text import LINE_END, LineIndex, Span
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.options import Options
@@ -51,10 +51,12 @@ class Changes:
     def is_staged(self, path: Path) -> bool:
         return path.resolve() in self._repository(path).staged
 
-    def restaged(self, top: Path) -> list[Path]:
+    def changed_since_staged(self, top: Path) -> list[Path]:
         """It returns the files at or below a real path that were staged, and have changed since."""
         root, _, staged = self._repository(top)
-        unstaged = listed(root, "diff", "--name-only", "-z", "--ignore-submodules") * bool(staged)
+        unstaged = git_fields(root, "diff", "--name-only", "-z", "--ignore-submodules") * bool(
+            staged
+        )
         return [x for name in unstaged if (x := root / name) in staged and x.is_relative_to(top)]
 
     def staged(self, path: str) -> Staged:
@@ -62,7 +64,9 @@ class Changes:
         name = Path(path).resolve().relative_to(root).as_posix()
         return Staged(*astuple(self._version(root, path, f":0:{name}")))
 
-    def touched(self, source: Source, format: str, options: Options) -> Callable[[Span], bool]:
+    def change_filter(
+        self, source: Source, format: str, options: Options
+    ) -> Callable[[Span], bool]:
         """It returns a test of whether a sentence is on a changed line, or was not there before.
 
         Of a staged version, only the sentences count that the working tree lacks.
@@ -74,19 +78,19 @@ class Changes:
         old = ""
         with suppress(CheckError):  # What cannot be compared is new.
             old = self._version(root, source.path, name).text if name else ""
-        found, changed = sentences(source.text, format, options), _changed(old, source.text)
-        were, elsewhere = _wordings(old, format, options), set[str]()
+        found, changed = sentences(source.text, format, options), _changed_lines(old, source.text)
+        old_texts, working_texts = _sentence_texts(old, format, options), set[str]()
         if is_staged:
             with suppress(CheckError):
                 now = inputs.load(source.path, self._encoding)
-                elsewhere = _wordings(now.text, format, options)
+                working_texts = _sentence_texts(now.text, format, options)
 
         def is_changed(span: Span) -> bool:
             index = bisect_right(changed, span.start, key=lambda lines: lines.end)
             return index < len(changed) and changed[index].overlaps(span)
 
-        new = {x.starts[0] for x in found if x.text not in were}
-        seen = {x.starts[0] for x in found if x.text in elsewhere}
+        new = {x.starts[0] for x in found if x.text not in old_texts}
+        seen = {x.starts[0] for x in found if x.text in working_texts}
         return lambda span: (span.start in new or is_changed(span)) and span.start not in seen
 
     def _version(self, root: Path, path: str, name: str) -> Source:
@@ -98,10 +102,14 @@ class Changes:
             raise CheckError(f"{path} is not in a Git repository: run this in a clone, {_INSTEAD}")
         if root not in self._repositories:
             try:
-                base = _fork(root, self._since) if self._since is not None else _last_commit(root)
+                base = (
+                    _merge_base(root, self._since)
+                    if self._since is not None
+                    else _last_commit(root)
+                )
             except NoGitError as error:
                 raise CheckError(f"{error}: install it, {_INSTEAD}") from error
-            untracked = listed(root, "ls-files", "-z", "--others", "--exclude-standard")
+            untracked = git_fields(root, "ls-files", "-z", "--others", "--exclude-standard")
             self._repositories[root] = _Repository(
                 root,
                 dict.fromkeys(root / x for x in untracked) | _changed_files(root, base),
@@ -110,7 +118,7 @@ class Changes:
         return self._repositories[root]
 
 
-def requested(
+def changes_to_check(
     changed: bool, since: str | None, paths: Sequence[str], encoding: str | None
 ) -> Changes | None:
     """It returns what the flags ask to compare with, or None if whole files are to be checked.
@@ -129,7 +137,7 @@ def requested(
     return changes if paths and all(changes.is_staged(Path(x)) for x in paths) else None
 
 
-def _wordings(text: str, format: str, options: Options) -> set[str]:
+def _sentence_texts(text: str, format: str, options: Options) -> set[str]:
     try:
         return {x.text for x in sentences(text, format, options)}
     except CheckError:
@@ -139,7 +147,7 @@ def _wordings(text: str, format: str, options: Options) -> set[str]:
 def _commit(root: Path, name: str) -> str:
     """Empty if there is none of that name."""
     command = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
-    return git(root, *command, answers=(0, 1)).decode().strip()
+    return git(root, *command, ok_statuses=(0, 1)).decode().strip()
 
 
 def _last_commit(root: Path) -> str:
@@ -149,10 +157,10 @@ def _last_commit(root: Path) -> str:
     )
 
 
-def _fork(root: Path, since: str) -> str:
+def _merge_base(root: Path, since: str) -> str:
     """What that branch has done meanwhile is not this one's change."""
     commit = _commit(root, since)
-    if commit and (fork := git(root, "merge-base", commit, "HEAD", answers=(0, 1))):
+    if commit and (fork := git(root, "merge-base", commit, "HEAD", ok_statuses=(0, 1))):
         return fork.decode().strip()
     if commit:
         problem, advice = f"HEAD shares no history with {since!r}", "name another commit"
@@ -168,14 +176,14 @@ def _fork(root: Path, since: str) -> str:
 def _changed_files(root: Path, base: str, *flags: str) -> dict[Path, str | None]:
     files: dict[Path, str | None] = {}
     options = "--name-status", "-z", "--find-renames", "--diff-filter=d", "--ignore-submodules"
-    fields = iter(listed(root, "diff", *options, *flags, base, "--"))
+    fields = iter(git_fields(root, "diff", *options, *flags, base, "--"))
     for status, old in zip(fields, fields, strict=True):
         new = next(fields) if status.startswith("R") else old
         files[root / new] = f"{base}:{old}" if status[0] in "MR" else None
     return files
 
 
-def _changed(old: str, new: str) -> list[Span]:
+def _changed_lines(old: str, new: str) -> list[Span]:
     """Runs of lines of `new`, in order, with an empty span where lines were only deleted.
 
     Git compares the decoded texts, because it takes UTF-16 for binary, and counts only line feeds.
@@ -186,7 +194,7 @@ def _changed(old: str, new: str) -> list[Span]:
             ended = LINE_END.sub("\n", text).removesuffix("\n") + "\n"
             Path(folder, name).write_bytes(ended.encode(errors="replace"))
         bare = "--unified=0", "--inter-hunk-context=0"
-        patch = git(Path(folder), "diff", *options, *bare, "old", "new", answers=(0, 1))
+        patch = git(Path(folder), "diff", *options, *bare, "old", "new", ok_statuses=(0, 1))
     lines, spans = LineIndex(new), []
     for hunk in _HUNK.finditer(patch):
         first, count = int(hunk[1]), int(hunk[2] or 1)

@@ -16,7 +16,7 @@ Fixes = Sequence[tuple[Span, str]]
 ROUNDS = 4
 
 
-class Settled(NamedTuple):
+class FixResult(NamedTuple):
     source: Source  # With all the fixes.
     checked: Checked  # What remains in that.
     changes: Fixes  # From the first text to this one.
@@ -27,29 +27,29 @@ class Settled(NamedTuple):
         return sum(bool(x.replacements) and not x.safe for x in self.checked.findings)
 
 
-def settled(
+def fix_until_stable(
     source: Source,
     checked: Checked,
     examine: Callable[[Source], Checked],
     output: Output,
     unsafe: bool,
-) -> Settled:
+) -> FixResult:
     """Returns the text with the safe fixes made, or all of them, and those that they expose."""
 
     def wanted(checked: Checked) -> list[Finding]:
         return [x for x in checked.findings if x.replacements and (unsafe or x.safe)]
 
-    now, seen = Settled(source, checked, [], []), {source.text}
+    now, seen = FixResult(source, checked, [], []), {source.text}
     for _ in range(ROUNDS):
-        findings = [x for x in wanted(now.checked) if fits(source, x.replacements[0])]
-        new = fixed(now.source, best(findings))
+        findings = [x for x in wanted(now.checked) if is_encodable(source, x.replacements[0])]
+        new = apply_fixes(now.source, best_fixes(findings))
         if new.text in seen:  # There is nothing more to fix, or two fixes undo each other.
             break
         seen.add(new.text)
-        changes = _composed(now.changes, best(findings), now.source.text)
+        changes = _composed(now.changes, best_fixes(findings), now.source.text)
         made = [*now.made, now.checked._replace(findings=findings)]
-        now = Settled(new, examine(new), changes, made)
-    fitting(source, now.checked._replace(findings=wanted(now.checked)), output)
+        now = FixResult(new, examine(new), changes, made)
+    encodable_findings(source, now.checked._replace(findings=wanted(now.checked)), output)
     return now
 
 
@@ -77,7 +77,7 @@ def _composed(first: Fixes, second: Fixes, between: str) -> Fixes:
     return changes
 
 
-def fits(source: Source, text: str) -> bool:
+def is_encodable(source: Source, text: str) -> bool:
     """Whether the file's encoding can hold it."""
     try:
         # Some encodings take a character, then give back a similar one.
@@ -86,11 +86,11 @@ def fits(source: Source, text: str) -> bool:
         return False
 
 
-def fitting(source: Source, checked: Checked, output: Output) -> list[Finding]:
+def encodable_findings(source: Source, checked: Checked, output: Output) -> list[Finding]:
     """The findings whose best fix can be made."""
     findings = []
     for finding in checked.findings:
-        if finding.replacements and fits(source, finding.replacements[0]):
+        if finding.replacements and is_encodable(source, finding.replacements[0]):
             findings.append(finding)
         elif finding.replacements:
             cause = f"{source.codec} cannot hold ‘{finding.replacements[0]}’"
@@ -98,18 +98,18 @@ def fitting(source: Source, checked: Checked, output: Output) -> list[Finding]:
     return findings
 
 
-def tell_of(checked: Checked, output: Output) -> None:
+def report_fixes(checked: Checked, output: Output) -> None:
     """Lists the fixes that were made, since the writer did not see them."""
     for finding in checked.findings:
         old, new = checked.lines.text[finding.start : finding.end], finding.replacements[0]
         output.note(f"{checked.where(finding)}: changed ‘{old}’ to ‘{new}’")
 
 
-def best(findings: Sequence[Finding]) -> Fixes:
+def best_fixes(findings: Sequence[Finding]) -> Fixes:
     return [(Span(x.start, x.end), x.replacements[0]) for x in findings]
 
 
-def fixed(source: Source, fixes: Fixes) -> Source:
+def apply_fixes(source: Source, fixes: Fixes) -> Source:
     """All of them must fit."""
     if not fixes:
         return source

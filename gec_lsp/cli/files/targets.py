@@ -12,7 +12,7 @@ from gec_lsp.cli.files.inputs import STDIN, BinaryFileError, read
 from gec_lsp.cli.files.walking import walk
 from gec_lsp.cli.reports.output import Output
 from gec_lsp.config.configuration import Configuration
-from gec_lsp.config.latex_project import taken_in
+from gec_lsp.config.latex_project import included_files
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import counted
 from gec_lsp.prose.formats.code_names import LANGUAGES
@@ -23,17 +23,17 @@ _KINDS_NAMED = 10
 
 class Target(NamedTuple):
     path: str
-    known: str | None  # Its format, if that is known.
+    known_format: str | None  # Its format, if that is known.
     is_named: bool  # On the command line, and not found in a folder.
 
     @property
     def format(self) -> str:
-        return self.known or "plaintext"
+        return self.known_format or "plaintext"
 
     @property
-    def unfixable(self) -> str | None:
+    def why_unfixable(self) -> str | None:
         """Why it must not be changed: it may be data, or hold markup that passes for prose."""
-        is_unknown = not self.known and Path(self.path).suffix
+        is_unknown = not self.known_format and Path(self.path).suffix
         return "its format is unknown: give --input-format" if is_unknown else None
 
     def fail(self, error: CheckError, output: Output) -> None:
@@ -47,9 +47,9 @@ class Target(NamedTuple):
 class Targets(NamedTuple):
     files: list[Target]
     unknown: set[Path]  # The files in folders that were left out for their kind.
-    lacking: list[str]  # The LaTeX inputs that were not found, each after its file.
+    missing_inputs: list[str]  # The LaTeX inputs that were not found, each after its file.
 
-    def tell_what_was_left_out(self, output: Output) -> None:
+    def report_skipped(self, output: Output) -> None:
         kinds = sorted(Counter(map(_kind, self.unknown)).items(), key=lambda x: (-x[1], x[0]))
         parts = [f"{count} {kind}" for kind, count in kinds[:_KINDS_NAMED]]
         if others := sum(count for _, count in kinds[_KINDS_NAMED:]):
@@ -57,8 +57,11 @@ class Targets(NamedTuple):
         if parts:
             files = counted(len(self.unknown), "file")
             output.note(f"left out {files} of no known format: {', '.join(parts)}")
-        if self.lacking:
-            inputs, names = counted(len(self.lacking), "LaTeX input"), ", ".join(self.lacking)
+        if self.missing_inputs:
+            inputs, names = (
+                counted(len(self.missing_inputs), "LaTeX input"),
+                ", ".join(self.missing_inputs),
+            )
             output.note(f"left out {inputs} that the project does not have: {names}", "warning")
 
 
@@ -73,7 +76,7 @@ def find_targets(
 
     A LaTeX file brings those that it takes in.
     """
-    unknown, lacking = set[Path](), list[str]()
+    unknown, missing_inputs = set[Path](), list[str]()
 
     def wanted(path: Path) -> bool:
         if configuration(str(path)).excluded:
@@ -91,8 +94,8 @@ def find_targets(
         elif configuration(argument).excluded:
             output.note(f"{argument}: skipped, because of the exclude setting")
         elif _is_folder(path):
-            among = changes.files(path) if changes else None
-            yield from map(str, walk(path, wanted, output, among))
+            only = changes.files(path) if changes else None
+            yield from map(str, walk(path, wanted, output, only))
         elif not changes or not os.path.exists(path) or path.resolve() in changes.files(path):  # noqa: PTH110
             yield argument
 
@@ -100,10 +103,10 @@ def find_targets(
         path = Path(argument)
         is_latex = (input_format or format_of(argument)) == "latex" and argument != STDIN
         if is_latex and not _is_folder(path) and not configuration(argument).excluded:
-            inputs, missing = taken_in(configuration(argument), path)
+            inputs, missing = included_files(configuration(argument), path)
             shown = str if path.is_absolute() else os.path.relpath
             yield from map(shown, inputs)
-            lacking.extend(f"{name!r} in {shown(file)}" for file, name in missing)
+            missing_inputs.extend(f"{name!r} in {shown(file)}" for file, name in missing)
 
     # Two names for one file would give two patches, of which only the first applies.
     first: dict[str, str] = {}
@@ -113,7 +116,7 @@ def find_targets(
     named = set(paths)
     files = [Target(x, input_format or _format(x), x in named) for x in first.values()]
     unknown = {x for x in unknown if os.path.realpath(x) not in first}
-    return Targets(files, unknown, list(dict.fromkeys(lacking)))
+    return Targets(files, unknown, list(dict.fromkeys(missing_inputs)))
 
 
 def _format(name: str) -> str | None:

@@ -14,9 +14,9 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from gec_lsp.cli.reports.output import Output
 from gec_lsp.config.configuration import STORE
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.git import NoGitError, git, is_repository, listed, repository_of
+from gec_lsp.core.git import NoGitError, git, git_fields, is_repository, repository_of
 
-_SMALL = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # Git folds no others.
+_LOWERCASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # Git folds no others.
 _Tree = dict[str, "_Tree"]  # The names in a folder, each with those in it.
 
 
@@ -35,13 +35,13 @@ def walk(
     top: Path,
     wanted: Callable[[Path], bool],
     output: Output,
-    among: Iterable[Path] | None = None,
+    only: Iterable[Path] | None = None,
 ) -> Iterator[Path]:
     """Each path that cannot be read gets a line. Symbolic links are not followed.
 
-    `among` are real paths. Only those files count, and only their folders are read.
+    `only` are real paths. Only those files count, and only their folders are read.
     """
-    ways = None if among is None else {(x.parent, x.name) for y in among for x in (y, *y.parents)}
+    allowed = None if only is None else {(x.parent, x.name) for y in only for x in (y, *y.parents)}
 
     def with_rules_of(folder: Path, above: _Rules) -> _Rules:
         files, (rules, ignore_case) = [folder / ".gitignore"], above
@@ -63,7 +63,7 @@ def walk(
         except OSError as error:
             output.fail(f"{folder}: {error.strerror}")
             return
-        entries = [x for x in entries if ways is None or (real, x.name) in ways]
+        entries = [x for x in entries if allowed is None or (real, x.name) in allowed]
         rules = rules and with_rules_of(real, rules)
         for entry in entries:
             if (
@@ -94,7 +94,7 @@ def walk(
 def _tracked(folder: Path, output: Output) -> _Tree:
     tree: _Tree = {}
     try:
-        for name in listed(folder, "ls-files", "-z"):
+        for name in git_fields(folder, "ls-files", "-z"):
             reduce(lambda branch, part: branch.setdefault(part, {}), name.split("/"), tree)
     except NoGitError:  # A folder can be checked without it.
         pass
@@ -118,7 +118,7 @@ def _ignores_case(repository: Path) -> bool:
 
 
 def _folded(text: str, ignore_case: bool) -> str:
-    return text.translate(_SMALL) if ignore_case else text
+    return text.translate(_LOWERCASE) if ignore_case else text
 
 
 def _read_rules(file: Path, start: Path, ignore_case: bool) -> Iterator[_Rule]:

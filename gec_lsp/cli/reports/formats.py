@@ -125,7 +125,7 @@ def json_text(value: object) -> str:
     return "\n".join(_UNPRINTABLE.sub(lambda x: f"\\u{ord(x[0]):04x}", line) for line in lines)
 
 
-def from_repository(path: str) -> Path:
+def repository_path(path: str) -> Path:
     """GitHub counts from the checkout, wherever the step runs. A path outside it is absolute."""
     root, real = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve(), Path(path).resolve()
     if not real.is_relative_to(root):
@@ -134,7 +134,7 @@ def from_repository(path: str) -> Path:
 
 
 def as_github(checked: Checked) -> Iterator[str]:
-    file = from_repository(checked.path).as_posix()
+    file = repository_path(checked.path).as_posix()
     for finding in checked.findings:
         line, column = checked.position(finding.start)
         last_line, last_column = checked.position(finding.end - 1)

@@ -30,7 +30,7 @@ _PLACES_NAMED = 3
 @dataclass
 class Output:
     style: str
-    aside: bool  # Standard output is taken by a patch or a fixed text, so the report makes way.
+    to_stderr: bool  # Standard output is taken by a patch or a fixed text, so the report makes way.
     statistics: bool = False
     run_failed: bool = False  # As a whole, and not for one file.
     _is_empty: bool = True
@@ -53,10 +53,10 @@ class Output:
                 self._problems.add(problem)
                 self.note(problem, "warning")
 
-    def fail(self, line: str, of_the_run: bool = False) -> None:
-        if of_the_run and line in self._failures:  # A pool fails for each language alike.
+    def fail(self, line: str, run_level: bool = False) -> None:
+        if run_level and line in self._failures:  # A pool fails for each language alike.
             return
-        self.run_failed |= of_the_run
+        self.run_failed |= run_level
         self._failures.append(line)
         self.note(line, "error")
 
@@ -73,22 +73,22 @@ class Output:
         self.fail_for_skipped(checked)
         if self.style == "text" and not self.statistics:
             width = shutil.get_terminal_size((120, 24)).columns
-            click.echo("\n".join(as_text(checked, width)), err=self.aside)
+            click.echo("\n".join(as_text(checked, width)), err=self.to_stderr)
         elif self.style == "github":  # The runner reads UTF-8, even on Windows.
-            click.echo("\n".join(as_github(checked)).encode(), err=self.aside)
+            click.echo("\n".join(as_github(checked)).encode(), err=self.to_stderr)
 
     def finish(self, exit_zero: bool = False) -> int:
         if self.style == "json":  # JSON is UTF-8, even on a console that is not.
-            click.echo(as_json(self._files).encode(), err=self.aside)
+            click.echo(as_json(self._files).encode(), err=self.to_stderr)
         elif self.style == "sarif":
             files, cut = within_limit(self._files)
             for line in cut:
                 self.note(line, "warning")
             failed = self.run_failed or (self._is_empty and bool(self._failures))
-            click.echo(as_sarif(files, self._failures + cut, failed).encode(), err=self.aside)
+            click.echo(as_sarif(files, self._failures + cut, failed).encode(), err=self.to_stderr)
         if self.statistics:
             table = "\n".join(as_statistics(self._files))
-            click.echo(table, err=self.aside or self.style != "text")
+            click.echo(table, err=self.to_stderr or self.style != "text")
         places = defaultdict(list)
         for cause, place in chain(*self.unread.values()):
             places[cause].append(place)

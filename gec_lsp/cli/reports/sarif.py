@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from urllib.parse import quote
 
-from gec_lsp.checking.findings import Finding, dependence, governor_of
-from gec_lsp.cli.reports.formats import Checked, from_repository, json_text, printable
+from gec_lsp.checking.findings import Finding, governor_label, governor_of
+from gec_lsp.cli.reports.formats import Checked, json_text, printable, repository_path
 from gec_lsp.core.codes import kind_of
 from gec_lsp.core.explanations import explanation
 
@@ -15,21 +15,21 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
-MOST_RESULTS = 25_000  # GitHub refuses a log with more.
+MAX_RESULTS = 25_000  # GitHub refuses a log with more.
 
 
 def within_limit(files: Sequence[Checked]) -> tuple[Sequence[Checked], list[str]]:
     """With the surest findings, and a line to say so if any were left out."""
     ranked = [(index, x) for index, checked in enumerate(files) for x in checked.findings]
-    if len(ranked) <= MOST_RESULTS:
+    if len(ranked) <= MAX_RESULTS:
         return files, []
-    kept = set(sorted(ranked, key=lambda pair: -pair[1].confidence)[:MOST_RESULTS])
+    kept = set(sorted(ranked, key=lambda pair: -pair[1].confidence)[:MAX_RESULTS])
     fewer = [
         checked._replace(findings=[x for x in checked.findings if (index, x) in kept])
         for index, checked in enumerate(files)
     ]
     return fewer, [
-        f"the log has the {MOST_RESULTS:,} surest of {len(ranked):,} findings, because GitHub"
+        f"the log has the {MAX_RESULTS:,} surest of {len(ranked):,} findings, because GitHub"
         " takes no more: --format json has them all"
     ]
 
@@ -68,7 +68,7 @@ def _rule(code: str) -> dict[str, object]:
 
 
 def _result(checked: Checked, finding: Finding) -> dict[str, object]:
-    path = from_repository(checked.path)
+    path = repository_path(checked.path)
     file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
     region = _region(checked, finding.start, finding.end)
     replacements = [
@@ -90,7 +90,7 @@ def _result(checked: Checked, finding: Finding) -> dict[str, object]:
         result["partialFingerprints"] = {"gec-lsp/v1": fingerprint}
     if governor := governor_of(finding):
         place = {"artifactLocation": file, "region": _region(checked, *governor)}
-        label = _message(dependence(checked.lines.text, finding))
+        label = _message(governor_label(checked.lines.text, finding))
         result["relatedLocations"] = [{"physicalLocation": place, "message": label}]
     return result
 

@@ -29,15 +29,15 @@ class Baselines:
                     raise CheckError(f"there is no baseline {name}: make it with --write-baseline")
                 self._read[name] = Baseline(Path(name))
             except CheckError as error:
-                self._output.fail(str(error), of_the_run=True)
+                self._output.fail(str(error), run_level=True)
         return self._read[name]
 
     def finish(self, paths: Sequence[str], prune: bool) -> None:
         """After a check of all that is in `paths`: record, prune, or tell what could be pruned."""
-        tops = [Path(x).resolve() for x in paths]
+        roots = [Path(x).resolve() for x in paths]
 
         def is_gone(path: Path) -> bool:
-            return any(map(path.is_relative_to, tops)) and not os.path.exists(path)  # noqa: PTH110
+            return any(map(path.is_relative_to, roots)) and not os.path.exists(path)  # noqa: PTH110
 
         if self._output.run_failed:  # It would take what was not checked for mended.
             if prune or self.recorded is not None:
@@ -59,10 +59,10 @@ class Baselines:
                         f"{gone} of the baseline did not come up: see --prune-baseline"
                     )
 
-    def _write(self, baseline: Baseline, entries: Sequence[Entry], deed: str) -> None:
+    def _write(self, baseline: Baseline, entries: Sequence[Entry], outcome: str) -> None:
         try:
             baseline.write(entries)
         except CheckError as error:
             self._output.fail(str(error))
         else:
-            self._output.note(f"{os.path.relpath(baseline.file)}: {deed}")
+            self._output.note(f"{os.path.relpath(baseline.file)}: {outcome}")

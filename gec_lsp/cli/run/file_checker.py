@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gec_lsp.checking.document import DocumentCheck, Mark, Placed
 from gec_lsp.checking.workers import CachedWorker, Workers
 from gec_lsp.cli.files.changes import Changes, Staged
-from gec_lsp.cli.files.fixes import ROUNDS, best
+from gec_lsp.cli.files.fixes import ROUNDS, best_fixes
 from gec_lsp.cli.files.inputs import STDIN, Source
 from gec_lsp.cli.reports.formats import Checked
 from gec_lsp.cli.reports.output import Output
@@ -53,7 +53,7 @@ class FileChecker:
         configuration = configure(Path.cwd() if path == STDIN else Path(path), self._flags)
         self._output.warn_once(configuration.warnings)
         for error in configuration.errors:
-            self._output.fail(error, of_the_run=True)
+            self._output.fail(error, run_level=True)
         return configuration
 
     def is_ready(self, paths: Iterable[str]) -> bool:
@@ -71,7 +71,7 @@ class FileChecker:
             for x, texts in check.waiting.items()
         ]
 
-    def warm(self, model: Model, texts: list[str]) -> None:
+    def prefetch(self, model: Model, texts: list[str]) -> None:
         """Has them checked now, so that `examine` finds them in the cache."""
         try:
             model.worker.correct(texts, lambda message, done: None)
@@ -79,7 +79,7 @@ class FileChecker:
             self._give_up(model.language, model.pack, error)
 
     def examine(self, source: Source, format: str, report: Report) -> Checked:
-        check, configuration, touched = self._begin(source, format)
+        check, configuration, is_changed = self._begin(source, format)
         settings = configuration.settings
         lines = LineIndex(source.text)
         place = Checked(source.path, lines, [], settings.severity).where
@@ -87,13 +87,13 @@ class FileChecker:
         self._output.unread[source.path, isinstance(source, Staged)] = [
             (cause, f"{source.path}:{lines.locate(span.start)[0] + 1}")
             for span, cause in unread(source.text, format, check.options, check.outline)
-            if touched(span)
+            if is_changed(span)
         ]
         self._finish(check, configuration, report)
         # If a mistake has been copied, its entry in the baseline goes to the one that was there.
-        marks = sorted(check.marks(), key=lambda mark: touched(mark.sentence))
-        marks = self._new(source.path, marks, check, configuration)
-        marks = sorted((x for x in marks if touched(x.sentence)), key=lambda x: x.finding.start)
+        marks = sorted(check.marks(), key=lambda mark: is_changed(mark.sentence))
+        marks = self._not_in_baseline(source.path, marks, check, configuration)
+        marks = sorted((x for x in marks if is_changed(x.sentence)), key=lambda x: x.finding.start)
         if self._baselines.recorded is not None:
             exposed = self._exposed(source, format, check.marks(), report)
             self._baselines.recorded.expect(Path(source.path), exposed)
@@ -115,37 +115,37 @@ class FileChecker:
     ) -> Iterator[list[Placed]]:
         """Yields the findings that the text would have after each round of all its fixes."""
         for _ in range(ROUNDS - 1):
-            if not (changes := best([x.finding for x in marks if x.finding.replacements])):
+            if not (changes := best_fixes([x.finding for x in marks if x.finding.replacements])):
                 return
             source = replace(source, text=replace_text(source.text, changes))
             check, configuration, _ = self._begin(source, format)
             self._finish(check, configuration, report)
             marks = check.marks()
-            yield list(check.mistakes(marks))
+            yield list(check.recordable(marks))
 
     def _begin(
         self, source: Source, format: str
     ) -> tuple[DocumentCheck, Configuration, Callable[[Span], bool]]:
-        configuration = with_project(self.configuration(source.path).whole(), Path(source.path))
+        configuration = with_project(self.configuration(source.path).validated(), Path(source.path))
         settings = configuration.settings
         failed = [x for x in settings.languages if (x, settings.pack(x)) in self._failed]
-        changes, reading = self._changes, configuration.reading
-        touched = changes.touched(source, format, reading) if changes else lambda _: True
+        changes, reading = self._changes, configuration.parse_options
+        is_changed = changes.change_filter(source, format, reading) if changes else lambda _: True
         check = DocumentCheck(
-            self._workers, source.text, format, configuration, only=touched, failed=failed
+            self._workers, source.text, format, configuration, only=is_changed, failed=failed
         )
-        return check, configuration, touched
+        return check, configuration, is_changed
 
     def _give_up(self, language: Language, pack: str, error: CheckError) -> None:
         self._failed.add((language, pack))
-        self._output.fail(str(error), of_the_run=True)
+        self._output.fail(str(error), run_level=True)
 
-    def _new(
+    def _not_in_baseline(
         self, path: str, marks: list[Mark], check: DocumentCheck, configuration: Configuration
     ) -> list[Mark]:
         if (baseline := self._baselines.of(configuration)) is None:
             return marks
-        mistakes = list(check.mistakes(marks))
+        mistakes = list(check.recordable(marks))
         new = baseline.new(Path(path), mistakes, (text for _, text in check.outline))
         skipped = [x for x in marks if x.finding.code == SKIPPED]
         return skipped if baseline is self._baselines.recorded else skipped + new

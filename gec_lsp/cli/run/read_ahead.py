@@ -10,7 +10,7 @@ from gec_lsp.cli.files.targets import Target
 from gec_lsp.cli.run.file_checker import FileChecker, Model
 from gec_lsp.core.errors import CheckError
 
-MOST_FILES = 500  # So that reports keep coming when most sentences are in the cache.
+MAX_FILES = 500  # So that reports keep coming when most sentences are in the cache.
 
 
 def read_ahead(
@@ -25,10 +25,10 @@ def read_ahead(
         for model, texts in _unchecked(target, encoding, file_checker) if wanted else ():
             gathered[model] |= dict.fromkeys(texts)
         full = any(len(texts) >= model.worker.batch for model, texts in gathered.items())
-        if full or not wanted or len(window) == MOST_FILES or target is targets[-1]:
+        if full or not wanted or len(window) == MAX_FILES or target is targets[-1]:
             for model, found in gathered.items():
                 # The rest of a long file is left to its own turn, which shows progress.
-                file_checker.warm(model, list(found)[: 2 * model.worker.batch])
+                file_checker.prefetch(model, list(found)[: 2 * model.worker.batch])
             yield from window
             window.clear()
             gathered.clear()

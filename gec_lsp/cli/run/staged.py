@@ -25,7 +25,7 @@ def check_staged(
 ) -> None:
     """Their places count in the staged text, so they have no fixes to make in the file."""
     named = {Path(x).resolve() for x in paths}
-    for file in sorted({x for top in named for x in changes.restaged(top)}):
+    for file in sorted({x for top in named for x in changes.changed_since_staged(top)}):
         path, known = os.path.relpath(file), format_of(file.name)
         is_wanted = file in named or (known and file.parent.name != STORE)
         if not is_wanted or file_checker.configuration(path).excluded:

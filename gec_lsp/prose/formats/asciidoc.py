@@ -5,11 +5,11 @@ from collections import deque
 
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose import guards
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats.anchors import key_of
 from gec_lsp.prose.formats.asciidoc_tables import prose_cells
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import lines, runs_on
+from gec_lsp.prose.scanning import ends_mid_sentence, lines
 
 _ADMONITIONS = "NOTE|TIP|IMPORTANT|WARNING|CAUTION"
 # Under any other style, a paragraph or an open block may be code, or the source of a diagram.
@@ -43,7 +43,7 @@ _REFERENCE = re.compile(r"(?:<<|\bxref:)([^,>\[\n]{1,400})|\blink:\#([^\[\s]{1,4
 _ANCHOR = re.compile(r"\[(?:\[|\w{0,20}\#|id=\"?)([\w:.-]++)")
 _ID_PREFIX = re.compile(r"^:idprefix: *+(\S*)", re.MULTILINE)
 
-_SPARES_MARKUP = guards.sparing(
+_PRESERVES_MARKUP = guards.preserving(
     r"[][*_`#+^~{}<>|\\=]|::|;;|(?<=\s)[adehlmsv](?=\|)",  # The last is a cell's style.
     rf"{_MARKER} | \s++ | (?:{_ADMONITIONS}): | [.:/] | --",
 )
@@ -100,7 +100,7 @@ _STYLES = [
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.source, self.draft = source, Draft(source)
+        self.source, self.builder = source, PassageBuilder(source)
         front = _FRONT_MATTER.match(source)
         # A table gives way to the lines of its cells, with None around each cell.
         self.lines = deque[Span | None](lines(source, front.end() if front else 0))
@@ -118,7 +118,7 @@ class _Reader:
                 self.in_cell, self.in_list = not self.in_cell, False
                 self.attributes.clear()
                 self.end()
-        return self.draft.finish()
+        return self.builder.finish()
 
     def following(self) -> str | None:
         line = self.lines[0] if self.lines else None
@@ -142,7 +142,7 @@ class _Reader:
             self.lines.popleft()
 
     def end(self, *, fragment: bool = False) -> None:
-        self.draft.end(fragment=fragment or self.in_cell or self.in_list)
+        self.builder.end(fragment=fragment or self.in_cell or self.in_list)
         self.in_paragraph = False
 
     def take_style(self) -> str:
@@ -152,13 +152,13 @@ class _Reader:
 
     def line(self, start: int, text: str) -> None:
         if _COMMENT.match(text):
-            self.draft.switch(start, start + len(text))
+            self.builder.switch(start, start + len(text))
         elif not text or text == "+":
             self.attached = self.attached or bool(text)
             self.end()
         elif _PREPROCESSOR.fullmatch(text):  # The lines on its two sides may never meet.
-            self.draft.mark_fragment()
-            self.draft.end(fragment=self.in_paragraph)
+            self.builder.mark_fragment()
+            self.builder.end(fragment=self.in_paragraph)
         elif delimiter := _DELIMITER.fullmatch(text):
             self.delimited(delimiter)
         elif attributes := _ATTRIBUTES.fullmatch(text):
@@ -188,7 +188,7 @@ class _Reader:
         ):
             body = self.take_until("```" if text[0] == "`" else text)
             if text[0] == "/" or style == "comment":
-                self.draft.switch(*body)
+                self.builder.switch(*body)
         else:
             self.blocks.append(text)
 
@@ -211,13 +211,13 @@ class _Reader:
         if style in _CODE_STYLES:
             self.skip_paragraph()
             if style == "comment":
-                self.draft.switch(start, start + len(text))
+                self.builder.switch(start, start + len(text))
         elif _BLOCK_MACRO.fullmatch(text):
             if description := _DESCRIPTION.match(text):
                 first, last = description.span(description.lastindex or 0)
-                self.draft.open_aside(fragment=True, quotes=',"')
-                self.draft.copy(start + first, start + last)
-                self.draft.close_aside()
+                self.builder.open_aside(fragment=True, quotes=',"')
+                self.builder.copy(start + first, start + last)
+                self.builder.close_aside()
         elif section := _SECTION.match(text):
             self.title(
                 start + section.end(), text[section.end() :].removesuffix(f" {section['level']}")
@@ -227,7 +227,7 @@ class _Reader:
         elif not (self.in_list or self.in_cell or self.blocks) and self.is_underlined(text):
             underline = self.following() or ""
             self.lines.popleft()
-            self.draft.guard(guards.same_width)
+            self.builder.guard(guards.same_width)
             self.title(start, text)
             if underline[0] == "=":
                 self.skip_header()
@@ -250,7 +250,7 @@ class _Reader:
         if not _UNDERLINE.fullmatch(rule) or not any(map(str.isalnum, text)):
             return False
         if abs(len(rule) - len(text)) < 10:  # A fix could make it so.
-            self.draft.guard(guards.same_width)
+            self.builder.guard(guards.same_width)
         return abs(len(rule) - len(text)) < 2
 
     def skip_header(self) -> None:
@@ -263,10 +263,10 @@ class _Reader:
     def title(self, start: int, text: str) -> None:
         # An attribute's value is part of the name that links know a title by.
         if key_of(text) in self.targets or (self.targets and "{" in text):
-            self.draft.guard(guards.never)
-        self.draft.mark_fragment()
-        self.draft.mark_unsafe()
-        self.draft.copy(start, start + len(text))
+            self.builder.guard(guards.never)
+        self.builder.mark_fragment()
+        self.builder.mark_unsafe()
+        self.builder.copy(start, start + len(text))
         self.end()
 
     def item(self, start: int, text: str) -> bool:
@@ -291,11 +291,15 @@ class _Reader:
             return
         if text.startswith("-- ", column):  # The author of the quotation above.
             return
-        self.draft.copy_line(start + column, start + len(words))
+        self.builder.copy_line(start + column, start + len(words))
         self.in_paragraph = True
-        if words != text and not runs_on(words) and not (self.following() or "")[:1].islower():
-            self.draft.mark_fragment()
-            self.draft.end(fragment=True)
+        if (
+            words != text
+            and not ends_mid_sentence(words)
+            and not (self.following() or "")[:1].islower()
+        ):
+            self.builder.mark_fragment()
+            self.builder.end(fragment=True)
 
 
 def _targets(source: str) -> set[str]:
@@ -309,7 +313,7 @@ def _inline(passage: Passage) -> Passage:
     passage = passage.substitute(_SILENT, "").unwrap(_LINK).substitute(_OPAQUE, STAND_IN)
     for style in _STYLES:
         passage = passage.unwrap(style)
-    return passage.guarded(_SPARES_MARKUP)
+    return passage.guarded(_PRESERVES_MARKUP)
 
 
 def passages(source: str) -> list[Passage]:

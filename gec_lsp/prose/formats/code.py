@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.text import Span
-from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import docstrings, remarks
+from gec_lsp.prose.builder import PassageBuilder
+from gec_lsp.prose.formats import comments, docstrings
 from gec_lsp.prose.formats.identifiers import without_identifiers
 from gec_lsp.prose.formats.runs import BLOCK, BLOCK_END, Run, lexed
 from gec_lsp.prose.passage import Passage
@@ -46,7 +46,7 @@ def _block_lines(source: str, start: int, end: int) -> list[Span]:
     return [first, *rest]
 
 
-def _remarks(source: str, language: str, runs: list[Run]) -> Iterator[list[Span]]:
+def _comments(source: str, language: str, runs: list[Run]) -> Iterator[list[Span]]:
     """The lines of each docstring, block comment, and run of line comments."""
     documentation = docstrings.find(source, language, runs)
     group: list[Span] = []
@@ -84,9 +84,9 @@ def _remarks(source: str, language: str, runs: list[Run]) -> Iterator[list[Span]
 
 
 def passages(source: str, language: str) -> list[Passage]:
-    draft, runs = Draft(source), _runs(source, language)
-    for remark in _remarks(source, language, runs):
-        remarks.read(draft, remark)
-    found = [remarks.inline(x.cut(0, len(x.text), fragment=True)) for x in draft.finish()]
+    builder, runs = PassageBuilder(source), _runs(source, language)
+    for comment in _comments(source, language, runs):
+        comments.read(builder, comment)
+    found = [comments.inline(x.cut(0, len(x.text), fragment=True)) for x in builder.finish()]
     names = ((start, source[start:end]) for kind, start, end in runs if kind == "name")
     return without_identifiers(found, names)

@@ -3,9 +3,9 @@
 import re
 
 from gec_lsp.core.text import STAND_IN, Span
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.directives import SWITCH, is_bare
-from gec_lsp.prose.draft import Draft
-from gec_lsp.prose.formats import remarks
+from gec_lsp.prose.formats import comments
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import lines
 
@@ -40,23 +40,23 @@ def _comment_marks(source: str, diff: re.Match[str] | None) -> tuple[str, ...]:
 
 
 def passages(source: str) -> list[Passage]:
-    draft, diff, has_subject = Draft(source), _DIFF.search(source), False
+    builder, diff, has_subject = PassageBuilder(source), _DIFF.search(source), False
     body: list[Span] = []
     marks = _comment_marks(source, diff)
     for start, end in lines(source, 0, diff.start() if diff else None):
         text = source[start:end]
         if text.startswith((*marks, "JJ:")):
             if any(map(is_bare, SWITCH.finditer(text))):
-                remarks.read(draft, body)
+                comments.read(builder, body)
                 body = []
-            draft.switch(start, end)
+            builder.switch(start, end)
         elif has_subject:
             body.append(Span(end if _TRAILER.match(text) else start, end))
         elif text.strip():
             has_subject = True
             if not _GENERATED.match(text) and (labels := _LABELS.match(source, start, end)):
-                draft.end(fragment=True)
-                draft.copy(labels.end(), end)
-                draft.end()
-    remarks.read(draft, body)
-    return [remarks.inline(x.substitute(_HASH, STAND_IN)) for x in draft.finish()]
+                builder.end(fragment=True)
+                builder.copy(labels.end(), end)
+                builder.end()
+    comments.read(builder, body)
+    return [comments.inline(x.substitute(_HASH, STAND_IN)) for x in builder.finish()]

@@ -4,7 +4,7 @@ import re
 
 from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.text import HAN, STAND_IN, Span
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats.metadata import ESCAPE, unescaped
 from gec_lsp.prose.passage import Passage
 
@@ -33,24 +33,24 @@ _BREAK = re.compile(r"\n(?![a-z])\s*+|(?<=[^\s.?!])[ \t]{2,}+|</?(?:br|p|li|[ou]
 
 
 def passages(source: str) -> list[Passage]:
-    draft, language = Draft(source), _LANGUAGE.search(source)
+    builder, language = PassageBuilder(source), _LANGUAGE.search(source)
     is_header = False
     for entry in _ENTRY.finditer(source):
         if not entry["keyword"]:
-            draft.switch(*entry.span())
+            builder.switch(*entry.span())
             continue
         strings = [Span(*x.span(1)) for x in _STRINGS.finditer(source, *entry.span("strings"))]
         if is_key := entry["keyword"] == "msgid":
             is_header = not any(x.of(source) for x in strings)
         is_ours = language[1].lower() in LANGUAGES if language else _OURS.search(entry["strings"])
         if is_key or (is_ours and not is_header):
-            draft.open_aside(fragment=True, quotes='"\\')
+            builder.open_aside(fragment=True, quotes='"\\')
             if is_key:  # The program and every translation know the message by it.
-                draft.mark_unsafe()
+                builder.mark_unsafe()
             for string in strings:
-                draft.decode(string, _ESCAPE, unescaped)
-            draft.close_aside()
-    return [_inline(line) for passage in draft.finish() for line in _lines(passage)]
+                builder.decode(string, _ESCAPE, unescaped)
+            builder.close_aside()
+    return [_inline(line) for passage in builder.finish() for line in _lines(passage)]
 
 
 def _lines(passage: Passage) -> list[Passage]:

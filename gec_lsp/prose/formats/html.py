@@ -7,7 +7,7 @@ from html import unescape
 from typing import Literal, NamedTuple
 
 from gec_lsp.core.text import Span
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import Lookahead
 
@@ -94,66 +94,66 @@ def _element_ends(tokens: list[_Token]) -> dict[int, int]:
 
 
 def passages(source: str) -> list[Passage]:
-    draft = Draft(source)
-    read(draft, Span(0, len(source)))
-    return draft.finish()
+    builder = PassageBuilder(source)
+    read(builder, Span(0, len(source)))
+    return builder.finish()
 
 
-def read_description(draft: Draft, tag: Span) -> None:
+def read_description(builder: PassageBuilder, tag: Span) -> None:
     """Add the `alt` text of an image, whose whole tag lies there."""
-    if _OPTED_OUT.search(draft.source, *tag):
+    if _OPTED_OUT.search(builder.source, *tag):
         return
-    for attribute in _ATTRIBUTE.finditer(draft.source, *tag):
+    for attribute in _ATTRIBUTE.finditer(builder.source, *tag):
         if attribute[1].lower() == "alt" and (attribute[2] or "").startswith(("'", '"')):
-            draft.open_aside(fragment=True, quotes=attribute[2][0])
-            read(draft, Span(attribute.start(2) + 1, attribute.end(2) - 1))
-            draft.close_aside()
+            builder.open_aside(fragment=True, quotes=attribute[2][0])
+            read(builder, Span(attribute.start(2) + 1, attribute.end(2) - 1))
+            builder.close_aside()
 
 
-def read(draft: Draft, part: Span) -> None:
-    source, done = draft.source, part.start
+def read(builder: PassageBuilder, part: Span) -> None:
+    source, done = builder.source, part.start
     tokens = [x._replace(start=x.start + done, end=x.end + done) for x in _tokens(part.of(source))]
     ends, note_ends, items = _element_ends(tokens), set(), 0
     heading_end = 0
     for kind, start, end, name in tokens:
         if start < done:
             continue
-        draft.copy(done, start)
+        builder.copy(done, start)
         if start < heading_end:
-            draft.mark_unsafe()
+            builder.mark_unsafe()
         if kind == "open" and name in _HEADINGS:
             heading_end = ends.get(start, 0)
         done, markup = end, source[start:end]
         if kind == "open" and name in _IMAGES:
-            read_description(draft, Span(start, end))
+            read_description(builder, Span(start, end))
         if kind == "entity":
-            draft.add(unescape(markup), start, end)
+            builder.add(unescape(markup), start, end)
         elif kind == "comment":
-            draft.switch(start, end)
+            builder.switch(start, end)
         elif kind == "value":
-            draft.stand_in(start, end)
+            builder.stand_in(start, end)
         elif kind == "statement":
-            draft.mark_fragment()
-            draft.end(fragment=True)
+            builder.mark_fragment()
+            builder.end(fragment=True)
         elif end in note_ends:
-            draft.close_aside()
+            builder.close_aside()
         elif name in LEFT_OUT:
             done = ends.get(start, end)
-            draft.omit(done)
+            builder.omit(done)
         elif name in STAND_INS or (name in INLINE and _OPTED_OUT.search(markup)):
             done = ends.get(start, end)
-            if name != "img" or not draft.is_empty:
-                draft.stand_in(start, done)
+            if name != "img" or not builder.is_empty:
+                builder.stand_in(start, done)
         elif name in INLINE and start in ends and _NOTE.search(markup):
-            draft.open_aside()
+            builder.open_aside()
             note_ends.add(ends[start])
         elif name == "br" and not _CAPITAL_NEXT.match(source, end):
-            draft.add("\n", start, end)
+            builder.add("\n", start, end)
         # Links with only space between them are a menu.
         elif name not in INLINE or (name == "a" and _LINK_NEXT.match(source, end)):
             if name in _NOT_PROSE or (name not in ("html", "body") and _OPTED_OUT.search(markup)):
                 done = ends.get(start, end)
             elif name in ("ul", "ol", "dl", "table"):
                 items = items + 1 if kind == "open" else max(items - 1, 0)
-            draft.end(fragment=items > 0 or (name in _FRAGMENTS and kind == "open"))
-    draft.copy(done, part.end)
+            builder.end(fragment=items > 0 or (name in _FRAGMENTS and kind == "open"))
+    builder.copy(done, part.end)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import HAN, Span
 from gec_lsp.prose import references
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats import latex_accents, latex_citations
 from gec_lsp.prose.formats import latex_commands as commands
 from gec_lsp.prose.formats import latex_groups as groups
 from gec_lsp.prose.formats.latex_declarations import BARE_FILE_NAME, LET, declarations
 from gec_lsp.prose.formats.latex_groups import BRACED, OPTIONS, VERBATIM, group_ends
-from gec_lsp.prose.formats.latex_macros import Macro, Macros, learnt, likeness
+from gec_lsp.prose.formats.latex_macros import Macro, Macros, equivalent_of, learn_macros
 from gec_lsp.prose.meanings import REFERENCE, UNKNOWN, meaning
 from gec_lsp.prose.options import NO_OPTIONS, Definition, Options
 from gec_lsp.prose.passage import Passage
@@ -46,14 +46,14 @@ _DEFINED_NAME = re.compile(r"\s*+(?:\\[A-Za-z@]+[^{}\[\n]{0,40})?")
 _BEGUN = re.compile(r"\\begin ?\{([\w@-]+)\*?\}")
 _ONE_LETTER = re.compile(r"\{[A-Za-z]\}")  # In a macro, it is more often a symbol than a word.
 _DOLLARS = {"displaymath", "math"}
-_TOLD = 200  # Characters of an argument that may go into a stand-in's meaning.
+_LONGEST_DESCRIPTION = 200  # Characters of an argument that may go into a stand-in's meaning.
 _TOKEN = re.compile(r"\\[A-Za-z@]+|[^\s\\{}%$]")
 _PARAMETER = re.compile(r"#([1-9])")
 # A label that only counts, such as `(a)` or `ii.`, or that sets options.
 _NO_TITLE = re.compile(r"\[[^]\w]*+(?:[ivxIVX]++|\w\d*+)?[^]\w]*+\]|\[[\w ]*+=")
 _CLOSER = re.compile(r"\\(?:end ?\{[^{}]*+\}|[A-Za-z@]++)\Z")
 _LINE_END = re.compile(r"[ \t]*+(?:[%\n]|\Z)")
-_NO_SMALL_LETTER = re.compile(r"\s*+(?![a-z])")
+_NO_LOWERCASE = re.compile(r"\s*+(?![a-z])")
 _WORDS = re.compile(rf"\{{\s*+(?:(?:[A-Za-z'’-]++[,.]?\s++){{3}}[A-Za-z]|{HAN}{{6}})")
 
 
@@ -65,12 +65,12 @@ class _Reader:
     """Each method reads one construct, and returns where reading goes on."""
 
     def __init__(self, source: str, options: Options, macros: Macros) -> None:
-        self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
+        self.source, self.builder, self.ahead = source, PassageBuilder(source), Lookahead(source)
         self.own_commands = dict(options.latex_commands)
         self.own_environments = dict(options.latex_environments)
         self.macros, self.is_preamble = macros, options.latex_preamble
         self.verbatim = groups.verbatim_environments(source) | {
-            x for x in _BEGUN.findall(source) if likeness(x, macros) in commands.VERBATIM
+            x for x in _BEGUN.findall(source) if equivalent_of(x, macros) in commands.VERBATIM
         }
         self.ends = group_ends(source, self.verbatim)
         self.closing, self.in_option = groups.closings(source, self.closed_by), False
@@ -86,14 +86,14 @@ class _Reader:
         while match := _MARKUP.search(self.source, position):
             # Of the preamble, only the title and its notes are printed.
             if position >= preamble or self.on_closing:
-                self.draft.copy(position, match.start())
+                self.builder.copy(position, match.start())
             elif not match["comment"] and match["command"] not in _IN_PREAMBLE:
                 position = match.end()
                 continue
             position = self.markup(match)
         if position >= preamble:
-            self.draft.copy(position, len(self.source))
-        return [replace(x, wrapped=self.wrapped) for x in self.draft.finish()]
+            self.builder.copy(position, len(self.source))
+        return [replace(x, wrapped=self.wrapped) for x in self.builder.finish()]
 
     def markup(self, match: re.Match[str]) -> int:
         start, end = match.span()
@@ -104,22 +104,22 @@ class _Reader:
         if match["maths"]:
             return self.maths(match[0], start, end)
         if match["comment"]:
-            self.draft.switch(start, end)
+            self.builder.switch(start, end)
         elif match["ligature"]:
-            self.draft.add(_LIGATURES[match[0]], start, end)
+            self.builder.add(_LIGATURES[match[0]], start, end)
         elif match["verbatim"]:
-            self.draft.stand_in(start, end)
+            self.builder.stand_in(start, end)
         elif match["blank"] or match[0] == "&":
             self.end_passage()
         elif start in self.ends and _TYPEWRITER.match(self.source, start):
             end = self.ends[start]
-            self.draft.stand_in(start, end)
+            self.builder.stand_in(start, end)
         elif end in self.on_closing:
             self.on_closing.pop(end)()
         return self.resumes.pop(end, end)
 
     def end_passage(self) -> None:
-        self.draft.end(fragment=self.lists > 0)
+        self.builder.end(fragment=self.lists > 0)
 
     def arguments(self, position: int, *, spaced: bool = False) -> list[Span]:
         return groups.arguments(self.source, self.ends, position, spaced=spaced)
@@ -129,8 +129,8 @@ class _Reader:
         return found[-1].end if found else position
 
     def aside(self, argument: Span, *, fragment: bool) -> int:
-        self.draft.open_aside(fragment=fragment)
-        self.on_closing[argument.end] = self.draft.close_aside
+        self.builder.open_aside(fragment=fragment)
+        self.on_closing[argument.end] = self.builder.close_aside
         return argument.start + 1
 
     def option(self, text: Span, *, is_title: bool = False) -> None:
@@ -140,14 +140,14 @@ class _Reader:
         self.in_option, position = True, text.start
         for start, end in group_ends(text.of(self.source), self.verbatim).items():
             self.ends[text.start + start] = text.start + end
-        self.draft.open_aside(fragment=True)
+        self.builder.open_aside(fragment=True)
         if is_title:
-            self.draft.mark_unsafe()
+            self.builder.mark_unsafe()
         while match := _MARKUP.search(self.source, position, text.end):
-            self.draft.copy(position, match.start())
+            self.builder.copy(position, match.start())
             position = self.markup(match)
-        self.draft.copy(position, text.end)
-        self.draft.close_aside()
+        self.builder.copy(position, text.end)
+        self.builder.close_aside()
         self.in_option = False
 
     def title(self, group: Span) -> None:
@@ -164,7 +164,7 @@ class _Reader:
     def reference(self, name: str, label: Span, start: int) -> int:
         noun, key = commands.REFERENCES[name], label.of(self.source)[1:-1]
         printed = references.phrase(key, noun) if noun else references.NUMBER
-        self.draft.stand_in(start, label.end, "" if "," in key else printed, REFERENCE)
+        self.builder.stand_in(start, label.end, "" if "," in key else printed, REFERENCE)
         return label.end
 
     def command(self, name: str, start: int, end: int) -> int:
@@ -173,11 +173,11 @@ class _Reader:
         if macro := self.macros.get(name):
             return self.macro(macro, start, end)
         if accent := latex_accents.ACCENT.match(self.source, start):
-            return latex_accents.read(self.draft, accent)
+            return latex_accents.read(self.builder, accent)
         if citation := commands.CITATION.fullmatch(name):
-            return latex_citations.read(self.draft, self.ends, citation, start, end)
+            return latex_citations.read(self.builder, self.ends, citation, start, end)
         if name in commands.SYMBOLS:
-            self.draft.add(commands.SYMBOLS[name], start, end)
+            self.builder.add(commands.SYMBOLS[name], start, end)
             return end
         if name in commands.DECLARATIONS:
             return end
@@ -212,17 +212,17 @@ class _Reader:
             if name in commands.HEADINGS:
                 self.end_passage()
             elif braced:
-                self.draft.omit(braced[0].end)
+                self.builder.omit(braced[0].end)
             if braced:
                 end = self.aside(braced[0], fragment=name in commands.HEADINGS)
                 if name in commands.HEADINGS and "caption" not in name:
-                    self.draft.mark_unsafe()
+                    self.builder.mark_unsafe()
             return end
         end = arguments[-1].end if arguments else end
         if name in commands.BREAKS:
             self.end_passage()
         elif name in commands.SILENT:
-            self.draft.omit(end)
+            self.builder.omit(end)
         elif braced and name in commands.LITERALS:
             self.stand_in(start, end, end, meaning(f"\\{name}{braced[-1].of(self.source)}"))
         elif braced and name != "ensuremath" and _WORDS.match(self.source, braced[-1][0]):
@@ -259,28 +259,30 @@ class _Reader:
         if macro.kind in ("begin", "end"):
             return self.environment(macro.kind, macro.text, start, end)
         texts = {str(i): x.of(self.source).strip("{}[]") for i, x in enumerate(arguments, 1)}
-        told = macro.meaning._replace(
-            text=_PARAMETER.sub(lambda x: texts.get(x[1], "")[:_TOLD], macro.meaning.text)
+        description = macro.meaning._replace(
+            text=_PARAMETER.sub(
+                lambda x: texts.get(x[1], "")[:_LONGEST_DESCRIPTION], macro.meaning.text
+            )
         )
         prose = next((x for x in arguments[macro.prose - 1 :] if macro.prose), None)
         prose = prose if prose and self.source.startswith("{", *prose) else None
         if macro.kind == "display":
-            return self.display(start, end, told)
+            return self.display(start, end, description)
         if macro.kind == "citation":
-            latex_citations.bracket(self.draft, start, end)
+            latex_citations.bracket(self.builder, start, end)
         elif macro.kind == "block":
             self.end_passage()
         elif macro.kind == "marks" and macro.text:
-            self.draft.add(macro.text, start, end)
+            self.builder.add(macro.text, start, end)
         elif macro.kind in ("marks", "note"):
-            self.draft.omit(end)
+            self.builder.omit(end)
         elif macro.kind == "text" and prose and not _ONE_LETTER.match(self.source, *prose):
             self.resumes[prose.end] = end
             self.wrapped.append(prose)
             return prose.start + 1
         else:
             prose = prose if prose and _WORDS.match(self.source, *prose) else None
-            self.draft.stand_in(start, prose.start if prose else end, macro.text, told)
+            self.builder.stand_in(start, prose.start if prose else end, macro.text, description)
         if not prose:
             return end
         self.resumes[prose.end] = end
@@ -293,9 +295,9 @@ class _Reader:
             return braced[-1].start + 1
         end = arguments[-1].end if arguments else end
         if reading == "name":
-            self.draft.stand_in(start, end, meaning=UNKNOWN)
+            self.builder.stand_in(start, end, meaning=UNKNOWN)
         elif reading == "skip":
-            self.draft.omit(end)
+            self.builder.omit(end)
         return end
 
     def own_environment(self, name: str, start: int, end: int) -> int:
@@ -307,27 +309,29 @@ class _Reader:
             blank = self.ahead.find(BLANK_LINE, end)
             end = blank.start() if blank else len(self.source)
         if self.own_environments[name] == "name":
-            self.draft.stand_in(start, end, meaning=UNKNOWN)
+            self.builder.stand_in(start, end, meaning=UNKNOWN)
         else:
             self.end_passage()
         return end
 
-    def stand_in(self, start: int, stop: int, end: int, told: StandIn | None = None) -> None:
+    def stand_in(self, start: int, stop: int, end: int, description: StandIn | None = None) -> None:
         """Unless the command is a line of its own before a paragraph, where it sets the layout."""
         line_end = _LINE_END.match(self.source, end)
-        if not (self.draft.is_empty and line_end and _NO_SMALL_LETTER.match(self.source, end)):
+        if not (self.builder.is_empty and line_end and _NO_LOWERCASE.match(self.source, end)):
             is_bare = self.source[start + 1 : stop].isalpha()
-            self.draft.stand_in(start, stop, meaning=told or (UNKNOWN if is_bare else None))
+            self.builder.stand_in(
+                start, stop, meaning=description or (UNKNOWN if is_bare else None)
+            )
 
     def line_break(self, name: str, start: int, end: int) -> int:
         end = groups.after_overlay(self.source, end)
         first = self.arguments(end, spaced=name == "item")[:1]
         options = [x for x in first if self.source[x.start] == "["]
         end = options[0].end if options else end
-        if name == "item" or self.lists or _NO_SMALL_LETTER.match(self.source, end):
-            self.draft.end(fragment=name == "item" or self.lists > 0)
+        if name == "item" or self.lists or _NO_LOWERCASE.match(self.source, end):
+            self.builder.end(fragment=name == "item" or self.lists > 0)
         else:
-            self.draft.add("\n", start, end)
+            self.builder.add("\n", start, end)
         if name == "item" and options:
             self.title(options[0])
         return end
@@ -344,7 +348,7 @@ class _Reader:
                 break
         if opener in ("$$", "\\["):
             return self.display(start, end)
-        self.draft.stand_in(start, end)
+        self.builder.stand_in(start, end)
         return end
 
     def maths_closer(self, opener: str, position: int) -> re.Match[str] | None:
@@ -357,23 +361,23 @@ class _Reader:
         prose = self.ahead.find(_PARAGRAPH, position)
         return None if prose and prose.start() < closing.start() else closing
 
-    def display(self, start: int, end: int, told: StandIn | None = None) -> int:
+    def display(self, start: int, end: int, description: StandIn | None = None) -> int:
         """A displayed formula may hold its sentence's comma or stop, so each side is read alone."""
-        self.draft.stand_in(start, end, meaning=told)
-        self.draft.end(fragment=not _NO_SMALL_LETTER.match(self.source, end))
+        self.builder.stand_in(start, end, meaning=description)
+        self.builder.end(fragment=not _NO_LOWERCASE.match(self.source, end))
         return end
 
     def environment(self, side: str, name: str, start: int, end: int) -> int:
         if name in self.own_environments and side == "begin":
             return self.own_environment(name, start, end)
-        like = likeness(name, self.macros)
+        like = equivalent_of(name, self.macros)
         if like in commands.FRAGMENTS:
             self.lists = self.lists + 1 if side == "begin" else max(self.lists - 1, 0)
         if side == "end":
             self.end_passage()
             return len(self.source) if name == "document" else end
         options = end
-        if like in commands.HIDING or name in self.verbatim:
+        if like in commands.OPAQUE or name in self.verbatim:
             blank = self.ahead.find(BLANK_LINE, end)
             end = self.closing(name, end) or (blank.end() if blank else len(self.source))
             if like in commands.MATHS:
@@ -398,17 +402,17 @@ class _Reader:
 
     def formula(self, environment: str, start: int, rest: Span) -> int:
         """`rest` is all that follows the opener, with the closer."""
-        told = StandIn("formula", _CLOSER.sub("", rest.of(self.source)))
+        description = StandIn("formula", _CLOSER.sub("", rest.of(self.source)))
         if environment != "math":
-            return self.display(start, rest.end, told)
-        self.draft.stand_in(start, rest.end, meaning=told)
+            return self.display(start, rest.end, description)
+        self.builder.stand_in(start, rest.end, meaning=description)
         return rest.end
 
 
 def passages(source: str, options: Options = NO_OPTIONS) -> list[Passage]:
     own = (x for x in declarations(source) if isinstance(x, Definition))
     in_a_body = replace(options, latex_preamble=False)
-    macros = learnt(
+    macros = learn_macros(
         [*options.latex_definitions, *own],
         source,
         lambda body, known: _Reader(body, in_a_body, known).read(),

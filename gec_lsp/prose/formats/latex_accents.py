@@ -3,7 +3,7 @@
 import re
 
 from gec_lsp.core.stand_ins import StandIn
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 
 # TeX drops the space after a command's name, so `Mart\'\i n` is one word.
 _LETTER = r"\\(?:[ijloLO]|ss|ae|AE|oe|OE|aa|AA|dh|DH|th|TH|dj|DJ|ng|NG)(?![A-Za-z])(?:\{\}|\ *+)"
@@ -16,10 +16,10 @@ _MARKS = re.compile(r"\\(?:[^A-Za-z]|[bcdHkrtuv](?![A-Za-z]))?|[{} ]")
 _WORD_SO_FAR = re.compile(r"[A-Za-z]*\Z")
 
 
-def read(draft: Draft, accent: re.Match[str]) -> int:
+def read(builder: PassageBuilder, accent: re.Match[str]) -> int:
     """It returns where reading goes on. The letters around join the accent's stand-in later."""
-    before = _WORD_SO_FAR.search(draft.tail(_LONGEST))
-    rest = _REST_OF_WORD.match(draft.source, accent.start())
+    before = _WORD_SO_FAR.search(builder.tail(_LONGEST))
+    rest = _REST_OF_WORD.match(builder.source, accent.start())
     assert before and rest
-    draft.stand_in(*accent.span(), meaning=StandIn("name", before[0] + _MARKS.sub("", rest[0])))
+    builder.stand_in(*accent.span(), meaning=StandIn("name", before[0] + _MARKS.sub("", rest[0])))
     return accent.end()

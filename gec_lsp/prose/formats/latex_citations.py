@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats import latex_groups as groups
 from gec_lsp.prose.meanings import REFERENCE, UNKNOWN
 
@@ -20,9 +20,11 @@ _NOTES = re.compile(r"(?:\([^()]{0,200}\)){0,2}(?:<[^<>]{0,200}>)?(?=[\[{])")
 _NEXT = re.compile(r"[,;]?[\s~-]{0,8}\\([A-Za-z]+)\*?")
 
 
-def read(draft: Draft, ends: Mapping[int, int], name: re.Match[str], start: int, end: int) -> int:
+def read(
+    builder: PassageBuilder, ends: Mapping[int, int], name: re.Match[str], start: int, end: int
+) -> int:
     """It returns where reading goes on. `name` is a match of `latex_commands.CITATION`."""
-    source = draft.source
+    source = builder.source
 
     def after_arguments(position: int) -> int:
         notes = _NOTES.match(source, groups.after_space(source, position))
@@ -32,23 +34,23 @@ def read(draft: Draft, ends: Mapping[int, int], name: re.Match[str], start: int,
 
     end = after_arguments(end)
     if name["name"] or name["year"]:
-        draft.stand_in(start, end, meaning=UNKNOWN if name["name"] else REFERENCE)
+        builder.stand_in(start, end, meaning=UNKNOWN if name["name"] else REFERENCE)
         return end
     # Several in a row are one, as in "[1], [2]".
     while (more := _NEXT.match(source, end)) and more[1] == name[0]:
         end = after_arguments(more.end())
     if name["mark"]:
-        draft.omit(end)
+        builder.omit(end)
     else:
-        bracket(draft, start, end)
+        bracket(builder, start, end)
     return end
 
 
-def bracket(draft: Draft, start: int, end: int) -> None:
+def bracket(builder: PassageBuilder, start: int, end: int) -> None:
     """Add a citation that prints a bracket, if the sentence needs it as a noun."""
-    before = draft.tail(16)
-    follows_stop = before.rstrip().endswith(".") and _NEW_SENTENCE.match(draft.source, end)
+    before = builder.tail(16)
+    follows_stop = before.rstrip().endswith(".") and _NEW_SENTENCE.match(builder.source, end)
     if _BEFORE_A_NOUN.search(before) and not follows_stop and not _AUTHORS.search(before):
-        draft.stand_in(start, end, meaning=REFERENCE)
+        builder.stand_in(start, end, meaning=REFERENCE)
     else:
-        draft.omit(end)
+        builder.omit(end)

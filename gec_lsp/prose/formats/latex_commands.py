@@ -108,7 +108,7 @@ NOT_PROSE = set(
     """CCSXML algorithmic circuitikz forest picture prooftree pspicture quantikz tabbing
     thebibliography tikzcd tikzpicture xy""".split()
 )
-HIDING = MATHS | VERBATIM | NOT_PROSE
+OPAQUE = MATHS | VERBATIM | NOT_PROSE
 # Their title is in brackets,
 THEOREMS = set(
     """assumption axiom claim conjecture corollary definition example exercise fact lemma note

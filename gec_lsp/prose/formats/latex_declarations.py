@@ -55,7 +55,7 @@ def declarations(source: str) -> Iterator[Declaration]:
                 return
             yield Body()
         elif token["side"] == "begin" and (
-            environment in verbatim or environment in commands.HIDING
+            environment in verbatim or environment in commands.OPAQUE
         ):
             position = closing(environment, position) or position
         elif name == "iffalse" and (end := ahead.find(r"\\(?:fi|else)\b", position)):

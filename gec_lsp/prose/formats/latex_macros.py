@@ -70,14 +70,14 @@ _PARAMETER = re.compile(r"#([1-9])")
 _INDEX = re.compile(rf"\\index{BRACED}")
 _WRAPPED = re.compile(r"""[“‘"]?#[1-9][”’"]?""")
 _RUN_IN = re.compile(r"\\(?:noindent|vspace|(?:small|med|big)skip)")
-_REMARK = re.compile(r"[(\[].*[)\]]|.*: ?#[1-9]")
+_ANNOTATION = re.compile(r"[(\[].*[)\]]|.*: ?#[1-9]")
 # These set the names of programs and systems, far more often than words of a sentence.
 _NAMING = re.compile(r"\\(?:texts[cf]|sffamily|scshape|s[cf])\b")
 # They stand for the sentence before the macro and after it.
 _BEFORE, _AFTER = "\ue000", "\ue001"
 
 
-def learnt(definitions: Iterable[Definition], source: str, read: Read) -> Macros:
+def learn_macros(definitions: Iterable[Definition], source: str, read: Read) -> Macros:
     """The macros that the source needs. A later definition replaces an earlier one."""
     known = {
         x.name: x
@@ -104,14 +104,14 @@ def _uses(text: str, known: Mapping[str, Definition]) -> set[str]:
     return {name for name in names if name in known}
 
 
-def likeness(environment: str, macros: Macros) -> str:
+def equivalent_of(environment: str, macros: Macros) -> str:
     """The known environment that one of the project's is like. Any other is like itself."""
     return macro.text if (macro := macros.get(f"{{{environment}}}")) else environment
 
 
 def _macro(definition: Definition, macros: Macros, read: Read) -> Macro | None:
     name, arguments, body = definition
-    side = _side(body, macros)
+    side = _unmatched_delimiter(body, macros)
     if name.startswith("{"):
         # Its own arguments need not be those of a frame or a block.
         is_like = side and side.kind == "begin" and not (side.text in commands.TITLED and arguments)
@@ -123,7 +123,7 @@ def _macro(definition: Definition, macros: Macros, read: Read) -> Macro | None:
     return macro and macro._replace(arguments=arguments)
 
 
-def _side(body: str, macros: Macros) -> Macro | None:
+def _unmatched_delimiter(body: str, macros: Macros) -> Macro | None:
     """What it leaves open, or closes without having opened."""
     opened: list[str] = []
     closed: list[str] = []
@@ -135,7 +135,7 @@ def _side(body: str, macros: Macros) -> Macro | None:
             side, name = "begin" if bare == token["command"] else "end", bare
         if not side:
             continue
-        name = likeness(name, macros)
+        name = equivalent_of(name, macros)
         if side != "begin" and opened[-1:] == [name]:
             opened.pop()
         else:
@@ -144,8 +144,8 @@ def _side(body: str, macros: Macros) -> Macro | None:
         return None
     names = opened or closed[::-1]
     # A picture may be only the frame around a box of prose.
-    hiding = [x for x in names if x in commands.HIDING and "minipage" not in names]
-    return Macro("begin" if opened else "end", (hiding or names[::-1])[0])
+    opaque = [x for x in names if x in commands.OPAQUE and "minipage" not in names]
+    return Macro("begin" if opened else "end", (opaque or names[::-1])[0])
 
 
 def _printed(body: str, read: Callable[[str], list[Passage]]) -> Macro | None:
@@ -191,7 +191,7 @@ def _wrapper(body: str, text: str, prose: int) -> Macro | None:
         return Macro("stand-in", meaning=StandIn("name", text), prose=prose)
     if is_wrapped:
         return Macro("text", prose=prose)
-    if _REMARK.fullmatch(text):
+    if _ANNOTATION.fullmatch(text):
         return Macro("note", prose=prose)
     return Macro("stand-in", meaning=StandIn("name", text.replace(STAND_IN, "")), prose=prose)
 

@@ -133,11 +133,11 @@ def _body(source: str, entity: mime.Entity) -> Part | None:
     end = (_HTML_END if format == "html" else _END).search(part.content.text)
     part = part._replace(content=part.content.cut(0, end.start())) if end else part
     others = _others_in_html if format == "html" else _others
-    part = part._replace(encode=partial(_still_written, part.encode))
+    part = part._replace(encode=partial(_unless_quoting, part.encode))
     return without(part, others(part.content.text))
 
 
-def _still_written(
+def _unless_quoting(
     encode: Callable[[str, Span, str], str | None], source: str, span: Span, fix: str
 ) -> str | None:
     """It returns the fix, unless that turns its line into a quotation or a signature's mark."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from gec_lsp.core.text import HAN, Span
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats import anchors, html, markdown_extensions, markdown_html, markdown_tables
 from gec_lsp.prose.formats.markdown_events import Event, Inset, events, with_insets
 from gec_lsp.prose.meanings import meaning
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import blanked, runs_on
+from gec_lsp.prose.scanning import blanked, ends_mid_sentence
 
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _FRAGMENTS = {
@@ -52,38 +52,38 @@ def _is_opaque(event: Event, text: str) -> bool:
     return bool(_FILE_LINK.match(text, *event.span))
 
 
-def _line_break(draft: Draft, span: Span, *, hard: bool) -> None:
+def _line_break(builder: PassageBuilder, span: Span, *, hard: bool) -> None:
     """A wrap, unless the line before it stands alone."""
-    text = draft.source
+    text = builder.source
     if _FRESH.match(text, span.end) and (
-        not runs_on(draft.tail(12))
+        not ends_mid_sentence(builder.tail(12))
         if hard
         else _OWN_LINE.fullmatch(text, text.rfind("\n", 0, span.start) + 1, span.start)
     ):
-        draft.mark_fragment()
-        draft.end(fragment=True)
+        builder.mark_fragment()
+        builder.end(fragment=True)
     else:
-        draft.add("\n", *span)
+        builder.add("\n", *span)
 
 
-def _inline_html(draft: Draft, span: Span, inside: str) -> str:
+def _inline_html(builder: PassageBuilder, span: Span, inside: str) -> str:
     """`inside` names the open element whose text is not read, if any. So does the result."""
-    if not (tag := _TAG.match(draft.source, *span)):
+    if not (tag := _TAG.match(builder.source, *span)):
         return inside
     closes, name = bool(tag[1]), tag[2].lower()
     if inside:
         if closes and name == inside and name in html.STAND_INS:
-            element = draft.source[draft.source.rfind("<", 0, span.start) : span.end]
-            draft.stand_in(*span, meaning=meaning(element))
+            element = builder.source[builder.source.rfind("<", 0, span.start) : span.end]
+            builder.stand_in(*span, meaning=meaning(element))
         return "" if closes and name == inside else inside
     if name == "img":
-        html.read_description(draft, span)
+        html.read_description(builder, span)
     if name == "br":
-        _line_break(draft, span, hard=True)
+        _line_break(builder, span, hard=True)
     elif name in ("li", "ol", "p", "ul"):  # As in a table's cell.
-        draft.end(fragment=True)
+        builder.end(fragment=True)
     elif name not in html.INLINE and name not in html.LEFT_OUT and not closes:
-        draft.stand_in(*span)  # Also for a component, or a placeholder such as <file>.
+        builder.stand_in(*span)  # Also for a component, or a placeholder such as <file>.
     hides = name in html.LEFT_OUT or (name in html.STAND_INS and name not in ("img", "input"))
     return name if hides and not closes else ""
 
@@ -99,7 +99,7 @@ def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
     code = [x.span for x in parsed if x.kind == "Start" and x.tag in _NOT_PROSE]
     insets = [*captions, *markdown_tables.cells(markdown, code)]
     in_html, hidden = markdown_html.blocks(text, parsed)
-    draft = Draft(blanked(markdown_extensions.with_directives(text, source), hidden))
+    builder = PassageBuilder(blanked(markdown_extensions.with_directives(text, source), hidden))
     inside, skip_until = "", 0
     blocks: list[str] = []
     inset = _NO_INSET
@@ -110,46 +110,46 @@ def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
                 blocks.append(tag)
             else:
                 blocks.pop()
-            draft.end(fragment=not _FRAGMENTS.isdisjoint(blocks[-2:]))
+            builder.end(fragment=not _FRAGMENTS.isdisjoint(blocks[-2:]))
             inside, skip_until = "", 0
         if (kind, tag) == ("Start", "Inset"):
             inset = value
-            draft.open_aside(fragment=True, walled=inset.walled, quotes=inset.quotes)
+            builder.open_aside(fragment=True, in_grid=inset.in_grid, quotes=inset.quotes)
         elif tag == "Inset":
             inset = _NO_INSET
-            draft.close_aside()
+            builder.close_aside()
         is_html_block = (kind, tag) == ("Start", "HtmlBlock")
         if kind == "Start" and tag in _NOT_PROSE and span in in_html:
-            html.read(draft, span)
+            html.read(builder, span)
         elif is_html_block or kind == "InlineHtml":
             for comment in _COMMENT.finditer(text, *span):
-                draft.switch(*comment.span())
+                builder.switch(*comment.span())
         if span.start < skip_until or not _NOT_PROSE.isdisjoint(blocks[-1:]):
             continue
         if kind == "InlineHtml":
-            inside = _inline_html(draft, span, inside)
+            inside = _inline_html(builder, span, inside)
         elif inside:
             continue
         elif kind == "Text":
-            draft.add(value, *span)
-            draft.guard(inset.guard)
+            builder.add(value, *span)
+            builder.guard(inset.guard)
             if "Heading" in blocks:
-                draft.mark_unsafe()
+                builder.mark_unsafe()
         elif kind in ("SoftBreak", "HardBreak"):
-            _line_break(draft, span, hard=kind == "HardBreak")
+            _line_break(builder, span, hard=kind == "HardBreak")
         elif (kind, tag) == ("Start", "Strikethrough") and text.startswith("~~", span.start):
-            draft.omit(skip_until := span.end)
+            builder.omit(skip_until := span.end)
         elif kind in ("Code", "InlineMath", "DisplayMath") or (
             kind == "Start" and _is_opaque(event, text)
         ):
-            draft.stand_in(*span)
+            builder.stand_in(*span)
             skip_until = span.end
         elif (kind, tag) == ("Start", "Image"):
-            draft.stand_in(*span)
-            draft.open_aside(fragment=True, walled=inset.walled, quotes=inset.quotes)
+            builder.stand_in(*span)
+            builder.open_aside(fragment=True, in_grid=inset.in_grid, quotes=inset.quotes)
         elif tag == "Image":
-            draft.close_aside()
+            builder.close_aside()
     headings = [x.span for x in parsed if (x.kind, x.tag) == ("Start", "Heading")]
-    found = anchors.in_markdown(source, draft.finish(), headings)
+    found = anchors.in_markdown(source, builder.finish(), headings)
     found = [passage.substitute(_CALLOUT, "") for passage in found]
     return [part for passage in found for part in markdown_extensions.inline(passage)]

@@ -40,7 +40,7 @@ class Inset(NamedTuple):
     pieces: list[Span]
     guard: Guard | None = None
     # As a passage has them.
-    walled: bool = False
+    in_grid: bool = False
     quotes: str = ""
 
 

@@ -103,9 +103,9 @@ def _after(options: str, line: str) -> tuple[str, bool]:
     if options == "yaml":
         return options, True
     # With no blank line before it, a line may be the rest of the last option's value.
-    goes_on = options == "long" and bool(line)
-    if goes_on or line.startswith((":", "#|", "# |", "//|", "%%|")):
-        return "long" if goes_on or line.rstrip().endswith(("|", ">")) else "short", True
+    continues = options == "long" and bool(line)
+    if continues or line.startswith((":", "#|", "# |", "//|", "%%|")):
+        return "long" if continues or line.rstrip().endswith(("|", ">")) else "short", True
     return "", False
 
 

@@ -54,7 +54,7 @@ def cells(source: str, code: Sequence[Span]) -> Iterator[Inset]:
             continue
         index = bisect_right(code, line.end - 1, key=lambda x: x.start)
         if not index or code[index - 1].end < line.end:
-            done, found = _grid(text, number) if is_grid else _columned(text, number, done)
+            done, found = _grid(text, number) if is_grid else _simple_table(text, number, done)
             yield from found
 
 
@@ -65,12 +65,12 @@ def _grid(text: _Lines, top: int) -> tuple[int, list[Inset]]:
         end += 1
     place, rows = text.place(range(top, end)), text.spans[top:end]
     return end, [
-        Inset(place, [piece for line in cell for piece in text.with_break(line)], walled=True)
+        Inset(place, [piece for line in cell for piece in text.with_break(line)], in_grid=True)
         for cell in grid_cells(text.source, rows)
     ]
 
 
-def _columned(text: _Lines, rule: int, done: int) -> tuple[int, list[Inset]]:
+def _simple_table(text: _Lines, rule: int, done: int) -> tuple[int, list[Inset]]:
     """The same, for a table whose columns are the runs of dashes on a line."""
     starts = [x.start() for x in _DASHES.finditer(text.texts[rule])][1:]
     if not starts or not text.texts[rule + 1].strip():

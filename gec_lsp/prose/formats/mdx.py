@@ -7,7 +7,7 @@ from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.prose.formats import html, markdown
 from gec_lsp.prose.formats.markdown_extensions import as_html_comment, front_matter_end
 from gec_lsp.prose.formats.markdown_fences import LEAD
-from gec_lsp.prose.guards import sparing
+from gec_lsp.prose.guards import preserving
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import Lookahead, blank
 
@@ -54,7 +54,7 @@ _NOT_READ = html.STAND_INS | html.LEFT_OUT
 _ANOTHER_STARTS = re.compile(r"\s*+<\w|[ \t]*+\n\s*+[A-Z]")
 _LINE_ENDS = re.compile(r"[ \t]*+(?:$|</)", re.MULTILINE)
 
-_SPARES_MARKUP = sparing(r"[{}<>]", r"(?:import|export)\b")
+_PRESERVES_MARKUP = preserving(r"[{}<>]", r"(?:import|export)\b")
 
 
 def _code_end(source: str, start: int, *, module: bool = False) -> int:
@@ -147,4 +147,4 @@ def passages(source: str) -> list[Passage]:
     text = replace(source, _masks(source))
     text = _EMPTY_LINE.sub(lambda line: line[0].removesuffix(line[1]) + blank(line[1]), text)
     pieces = [Span(*line.span()) for line in _UNINDENTED.finditer(text)] or [Span(0, 0)]
-    return [passage.guarded(_SPARES_MARKUP) for passage in markdown.read(source, text, pieces)]
+    return [passage.guarded(_PRESERVES_MARKUP) for passage in markdown.read(source, text, pieces)]

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gec_lsp.core.text import LINE_END, Span
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.passage import Part
 from gec_lsp.prose.skipping import without_matches
 
@@ -46,16 +46,16 @@ def parts(
     source: str, whole: Span, values: Sequence[Value], skip_patterns: Sequence[str]
 ) -> list[Part]:
     """It returns the values, less what a directive in `whole` or a project's pattern rules out."""
-    draft, done = Draft(source), whole.start
+    builder, done = PassageBuilder(source), whole.start
     for value in (*values, None):
         for comment in _COMMENT.finditer(source, done, value.text.start if value else whole.end):
-            draft.switch(*comment.span())
+            builder.switch(*comment.span())
         if value:
-            draft.decode(value.text, value.escape, unescaped)
-            draft.end()
+            builder.decode(value.text, value.escape, unescaped)
+            builder.end()
             done = value.text.end
     found, starts = [], [x.text.start for x in values]
-    for content in without_matches(source, draft.finish(), skip_patterns):
+    for content in without_matches(source, builder.finish(), skip_patterns):
         if content.text:
             value = values[bisect_right(starts, content.starts[0]) - 1]
             # Addresses are made from titles.

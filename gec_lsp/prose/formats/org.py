@@ -6,10 +6,10 @@ from collections import defaultdict
 
 from gec_lsp.core.text import STAND_IN
 from gec_lsp.prose import guards
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats.anchors import key_of
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import indent_of, lines, runs_on
+from gec_lsp.prose.scanning import ends_mid_sentence, indent_of, lines
 
 # Any other block may hold code, or the source of a formula or a picture.
 _PROSE_BLOCKS = set(
@@ -48,7 +48,9 @@ _INPUT = re.compile(r"=([\w-]++)")
 _COOKIE = r"\[\d*+(?:%|/\d*+)\]"
 _NOT_IN_NAME = re.compile(r"\[\[[^][]*+\](?=\[)")  # A link's address.
 
-_SPARES_MARKUP = guards.sparing(r"[][*/_=~+|{}<>$^\\]|::|@@", rf"{_BULLET} | \*++\s | \s*+[\#:]")
+_PRESERVES_MARKUP = guards.preserving(
+    r"[][*/_=~+|{}<>$^\\]|::|@@", rf"{_BULLET} | \*++\s | \s*+[\#:]"
+)
 
 # The marks of a style count only between these. Writers of Chinese put a zero-width space there.
 _BEFORE = r"""(?<![^\s\-({\['"*/_+\x80-\U0010ffff])"""
@@ -81,7 +83,7 @@ _STYLES = [
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.source, self.draft = source, Draft(source)
+        self.source, self.builder = source, PassageBuilder(source)
         self.lines = lines(source)
         declared = re.findall(r"(?<!\S)[^\s(|]+", " ".join(_STATES.findall(source)))
         self.states = _USUAL_STATES.union(declared)
@@ -98,19 +100,19 @@ class _Reader:
             if heading := _HEADING.match(text):
                 self.heading(line.start, heading)
             elif _COMMENT.match(text):
-                self.draft.end()
-                self.draft.switch(*line)
+                self.builder.end()
+                self.builder.switch(*line)
             elif self.commented is None and not self.markup(line.start, text) and not self.is_data:
                 self.prose(line.start, text)
-        return self.draft.finish()
+        return self.builder.finish()
 
     def fragment(self, start: int, end: int) -> None:
-        self.draft.mark_fragment()
-        self.draft.copy(start, end)
-        self.draft.end()
+        self.builder.mark_fragment()
+        self.builder.copy(start, end)
+        self.builder.end()
 
     def heading(self, start: int, heading: re.Match[str]) -> None:
-        self.draft.end()
+        self.builder.end()
         self.is_data, self.bullet = False, None
         text, level = heading.string, len(heading["stars"])
         if self.commented is not None and level > self.commented:
@@ -124,8 +126,8 @@ class _Reader:
         if self.commented is None:
             names = (text[x:end] for x in (len(heading["stars"]), lead.end()))
             if any(key_of(_NOT_IN_NAME.sub("", x)) in self.targets for x in names):
-                self.draft.guard(guards.never)
-            self.draft.mark_unsafe()
+                self.builder.guard(guards.never)
+            self.builder.mark_unsafe()
             self.fragment(start + lead.end(), start + end)
 
     def skip(self, name: str, start: int) -> int:
@@ -147,13 +149,13 @@ class _Reader:
         environment, drawer = _ENVIRONMENT.match(text), _DRAWER.fullmatch(text)
         if not (keyword or environment or drawer or _NO_PROSE.match(text) or not text.strip()):
             return False
-        self.draft.end()
+        self.builder.end()
         if block:
             name = (block["name"] or "").lower()
             if block["edge"].lower() == "begin" and (self.is_data or name not in _PROSE_BLOCKS):
                 end = self.skip(name, start)
                 if name == "comment":
-                    self.draft.switch(start, end)
+                    self.builder.switch(start, end)
         elif keyword:
             name, value = keyword["name"].lower(), text[keyword.end() :].strip()
             if name in ("title", "subtitle", "description", "caption"):
@@ -171,31 +173,31 @@ class _Reader:
         return True
 
     def prose(self, start: int, text: str) -> None:
-        draft, indent, column = self.draft, indent_of(text), 0
+        builder, indent, column = self.builder, indent_of(text), 0
         if text.lstrip().startswith("|"):
-            draft.end()
+            builder.end()
             for cell in _CELL.finditer(text):
                 self.fragment(start + cell.start(1), start + cell.end(1))
             return
         if item := _ITEM.match(text):
-            draft.end(fragment=True)
+            builder.end(fragment=True)
             self.bullet, column = indent, item.end()
             if term := _TERM.search(text, column):
                 self.fragment(start + column, start + term.start())
-                draft.mark_fragment()
+                builder.mark_fragment()
                 column = term.end()
         elif note := _NOTE.match(text):
-            draft.end()
+            builder.end()
             self.bullet, column = None, note.end()
         elif self.bullet is not None and indent <= self.bullet:
-            draft.end()
+            builder.end()
             self.bullet = None
         words = text.rstrip().removesuffix("\\\\")
         if column < len(words):
-            draft.copy_line(start + column, start + len(words))
-        if words != text.rstrip() and not runs_on(words):
-            draft.mark_fragment()
-            draft.end(fragment=True)
+            builder.copy_line(start + column, start + len(words))
+        if words != text.rstrip() and not ends_mid_sentence(words):
+            builder.mark_fragment()
+            builder.end(fragment=True)
 
 
 def _edges(source: str) -> defaultdict[str, list[tuple[int, bool]]]:
@@ -226,7 +228,7 @@ def _inline(passage: Passage) -> Passage:
     passage = passage.substitute(_SILENT, "").unwrap(_LINK)
     for style in _STYLES:
         passage = passage.unwrap(style)
-    return passage.guarded(_SPARES_MARKUP)
+    return passage.guarded(_PRESERVES_MARKUP)
 
 
 def passages(source: str) -> list[Passage]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.prose import references
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.formats import anchors, sphinx, text_tables
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import indent_of, lines, runs_on
+from gec_lsp.prose.scanning import ends_mid_sentence, indent_of, lines
 
 # Their body may start on the next line, with no blank one between.
 _TABS = {"group-tab", "tab"}
@@ -57,9 +57,11 @@ _LITERAL_MARK = re.compile(r"(?:(?<!\S)::|(?<=:):)\s*\Z")
 
 
 class _Reader:
-    def __init__(self, draft: Draft, lines: list[Span], *, in_cell: bool = False) -> None:
-        self.draft, self.lines, self.in_cell = draft, lines, in_cell
-        self.texts = [line.of(draft.source) for line in lines]
+    def __init__(
+        self, builder: PassageBuilder, lines: list[Span], *, in_cell: bool = False
+    ) -> None:
+        self.builder, self.lines, self.in_cell = builder, lines, in_cell
+        self.texts = [line.of(builder.source) for line in lines]
         self.margin = 0  # Where the open paragraph's next line would start.
 
     def read(self) -> None:
@@ -86,40 +88,40 @@ class _Reader:
 
     def line(self, number: int) -> int:
         """Read a line, or a block that starts there, and return the next line's number."""
-        text, draft = self.texts[number], self.draft
+        text, builder = self.texts[number], self.builder
         indent = indent_of(text)
         if self.is_blank(number):
-            draft.end()
+            builder.end()
             return number + 1
         if text.strip() not in ("..", "::") and _ADORNMENT.fullmatch(text):
-            draft.underline(self.texts[number - 1], text)
+            builder.underline(self.texts[number - 1], text)
             return number + 1
-        if draft.is_empty and text_tables.SIMPLE_BORDER.fullmatch(text):
-            return text_tables.read_simple(draft, self.lines, number)
+        if builder.is_empty and text_tables.SIMPLE_BORDER.fullmatch(text):
+            return text_tables.read_simple(builder, self.lines, number)
         item = _ITEM.match(text)
         assert item  # Every part of the pattern is optional.
-        if not draft.is_empty and indent != self.margin:
+        if not builder.is_empty and indent != self.margin:
             if not item["markers"] and self.is_misaligned(number):
                 return self.prose(number, item.end(), self.margin)
             if indent > self.margin:
-                draft.mark_fragment()  # A term, above its definition.
-            draft.end(fragment=indent > self.margin)
+                builder.mark_fragment()  # A term, above its definition.
+            builder.end(fragment=indent > self.margin)
         # Inside a paragraph, "3." or "-" is text that a wrap put first.
-        marked = bool(item["markers"]) and draft.is_empty
+        marked = bool(item["markers"]) and builder.is_empty
         column = item.end() if marked else item.start("markers")
         if marked:
-            draft.mark_fragment()
+            builder.mark_fragment()
         if explicit := _EXPLICIT.match(text, column):
             return self.explicit(number, explicit)
         if text.startswith(">>>", column):
-            draft.end()
+            builder.end()
             return self.after_paragraph(number)
         if text_tables.GRID_BORDER.fullmatch(text, column):
             return self.grid(number, column)
-        if draft.is_empty and (field := _FIELD.match(text, column)):
+        if builder.is_empty and (field := _FIELD.match(text, column)):
             if _NO_PROSE_FIELD.match(field["name"] or ""):
                 return self.after_block(number, indent)
-            draft.mark_fragment()
+            builder.mark_fragment()
             return self.prose(number, field.end(), self.hanging(number, column))
         return self.prose(number, column, len(text[:column].expandtabs()))
 
@@ -128,7 +130,7 @@ class _Reader:
         above, text = self.texts[number - 1].strip(), self.texts[number]
         if not text.lstrip()[0].isalnum():
             return False
-        if runs_on(above):
+        if ends_mid_sentence(above):
             return True
         if not text.lstrip()[0].islower() or above.endswith(tuple(".:!?")):
             return False
@@ -138,13 +140,13 @@ class _Reader:
 
     def grid(self, number: int, column: int) -> int:
         """Each cell is a small document. One table inside another is not read."""
-        self.draft.end()
+        self.builder.end()
         after = self.after_paragraph(number)
         rows = [Span(min(start + column, end), end) for start, end in self.lines[number:after]]
-        for cell in () if self.in_cell else text_tables.grid_cells(self.draft.source, rows):
-            self.draft.open_aside(fragment=True, walled=True)
-            _Reader(self.draft, cell, in_cell=True).read()
-            self.draft.close_aside()
+        for cell in () if self.in_cell else text_tables.grid_cells(self.builder.source, rows):
+            self.builder.open_aside(fragment=True, in_grid=True)
+            _Reader(self.builder, cell, in_cell=True).read()
+            self.builder.close_aside()
         return after
 
     def hanging(self, number: int, column: int) -> int:
@@ -155,18 +157,18 @@ class _Reader:
 
     def prose(self, number: int, column: int, margin: int) -> int:
         start, end = self.lines[number]
-        self.draft.copy_line(start + column, end)
+        self.builder.copy_line(start + column, end)
         self.margin = margin
         if self.texts[number].rstrip().endswith("::") and (
             self.is_blank(number + 1) or indent_of(self.texts[number + 1]) > margin
         ):
-            self.draft.end()
+            self.builder.end()
             return self.after_block(number, margin)
         return number + 1
 
     def explicit(self, number: int, marker: re.Match[str]) -> int:
         """A directive, a footnote, a target or a comment."""
-        self.draft.end()
+        self.builder.end()
         name = (marker["directive"] or "").lower()
         version = _VERSION.match(marker.string, marker.end()) if name in sphinx.VERSIONS else None
         column = (version or marker).end()
@@ -178,7 +180,7 @@ class _Reader:
             while not self.is_blank(number) and _FIELD.match(self.texts[number].lstrip()):
                 number += 1
             if version:  # Sphinx prints it after "Added in version 2:".
-                self.draft.end(fragment=not self.is_blank(number))
+                self.builder.end(fragment=not self.is_blank(number))
             return number
         if name:
             body = self.head(number, marker, titled=name in sphinx.TITLED)
@@ -186,24 +188,24 @@ class _Reader:
         if marker.string.strip() == ".." and self.is_blank(number + 1):
             return number + 1
         after = self.after_block(number, marker.start())
-        self.draft.switch(self.lines[number].start, self.lines[after - 1].end)
+        self.builder.switch(self.lines[number].start, self.lines[after - 1].end)
         return after
 
     def head(self, number: int, marker: re.Match[str], *, titled: bool) -> int:
         """Read a directive's title, caption and description, and return where its body starts."""
         column, prose = marker.end(), titled
-        self.draft.end(fragment=True)
+        self.builder.end(fragment=True)
         while True:
             if prose:
-                self.draft.copy_line(self.lines[number].start + column, self.lines[number].end)
+                self.builder.copy_line(self.lines[number].start + column, self.lines[number].end)
             number += 1
             text = "" if self.is_blank(number) else self.texts[number]
             column = len(text) - len(text.lstrip())
             if indent_of(text) <= marker.start() or _EXPLICIT.match(text, column):
-                self.draft.end()
+                self.builder.end()
                 return number
             if _FIELD.match(text, column):
-                self.draft.end(fragment=True)
+                self.builder.end(fragment=True)
                 caption = _CAPTION.match(text)
                 column, prose = caption.end() if caption else column, bool(caption)
 
@@ -228,6 +230,6 @@ def _inline(passage: Passage, targets: Set[str]) -> Passage:
 
 
 def passages(source: str) -> list[Passage]:
-    draft, targets = Draft(source), anchors.rst_targets(source)
-    _Reader(draft, list(lines(source))).read()
-    return [_inline(passage, targets) for passage in draft.finish()]
+    builder, targets = PassageBuilder(source), anchors.rst_targets(source)
+    _Reader(builder, list(lines(source))).read()
+    return [_inline(passage, targets) for passage in builder.finish()]

@@ -78,7 +78,7 @@ def lexed(source: str, language: str) -> Iterator[Run]:
             and source[token.start : token.end] == "\n"
         ):
             token = token._replace(kind="string")
-        if token.kind == run.kind and (run.kind != "comment" or _goes_on(source, run)):
+        if token.kind == run.kind and (run.kind != "comment" or _continues(source, run)):
             run = run._replace(end=token.end)
         else:
             yield run
@@ -86,7 +86,7 @@ def lexed(source: str, language: str) -> Iterator[Run]:
     yield run
 
 
-def _goes_on(source: str, comment: Run) -> bool:
+def _continues(source: str, comment: Run) -> bool:
     if BLOCK.match(source, comment.start):
         tail = source[max(comment.start + 2, comment.end - 8) : comment.end]
         return not (BLOCK_END.search(tail) and BLOCK.match(source, comment.end))

@@ -140,7 +140,7 @@ def _read(source: str, format: str, options: Options) -> list[Passage]:
     text = _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _DROPPED.sub("", source)).replace("\r", "\n")
     guard = same_structure(partial(_passages, format, options))
     passages = [
-        x.guarded(same_opening if x.walled else guard) for x in _passages(format, options, text)
+        x.guarded(same_opening if x.in_grid else guard) for x in _passages(format, options, text)
     ]
     passages = without_matches(text, passages, options.skip_patterns)
     found = list(sentences_of(text, passages, options.words))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from gec_lsp.core.text import HAN, Span, columns
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.guards import same_width
 
 GRID_BORDER = re.compile(r"\+[-=][-=+]*\+\s*")
@@ -15,30 +15,30 @@ DASHED_BORDER = re.compile(r"\s*+(?:--++ ++)+--++\s*")
 _PHRASE = re.compile(rf"\w\s++\w|{HAN}")
 
 
-def read_simple(draft: Draft, lines: Sequence[Span], number: int) -> int:
+def read_simple(builder: PassageBuilder, lines: Sequence[Span], number: int) -> int:
     """Read the table whose border is that line, and return the number of the line after it.
 
     Before the last column, a fix must keep its width, and a single word is taken for a name.
     """
 
     def is_blank(row: int) -> bool:
-        return row >= len(lines) or not lines[row].of(draft.source).strip()
+        return row >= len(lines) or not lines[row].of(builder.source).strip()
 
     def end_row() -> None:
         for index, cell in sorted(cells.items()):
             is_last = index == len(starts) - 1
-            if is_last or _PHRASE.search(" ".join(x.of(draft.source) for x in cell)):
-                draft.end(fragment=True)
-                draft.guard(None if is_last else same_width)
+            if is_last or _PHRASE.search(" ".join(x.of(builder.source) for x in cell)):
+                builder.end(fragment=True)
+                builder.guard(None if is_last else same_width)
                 for line in cell:
-                    draft.copy_line(*line)
-        draft.end(fragment=True)
+                    builder.copy_line(*line)
+        builder.end(fragment=True)
         cells.clear()
 
-    starts = [x.start() for x in re.finditer("=+", lines[number].of(draft.source))]
+    starts = [x.start() for x in re.finditer("=+", lines[number].of(builder.source))]
     cells: defaultdict[int, list[Span]] = defaultdict(list)
     for row in range(number + 1, len(lines)):
-        text, found = lines[row].of(draft.source), _cells(draft.source, lines[row], starts)
+        text, found = lines[row].of(builder.source), _cells(builder.source, lines[row], starts)
         rule = not text.strip(" =-")
         if rule or 0 in found:
             end_row()
@@ -75,9 +75,9 @@ def grid_cells(source: str, rows: Sequence[Span]) -> Iterator[list[Span]]:
     for number in range(1, len(rows)):
         # A bar in the text has none both above and below it.
         around = bars[number - 1 : number + 2]
-        walls = [column for column in bars[number] if all(column in row for row in around)]
+        borders = [column for column in bars[number] if all(column in row for row in around)]
         going_on = {}
-        for left, right in pairwise(walls):
+        for left, right in pairwise(borders):
             start, end = bars[number][left] + 1, bars[number][right]
             if source[start - 1] != "+" or source[start:end].strip("-=+:"):
                 going_on[left, right] = cells.pop((left, right), [])

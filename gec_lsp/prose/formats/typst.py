@@ -5,7 +5,7 @@ from typing import Literal
 
 from gec_lsp.core.text import HAN, STAND_IN, Span
 from gec_lsp.prose import references
-from gec_lsp.prose.draft import Draft
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.meanings import REFERENCE, UNKNOWN
 from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import BLANK_LINE, Lookahead
@@ -54,12 +54,12 @@ _TITLE = re.compile(r"(?<![\w-])(?:(?:(?:sub)?title|heading):|heading\((?:\w+: ?
 _ABSTRACT = re.compile(r"(?<![\w-])abstract:\s*\Z")
 # It may have several lines, unless it is only not closed yet.
 _WHOLE_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"(?=\s*+[,)+])')
-_BRANCH_GOES_ON = re.compile(r"\s*+else\s*+(?=[\[{]|if\b)|[ \t]*+(?=[\[{]|[=!<>]=)")
+_BRANCH_CONTINUES = re.compile(r"\s*+else\s*+(?=[\[{]|if\b)|[ \t]*+(?=[\[{]|[=!<>]=)")
 # Not the argument of `cite`, which names a work.
 _LABEL = re.compile(r"(?<!\()(?<!, )<([\w:.-]+)>")
 _WORD_FOLLOWS = re.compile(r"[ \t]++[a-z]")
 _SENTENCE_ENDED = re.compile(r"(?:^|[.!?。！？])\s*$")
-_SMALL_LETTER = re.compile(r"\s*+[a-z]")
+_LOWERCASE = re.compile(r"\s*+[a-z]")
 # After these a reference is a noun, as in "shown in Figure 2".
 _BEFORE_A_NOUN = re.compile(
     r"(?:^|[.,:;(]|\b(?:and|as|at|by|from|in|of|on|or|see|than|to|with)|[^\x00-\x7f])\s*$",
@@ -74,7 +74,7 @@ class _Reader:
     """Each method reads one construct, and returns where reading goes on."""
 
     def __init__(self, source: str) -> None:
-        self.source, self.draft, self.ahead = source, Draft(source), Lookahead(source)
+        self.source, self.builder, self.ahead = source, PassageBuilder(source), Lookahead(source)
         self.open: list[tuple[_Mode, str]] = []  # With the function whose argument it is.
         self.heading_end: int | None = None
         self.labels = set(_LABEL.findall(source))
@@ -92,17 +92,17 @@ class _Reader:
                 position = self.markup(match)
         if not self.in_code():
             self.text(position, len(self.source))
-        return self.draft.finish()
+        return self.builder.finish()
 
     def text(self, start: int, end: int) -> None:
         if self.heading_end is not None:
-            self.draft.mark_unsafe()
+            self.builder.mark_unsafe()
         if self.heading_end is not None and self.heading_end <= end:
             stop, self.heading_end = max(start, self.heading_end), None
-            self.draft.copy(start, stop)
-            self.draft.end()
+            self.builder.copy(start, stop)
+            self.builder.end()
             start = stop
-        self.draft.copy(start, end)
+        self.builder.copy(start, end)
 
     def markup(self, match: re.Match[str]) -> int:
         start, end = match.span()
@@ -114,26 +114,26 @@ class _Reader:
             end = self.literal_end(match)
             self.literal(start, end)
         elif match["address"]:
-            self.draft.stand_in(start, end)
+            self.builder.stand_in(start, end)
         elif label := match["target"] or match["referred"]:
             self.reference(label, start, end)
         elif escaped := match["escaped"]:
             if escaped[0].isalpha():
-                self.draft.stand_in(start, end, meaning=UNKNOWN)
+                self.builder.stand_in(start, end, meaning=UNKNOWN)
             else:
-                self.draft.add(escaped, start, end)
+                self.builder.add(escaped, start, end)
         elif match["space"]:
-            self.draft.add(" ", start, end)
+            self.builder.add(" ", start, end)
         elif match["dash"]:
-            self.draft.add("–" if match[0] == "--" else "—", start, end)
+            self.builder.add("–" if match[0] == "--" else "—", start, end)
         elif match["blank"] or match["marker"]:
-            self.draft.end(fragment=bool(match["marker"]))
+            self.builder.end(fragment=bool(match["marker"]))
             if "=" in match[0] and (line_end := self.ahead.find(r"\n", end)):
                 self.heading_end = line_end.start()
         elif match[0] == "]" and self.open and self.open[-1][0] != "bracket":
             return self.close(end)
         elif match[0] in ("[", "]"):
-            self.draft.copy(start, end)
+            self.builder.copy(start, end)
             if match[0] == "[":
                 self.open.append(("bracket", ""))
             elif self.open:
@@ -143,19 +143,19 @@ class _Reader:
     def reference(self, label: str, start: int, end: int) -> None:
         """A label that neither the file nor its prefix explains is a citation's key."""
         if label in self.labels or references.noun_of(label):
-            self.draft.stand_in(start, end, references.phrase(label), REFERENCE)
-        elif self.source[start] == "#" or _BEFORE_A_NOUN.search(self.draft.tail(8)):
-            self.draft.stand_in(start, end, meaning=REFERENCE)
+            self.builder.stand_in(start, end, references.phrase(label), REFERENCE)
+        elif self.source[start] == "#" or _BEFORE_A_NOUN.search(self.builder.tail(8)):
+            self.builder.stand_in(start, end, meaning=REFERENCE)
         else:
-            self.draft.omit(end)
+            self.builder.omit(end)
 
     def literal(self, start: int, end: int) -> None:
         """Raw text or maths. A displayed one may hold a stop, so each side is read alone."""
         fenced = self.source.startswith("```", start)
         if not fenced:
-            self.draft.stand_in(start, end)
+            self.builder.stand_in(start, end)
         if fenced or self.source.startswith(("$ ", "$\n"), start):
-            self.draft.end(fragment=bool(_SMALL_LETTER.match(self.source, end)))
+            self.builder.end(fragment=bool(_LOWERCASE.match(self.source, end)))
 
     def literal_end(self, match: re.Match[str]) -> int:
         if match[0] == "``":
@@ -169,31 +169,31 @@ class _Reader:
             mark = _COMMENT_MARK.search(self.source, end)
             end = mark.end() if mark else len(self.source)
             depth = depth + (1 if mark[0] == "/*" else -1) if mark else 0
-        self.draft.switch(match.start(), end)
+        self.builder.switch(match.start(), end)
         return end
 
     def call(self, name: str, start: int, end: int) -> int:
         if name in _STATEMENTS:
-            self.draft.mark_fragment()
-            self.draft.end()
+            self.builder.mark_fragment()
+            self.builder.end()
             self.open.append(("statement", ""))
             return end
         if name in _BRANCHES:
-            if _SENTENCE_ENDED.search(self.draft.tail(8)):
-                self.draft.end()
+            if _SENTENCE_ENDED.search(self.builder.tail(8)):
+                self.builder.end()
             else:
-                self.draft.stand_in(start, end, meaning=UNKNOWN)
+                self.builder.stand_in(start, end, meaning=UNKNOWN)
             self.open.append(("branch", ""))
             return end
         if name in _BLOCKS:
-            self.draft.end()
-        elif name == "cite" and _BEFORE_A_NOUN.search(self.draft.tail(8)):
-            self.draft.stand_in(start, end, meaning=REFERENCE)
+            self.builder.end()
+        elif name == "cite" and _BEFORE_A_NOUN.search(self.builder.tail(8)):
+            self.builder.stand_in(start, end, meaning=REFERENCE)
             name = "ref"
         elif name in _SILENT or (name in _STYLES and self.source.startswith(("(", "["), end)):
             pass
-        elif not (self.draft.is_empty and self.source.startswith(("(", "["), end)):
-            self.draft.stand_in(start, end, meaning=UNKNOWN)
+        elif not (self.builder.is_empty and self.source.startswith(("(", "["), end)):
+            self.builder.stand_in(start, end, meaning=UNKNOWN)
         return self.arguments(name, end)
 
     def arguments(self, name: str, position: int) -> int:
@@ -205,22 +205,22 @@ class _Reader:
             self.open.append(("inline", name))
         elif mark == "[":
             self.open.append(("aside", name))
-            self.draft.open_aside(fragment=name != "footnote")
+            self.builder.open_aside(fragment=name != "footnote")
         else:
             if name in _SILENT:
-                self.draft.omit(position)
-            elif self.draft.is_empty and _WORD_FOLLOWS.match(self.source, position):
+                self.builder.omit(position)
+            elif self.builder.is_empty and _WORD_FOLLOWS.match(self.source, position):
                 # It prints the first words.
-                self.draft.stand_in(position - 1, position, meaning=UNKNOWN)
+                self.builder.stand_in(position - 1, position, meaning=UNKNOWN)
             return position + (mark == ";")
         return position + 1
 
     def close(self, end: int) -> int:
         mode, name = self.open.pop()
         if mode == "aside":
-            self.draft.close_aside()
+            self.builder.close_aside()
         if self.open and self.open[-1][0] == "branch" and self.source[end - 1] != ")":
-            if more := _BRANCH_GOES_ON.match(self.source, end):
+            if more := _BRANCH_CONTINUES.match(self.source, end):
                 return more.end()
             self.open.pop()
             return self.arguments("if", end) if self.source[end : end + 1] != "(" else end
@@ -228,7 +228,7 @@ class _Reader:
             return end
         # With no content of its own, a link prints its address.
         if mode == "code" and name in _STYLES and not self.source.startswith("[", end):
-            self.draft.stand_in(end - 1, end)
+            self.builder.stand_in(end - 1, end)
         method = _METHOD.match(self.source, end)
         return self.arguments(name, method.end() if method else end)
 
@@ -251,9 +251,9 @@ class _Reader:
             return self.string(start, end, before)
         elif mark == "[":
             self.open.append(("aside", ""))
-            self.draft.open_aside(fragment=True)
+            self.builder.open_aside(fragment=True)
             if _TITLE.search(before):
-                self.draft.mark_unsafe()
+                self.builder.mark_unsafe()
         elif mark == "]" or (in_statement and mark in ("\n", ";")):
             self.open.pop()
             return match.start() + (mark == ";")
@@ -268,11 +268,11 @@ class _Reader:
         is_prose = function != "where" and (is_title or is_description or _ABSTRACT.search(before))
         if not is_prose or not (string := _WHOLE_STRING.match(self.source, start)):
             return end
-        self.draft.open_aside(fragment=True, quotes='"\\')
+        self.builder.open_aside(fragment=True, quotes='"\\')
         if is_title:
-            self.draft.mark_unsafe()
-        self.draft.decode(Span(*string.span(1)), _ESCAPE, lambda x: _ESCAPES.get(x, STAND_IN))
-        self.draft.close_aside()
+            self.builder.mark_unsafe()
+        self.builder.decode(Span(*string.span(1)), _ESCAPE, lambda x: _ESCAPES.get(x, STAND_IN))
+        self.builder.close_aside()
         return string.end()
 
 

@@ -337,7 +337,7 @@ def test_sarif_keeps_the_surest_findings_that_github_takes(gec, monkeypatch):
         return [(Edit(0, 2, (), "R:OTHER", "No.", float(f"0.99{x[-2]}")),) for x in sentences]
 
     monkeypatch.setattr(Worker, "correct", graded)
-    monkeypatch.setattr(sarif, "MOST_RESULTS", 2)
+    monkeypatch.setattr(sarif, "MAX_RESULTS", 2)
     files = write("a.md", "It is 9.\n\nIt is 1."), write("b.md", "It is 2.\n\nIt is 8.")
     status, output, errors = gec("check", "--format", "sarif", *files)
     run = sarif_run(output)

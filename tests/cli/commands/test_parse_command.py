@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from gec_lsp import CheckError
-from gec_lsp.cli.commands.parse import Tree, as_conllu, drawn, parse
+from gec_lsp.cli.commands.parse import Tree, as_conllu, as_tree, parse
 from gec_lsp.core.edit import Edit
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, split_words
@@ -23,7 +23,7 @@ _, CATS = tree(
 
 
 def test_a_drawing():
-    assert drawn(Tree("1", *CATS)).split("\n")[1:] == [
+    assert as_tree(Tree("1", *CATS)).split("\n")[1:] == [
         "   ┌─ The    DET   det",
         "┌─ cats      NOUN  nsubj",
         "│  │  ┌─ of  ADP   case",

@@ -12,7 +12,7 @@ from gec_lsp.cli.reports.formats import Checked, as_json
 from gec_lsp.cli.reports.sarif import as_sarif
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.text import Change, LineIndex, Span, replace
-from gec_lsp.lsp.changes import carried
+from gec_lsp.lsp.tracking import moved_marks
 from gec_lsp.prose.formats.table import sentences
 from tests.support import fake_model
 from tests.support.editor import URI, span, start  # noqa: F401
@@ -195,7 +195,7 @@ def test_the_governor_follows_its_words_or_goes():
             Change(Span(x, rng.choice([x, y])), rng.choice(["", " ", "x", " 😀\n"]))
             for x, y in (ends[:2], ends[2:])
         ]
-        for mark in carried(marks, changes, keep_fixes=False):
+        for mark in moved_marks(marks, changes, keep_fixes=False):
             governor = governor_of(mark.finding)
             outcomes.add(governor and governor.of(replace(text, changes)))
     assert outcomes == {"geese", None}

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from gec_lsp.cli import options
-from gec_lsp.cli.commands.init.majorities import Majority, majorities
+from gec_lsp.cli.commands.init.suggested_terms import SuggestedTerm, suggested_terms
 from gec_lsp.cli.commands.init.terms import Term, repeated_terms
 from gec_lsp.cli.files import inputs
 from gec_lsp.cli.files.targets import find_targets
@@ -50,11 +50,11 @@ def init(folder: Path, encoding: str | None) -> None:
     """
     from gec_lsp.cli.commands.init.word_lists import word_lists  # Its parsers are slow to import.
 
-    output, configuration = Output("text", aside=False), configure(folder).whole()
+    output, configuration = Output("text", to_stderr=False), configure(folder).validated()
     lists, forbidden = word_lists(folder, lambda line: output.note(line, "warning"))
     prose = set(_prose(folder, encoding, output))
     known = {x.word for x in configuration.settings.terms}
-    house = [x for x in majorities(prose) if x.word not in known]
+    house = [x for x in suggested_terms(prose) if x.word not in known]
     # The dictionary must not accept what a house term rules out, as `rviz` would `Rviz`.
     right = {x.replacement.lower(): x.replacement for x in house if x.is_sure}
     wrong = {x.word for x in house if x.is_sure}
@@ -109,7 +109,7 @@ def _prose(folder: Path, encoding: str | None, output: Output) -> Iterator[str]:
             with progress.of_file(index) as report:
                 report(CHECKING, 0)
                 path = Path(target.path)
-                reading = with_project(configure(path).whole(), path).reading
+                reading = with_project(configure(path).validated(), path).parse_options
                 text = inputs.load(target.path, encoding).text
                 yield from (sentence.text for sentence in sentences(text, target.format, reading))
         except CheckError as error:
@@ -145,11 +145,11 @@ def _dictionary(lists: Mapping[str, Sequence[str]], terms: Sequence[Term]) -> It
             yield "".join(f"{line}\n" for line in ("", f"# {heading}.", *lines))
 
 
-def _house_terms(house: Sequence[Majority]) -> str:
+def _house_terms(house: Sequence[SuggestedTerm]) -> str:
     return "\n".join(["terms = [", *map(str, house), "]"])
 
 
-def _settings(house: Sequence[Majority]) -> str:
+def _settings(house: Sequence[SuggestedTerm]) -> str:
     """The rest is comments, so that each user's own settings and later defaults still apply."""
     parts = ["# Settings for gec-lsp. To change one, take the # from its line."]
     for name, default in asdict(Settings()).items():

@@ -10,7 +10,7 @@ from gec_lsp.core.languages import Language
 from gec_lsp.prose.language import language_of
 
 _ENGLISH_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ\d]+(?:['’][a-z]+)?")
-_MOST_PARTS, _LONGEST = 4, 8  # Of a Chinese term: words, and characters.
+_MAX_PARTS, _LONGEST = 4, 8  # Of a Chinese term: words, and characters.
 # jieba's tags for particles, prepositions, conjunctions, pronouns, adverbs, numbers and the like.
 _JOINING_TAGS = tuple("upcrdmqyeft")
 _JOINING_WORDS = frozenset("是有要会能可为与将被个这该时后们来说对从于请到")
@@ -77,7 +77,7 @@ def _chinese(sentences: Sequence[str]) -> Iterator[Term]:
         found = segment(to_simplified(sentence), guess=False)
         words.update(word.text for word in found)
         for index, first in enumerate(found):
-            for count, last in enumerate(found[index : index + _MOST_PARTS], 1):
+            for count, last in enumerate(found[index : index + _MAX_PARTS], 1):
                 joins = last.pos.startswith(_JOINING_TAGS) or last.text in _JOINING_WORDS
                 if joins or not is_han(last.text) or last.end - first.start > _LONGEST:
                     break

@@ -21,7 +21,7 @@ from gec_lsp.core.errors import CheckError
 _Words = Iterator[str]
 _Reader = Callable[["_File"], _Words]
 _UNREADABLE = CheckError, ValueError, RecursionError, yaml.YAMLError, configparser.Error
-_MOST_FORMS = 64  # Of one pattern.
+_MAX_FORMS = 64  # Of one pattern.
 # The first choice in a pattern that holds no other: a group, a class, or an optional letter.
 _CHOICE = re.compile(r"(?:\((?:\?:)?([^()]*)\)|\[(\w+)\]|([\w'-])(?=\?))(\??)")
 
@@ -120,8 +120,8 @@ def forms(pattern: str) -> list[str]:
     """What a regular expression matches, if it is made of choices alone, as `[Kk]ubelets?` is."""
     plain = re.sub(r"\(\?i\)|\\b|^\^|\$$", "", pattern)
     waiting, done = [f"({plain.lower() if '(?i)' in pattern else plain})"], list[str]()
-    for _ in range(_MOST_FORMS * 16):
-        if not waiting or len(done) > _MOST_FORMS:
+    for _ in range(_MAX_FORMS * 16):
+        if not waiting or len(done) > _MAX_FORMS:
             break
         form = waiting.pop()
         if choice := _CHOICE.search(form):

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from gec_lsp.cli import options
 from gec_lsp.cli.commands.review import rewording, screen
-from gec_lsp.cli.commands.review.session import Question, Session
+from gec_lsp.cli.commands.review.session import Prompt, Session
 from gec_lsp.cli.files.changes import Changes
 from gec_lsp.cli.files.inputs import STDIN
 from gec_lsp.cli.files.targets import find_targets
@@ -52,7 +52,7 @@ def review(
         raise CheckError(
             "review needs files and a terminal: in a script, use check --fix or --diff"
         )
-    output, console = Output("text", aside=False), Console(soft_wrap=True, highlight=False)
+    output, console = Output("text", to_stderr=False), Console(soft_wrap=True, highlight=False)
     changes = Changes(since, encoding) if changed or since is not None else None
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
     with closing(FileChecker(flags, output, search, Baselines(output), changes)) as file_checker:
@@ -63,13 +63,15 @@ def review(
             sys.exit(output.finish())
         session = Session(targets.files, file_checker, output, encoding)
         try:
-            while _go_on(session, console):
+            while _review_next(session, console):
                 console.print()
         finally:
-            deeds = ", ".join(f"{n:,} {x}" for x, n in Counter(session.place.deeds).items())
-            is_done = session.place.file == len(targets.files)
-            click.echo(f"{deeds or ('No findings' if is_done else 'Nothing was changed')}.")
-    targets.tell_what_was_left_out(output)
+            outcomes = ", ".join(
+                f"{n:,} {x}" for x, n in Counter(session.position.outcomes).items()
+            )
+            is_done = session.position.file == len(targets.files)
+            click.echo(f"{outcomes or ('No findings' if is_done else 'Nothing was changed')}.")
+    targets.report_skipped(output)
     sys.exit(output.finish())
 
 
@@ -77,11 +79,11 @@ def _is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _go_on(session: Session, console: Console) -> bool:
+def _review_next(session: Session, console: Console) -> bool:
     """Asks for one decision, and returns whether to go on. After the last, that can be undone."""
     if question := session.question():
         return _ask(session, question, console)
-    if not session.place.deeds:
+    if not session.position.outcomes:
         return False
     console.print("No finding is left.", screen.keys({"u": "undo", "q": "quit"}), sep="\n")
     if _key() != "u":
@@ -94,7 +96,7 @@ def _go_on(session: Session, console: Console) -> bool:
     return True
 
 
-def _ask(session: Session, question: Question, console: Console) -> bool:
+def _ask(session: Session, question: Prompt, console: Console) -> bool:
     """Whether to go on."""
     finding = question.finding
     words = words_to_add(finding.code, question.source.text, question.span)

@@ -22,14 +22,14 @@ class _Line(NamedTuple):
     """A sentence's stretch of one line."""
 
     span: Span
-    joint: str  # What the line break before it is read as: a space, or nothing.
+    connector: str  # What the line break before it is read as: a space, or nothing.
 
 
 def shown(source: str, sentence: Passage) -> str:
     """Returns it with its markup, but decoded, and without its line breaks and their margins."""
     if part := sentence.part:
         return shown(part.content.text, in_part(sentence, part))
-    text = "".join(x.joint + x.span.of(source) for x in _lines(source, sentence))
+    text = "".join(x.connector + x.span.of(source) for x in _lines(source, sentence))
     return re.sub("[\t\r\n]", " ", text)
 
 
@@ -52,16 +52,16 @@ def reworded(source: str, sentence: Passage, typed: str) -> Fixes:
 
 
 def _lines(source: str, sentence: Passage) -> list[_Line]:
-    lines, joint = list[_Line](), ""
+    lines, connector = list[_Line](), ""
     for character, start, end in zip(sentence.text, sentence.starts, sentence.ends, strict=True):
         if character == " ":
-            joint = " "
+            connector = " "
             continue
         if lines and not LINE_END.search(source, lines[-1].span.end, start):
             lines[-1] = lines[-1]._replace(span=Span(lines[-1].span.start, end))
         else:
-            lines.append(_Line(Span(start, end), joint))
-        joint = ""
+            lines.append(_Line(Span(start, end), connector))
+        connector = ""
 
     def widened(line: _Line) -> _Line:
         start, end = line.span
@@ -77,15 +77,17 @@ def _wrapped(old: str, new: str, lines: list[_Line]) -> Iterator[tuple[str, str]
     """Yields each line's old text and its new. A break stays as near to its words as it can."""
     steps, start, done = Levenshtein.opcodes(old, new), 0, 0
     for line, following in pairwise(lines):
-        end, joint = start + line.span.end - line.span.start, following.joint
+        end, connector = start + line.span.end - line.span.start, following.connector
         step = next(x for x in steps if end < x.src_end)
         wanted = min(step.dest_start + end - step.src_start, step.dest_end)
-        places = [x for x in range(done + 1, len(new) - len(joint)) if new.startswith(joint, x)]
+        places = [
+            x for x in range(done + 1, len(new) - len(connector)) if new.startswith(connector, x)
+        ]
         if not places:
             raise CheckError(f"that is too short to fill the sentence's {len(lines)} lines")
         cut = min((abs(x - wanted), x) for x in places)[1]
         yield old[start:end], new[done:cut]
-        start, done = end + len(joint), cut + len(joint)
+        start, done = end + len(connector), cut + len(connector)
     yield old[start:], new[done:]
 
 
@@ -99,9 +101,9 @@ def _change(source: str, sentence: Passage, line: Span, old: str, new: str) -> t
         raise CheckError("that would change the markup, or break a link")
     fixes: write_back.Fixes = (text,)
     if sentence.room is not None:
-        fixes, _ = write_back.fitting(fixes, span.of(source), sentence.room)
-    if sentence.walled:
-        span, fixes = write_back.before_wall(source, sentence, span, fixes, len(source))
+        fixes, _ = write_back.within_width(fixes, span.of(source), sentence.room)
+    if sentence.in_grid:
+        span, fixes = write_back.pad_to_border(source, sentence, span, fixes, len(source))
     if not fixes:
         raise CheckError("that does not fit within the table's cell or the title's underline")
     return span, fixes[0]

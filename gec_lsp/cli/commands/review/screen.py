@@ -7,7 +7,7 @@ from operator import eq
 
 from rich.text import Text
 
-from gec_lsp.cli.commands.review.session import Question
+from gec_lsp.cli.commands.review.session import Prompt
 from gec_lsp.cli.reports.formats import printable
 from gec_lsp.core.codes import kind_of
 from gec_lsp.core.text import HAN, LINE_END
@@ -29,7 +29,7 @@ u    undo the last decision
 q    quit: what was accepted is saved already"""
 
 
-def shown(question: Question) -> Iterator[Text]:
+def shown(question: Prompt) -> Iterator[Text]:
     finding, checked = question.finding, question.checked
     kind = kind_of(finding.code)
     unsafe = "unsafe fix" * (bool(finding.replacements) and not finding.safe)
@@ -51,7 +51,7 @@ def keys(labels: Mapping[str, str]) -> Text:
     return Text("  ").join(pairs)
 
 
-def _in_context(question: Question) -> Iterator[Text]:
+def _in_context(question: Prompt) -> Iterator[Text]:
     lines, span = question.checked.lines, question.span
     first = max(0, lines.locate(span.start)[0] - 1)
     start, end = lines.line(first).start, lines.line(lines.locate(span.end)[0] + 1).end

@@ -30,25 +30,27 @@ from gec_lsp.prose.passage import Passage
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     file: int = 0
     text: str = ""  # As that file was last read.
-    passed: frozenset[Span] = frozenset()  # The findings in it that were decided on, and not fixed.
+    dismissed: frozenset[Span] = (
+        frozenset()
+    )  # The findings in it that were decided on, and not fixed.
     # The codes whose fixes are made without asking, each with whether only the safe ones are.
     accepted: frozenset[tuple[str, bool]] = frozenset()
-    is_swept: bool = False  # Whether those have been made in this file.
-    deeds: tuple[str, ...] = ()  # What became of each finding so far.
+    is_auto_fixed: bool = False  # Whether those have been made in this file.
+    outcomes: tuple[str, ...] = ()  # What became of each finding so far.
 
-    def in_text(self, text: str) -> "Place":
+    def in_text(self, text: str) -> "Position":
         """Returns it for the file as it is now. Wherever that changed, nothing is passed."""
         (start, end), new = difference(self.text, text)
         by = len(new) - (end - start)
-        before = {x for x in self.passed if x.end <= start}
-        after = {Span(x.start + by, x.end + by) for x in self.passed if x.start >= end}
-        return replace(self, text=text, passed=frozenset(before | after))
+        before = {x for x in self.dismissed if x.end <= start}
+        after = {Span(x.start + by, x.end + by) for x in self.dismissed if x.start >= end}
+        return replace(self, text=text, dismissed=frozenset(before | after))
 
 
-class Question(NamedTuple):
+class Prompt(NamedTuple):
     source: Source
     checked: Checked  # With only the findings that are left, of which the first is asked about.
     sentences: Sequence[Passage]  # All of the file's.
@@ -76,7 +78,7 @@ class _Write(NamedTuple):
 
 
 class _Decision(NamedTuple):
-    before: Place
+    before: Position
     writes: list[_Write]
 
 
@@ -88,96 +90,106 @@ class Session:
     file_checker: FileChecker
     output: Output
     encoding: str | None
-    place: Place = field(default_factory=Place)
+    position: Position = field(default_factory=Position)
     _decisions: list[_Decision] = field(default_factory=list)
-    _last: tuple[Source, Configuration, Question] | None = None
+    _last: tuple[Source, Configuration, Prompt] | None = None
 
-    def question(self) -> Question | None:
+    def question(self) -> Prompt | None:
         """None when no finding is left."""
         progress = FileProgress(len(self.targets))
-        while self.place.file < len(self.targets):
-            target = self.targets[self.place.file]
+        while self.position.file < len(self.targets):
+            target = self.targets[self.position.file]
             try:
                 source, checked, found = self._examined(target, progress)
-                self.place = self.place.in_text(source.text)
-                left = [x for x in checked.findings if (x.start, x.end) not in self.place.passed]
-                if left and target.unfixable:
-                    raise CheckError(target.unfixable)
-                question = Question(source, checked._replace(findings=left), found)
-                if left and self.place.accepted and not self.place.is_swept:
-                    self.place = replace(self.place, is_swept=True)
-                    self._sweep(question)
+                self.position = self.position.in_text(source.text)
+                left = [
+                    x for x in checked.findings if (x.start, x.end) not in self.position.dismissed
+                ]
+                if left and target.why_unfixable:
+                    raise CheckError(target.why_unfixable)
+                question = Prompt(source, checked._replace(findings=left), found)
+                if left and self.position.accepted and not self.position.is_auto_fixed:
+                    self.position = replace(self.position, is_auto_fixed=True)
+                    self._fix_accepted(question)
                     continue
                 if left:
                     return question
             except CheckError as error:
                 target.fail(error, self.output)
-            self.place = Place(
-                self.place.file + 1, accepted=self.place.accepted, deeds=self.place.deeds
+            self.position = Position(
+                self.position.file + 1,
+                accepted=self.position.accepted,
+                outcomes=self.position.outcomes,
             )
         return None
 
-    def _examined(self, target: Target, progress: FileProgress) -> Question:
+    def _examined(self, target: Target, progress: FileProgress) -> Prompt:
         source = inputs.load(target.path, self.encoding)
         configuration = self.file_checker.configuration(target.path)
         if not self._last or self._last[:2] != (source, configuration):
-            with progress.of_file(self.place.file) as report:
+            with progress.of_file(self.position.file) as report:
                 checked = self.file_checker.examine(source, target.format, report)
             self.output.fail_for_skipped(checked)
             mistakes = [x for x in checked.findings if x.code != SKIPPED]
-            reading = with_project(configuration, Path(target.path)).reading
+            reading = with_project(configuration, Path(target.path)).parse_options
             found = sentences(source.text, target.format, reading) if mistakes else ()
-            question = Question(source, checked._replace(findings=mistakes), found)
+            question = Prompt(source, checked._replace(findings=mistakes), found)
             self._last = source, configuration, question
         return self._last[2]
 
-    def _sweep(self, question: Question) -> None:
+    def _fix_accepted(self, question: Prompt) -> None:
         source, checked, _ = question
-        accepted = self.place.accepted
+        accepted = self.position.accepted
         alike = [x for x in checked.findings if {(x.code, x.safe), (x.code, False)} & accepted]
-        if findings := fixes.fitting(source, checked._replace(findings=alike), self.output):
-            self._decisions[-1].writes.append(_saved(source, fixes.best(findings)))
-            fixes.tell_of(checked._replace(findings=findings), self.output)
-            self.place = replace(self.place, deeds=self.place.deeds + ("fixed",) * len(findings))
+        if findings := fixes.encodable_findings(
+            source, checked._replace(findings=alike), self.output
+        ):
+            self._decisions[-1].writes.append(_saved(source, fixes.best_fixes(findings)))
+            fixes.report_fixes(checked._replace(findings=findings), self.output)
+            self.position = replace(
+                self.position, outcomes=self.position.outcomes + ("fixed",) * len(findings)
+            )
 
-    def _decide(self, deed: str, *writes: _Write, passed: Span | None = None) -> None:
-        self._decisions.append(_Decision(self.place, list(writes)))
-        spans = self.place.passed | {passed} if passed else self.place.passed
-        self.place = replace(self.place, passed=spans, deeds=(*self.place.deeds, deed))
+    def _decide(self, outcome: str, *writes: _Write, dismissed: Span | None = None) -> None:
+        self._decisions.append(_Decision(self.position, list(writes)))
+        spans = self.position.dismissed | {dismissed} if dismissed else self.position.dismissed
+        self.position = replace(
+            self.position, dismissed=spans, outcomes=(*self.position.outcomes, outcome)
+        )
 
-    def fix(self, question: Question, changes: Fixes) -> None:
+    def fix(self, question: Prompt, changes: Fixes) -> None:
         for _, text in changes:
-            if not fixes.fits(question.source, text):
+            if not fixes.is_encodable(question.source, text):
                 raise CheckError(f"{question.source.codec} cannot hold ‘{text}’")
         self._decide("fixed", _saved(question.source, changes))
 
-    def fix_all_alike(self, question: Question) -> None:
+    def fix_all_alike(self, question: Prompt) -> None:
         """To accept a safe fix says nothing of the unsafe ones of its code."""
         finding = question.finding
-        self.fix(question, fixes.best([finding]))
-        accepted = self.place.accepted | {(finding.code, finding.safe)}
-        self.place = replace(self.place, accepted=accepted, is_swept=False)
+        self.fix(question, fixes.best_fixes([finding]))
+        accepted = self.position.accepted | {(finding.code, finding.safe)}
+        self.position = replace(self.position, accepted=accepted, is_auto_fixed=False)
 
-    def skip(self, question: Question) -> None:
-        self._decide("skipped", passed=question.span)
+    def skip(self, question: Prompt) -> None:
+        self._decide("skipped", dismissed=question.span)
 
-    def ignore(self, question: Question) -> Path:
+    def ignore(self, question: Prompt) -> Path:
         key = question.checked.fingerprints[question.finding]
-        target = self.targets[self.place.file]
+        target = self.targets[self.position.file]
         reading = with_project(
             self.file_checker.configuration(target.path), Path(target.path)
-        ).reading
+        ).parse_options
         words = prose_around(question.source.text, target.format, reading, question.span)
         write = self._stored(question, IGNORED, lambda path: ignore_finding(path, key, words))
         self._decide("ignored", write)
         return write.path
 
-    def add_word(self, question: Question, word: str) -> Path:
+    def add_word(self, question: Prompt, word: str) -> Path:
         write = self._stored(question, DICTIONARY, lambda path: add_word(path, word))
-        self._decide("added to the dictionary", write, passed=question.span)
+        self._decide("added to the dictionary", write, dismissed=question.span)
         return write.path
 
-    def _stored(self, question: Question, name: str, change: Callable[[Path], None]) -> _Write:
+    def _stored(self, question: Prompt, name: str, change: Callable[[Path], None]) -> _Write:
         """Beside the project's settings, or else in the repository, or the user's folder."""
         file = self.file_checker.configuration(question.source.path).file
         document = Path(os.path.abspath(question.source.path))  # noqa: PTH100 (as `configure` does)
@@ -202,11 +214,11 @@ class Session:
                 path.unlink()
             writes.pop()
         self._decisions.pop()
-        self.place = before
+        self.position = before
         return True
 
 
 def _saved(source: Source, changes: Fixes) -> _Write:
-    write = _Write(Path(source.path), source.data, fixes.fixed(source, changes).data)
+    write = _Write(Path(source.path), source.data, fixes.apply_fixes(source, changes).data)
     save(*write)
     return write

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from gec_lsp.checking.document import DocumentCheck
+from gec_lsp.checking.engine_input import engine_input
 from gec_lsp.checking.findings import Finding
-from gec_lsp.checking.questions import question
 from gec_lsp.checking.workers import CachedWorker
 from gec_lsp.core.edit import Sensitivity
 from gec_lsp.core.progress import Report
@@ -26,7 +26,7 @@ class CorpusChecker(CachedWorker):
     ) -> list[list[Finding]]:
         """For each text. The texts share batches, since each alone would leave a GPU idle."""
         every = (x for text in texts for x in sentences(text, format))
-        cut = dict.fromkeys(question(x) for x in every if language_of(x.text) == "en")
+        cut = dict.fromkeys(engine_input(x) for x in every if language_of(x.text) == "en")
         known = self.recall(cut)
         waiting, done = [x for x in cut if x not in known], 0
         while batch := waiting[done : done + self.batch]:

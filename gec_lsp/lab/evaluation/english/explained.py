@@ -3,8 +3,8 @@
 from collections.abc import Set
 from typing import NamedTuple
 
+from gec_lsp.checking.engine_input import engine_input
 from gec_lsp.checking.findings import Finding, place
-from gec_lsp.checking.questions import question
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.score.evidence import Evidence
 from gec_lsp.prose.formats.table import sentences
@@ -22,7 +22,7 @@ def explained(
     """It returns the findings, however unsure, and the names of the rules and guards that fired."""
     found, names = list[Found](), set[str]()
     for sentence in sentences(text, format):
-        suspicion, edits, fired = engine.explain(question(sentence), off)
+        suspicion, edits, fired = engine.explain(engine_input(sentence), off)
         names |= fired
         for edit, evidence in edits:
             found += (Found(x, evidence, suspicion) for x in place(text, sentence, [edit]))

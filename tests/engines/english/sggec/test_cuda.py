@@ -17,11 +17,11 @@ from gec_lsp.packs.manifest import (
     write_manifest,
 )
 from gec_lsp.worker.client import Worker
-from gec_lsp.worker.host import GPU_BATCH, MOST_THREADS, Host
+from gec_lsp.worker.host import GPU_BATCH, MAX_THREADS, Host
 from gec_lsp.worker.protocol import CPU_BATCH, Request
 from tests.support.runtimes import TEXTS, TinyPack, assert_agree, silent
 
-ON_CPU = CPU_BATCH * min(usable_cores(), MOST_THREADS)
+ON_CPU = CPU_BATCH * min(usable_cores(), MAX_THREADS)
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 

@@ -10,7 +10,7 @@ from gec_lsp.checking.findings import governor_of, with_governor
 from gec_lsp.core.text import Change, Span
 
 
-def carried(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) -> list[Mark]:
+def moved_marks(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) -> list[Mark]:
     """The marks in the new text, less those whose words changed. `changes` are in order.
 
     A fix was meant for its sentence as it was, so it goes with any change to that, unless

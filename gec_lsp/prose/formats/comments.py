@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gec_lsp.core.text import HANZI, STAND_IN, Span, columns
+from gec_lsp.prose.builder import PassageBuilder
 from gec_lsp.prose.directives import SWITCH, is_bare
-from gec_lsp.prose.draft import Draft
 from gec_lsp.prose.formats import not_prose, text_tables
 from gec_lsp.prose.formats.rst import EMPHASIS
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.scanning import indent_of, runs_on
+from gec_lsp.prose.scanning import ends_mid_sentence, indent_of
 from gec_lsp.prose.sentences import without_technical_text
 
 _TYPE = r"(?:\{(?:[^{}]|\{[^{}]*\})*+\}+|\[[^][]*\]+)"
@@ -109,38 +109,38 @@ _BACKTICKS = re.compile("`+")
 _ESCAPED = re.compile(r"\\([\"'])")
 
 
-def read(draft: Draft, lines: Sequence[Span]) -> None:
+def read(builder: PassageBuilder, lines: Sequence[Span]) -> None:
     """Add the prose of one remark, whose `lines` have lost their comment markers."""
-    lines = list(_without_directives(draft, lines))
-    notice = any(not_prose.is_notice(line.of(draft.source).strip()) for line in lines)
-    reader, done = _Reader(draft), 0
+    lines = list(_without_directives(builder, lines))
+    notice = any(not_prose.is_notice(line.of(builder.source).strip()) for line in lines)
+    reader, done = _Reader(builder), 0
     for number, line in enumerate(lines):
-        if number >= done and text_tables.SIMPLE_BORDER.fullmatch(line.of(draft.source)):
+        if number >= done and text_tables.SIMPLE_BORDER.fullmatch(line.of(builder.source)):
             _read_paragraphs(reader, lines[done:number], notice=notice)
-            done = number if reader.closer else text_tables.read_simple(draft, lines, number)
+            done = number if reader.closer else text_tables.read_simple(builder, lines, number)
     _read_paragraphs(reader, lines[done:], notice=notice)
 
 
 def _read_paragraphs(reader: "_Reader", lines: Sequence[Span], *, notice: bool) -> None:
-    draft = reader.draft
-    texts = [line.of(draft.source) for line in lines]
+    builder = reader.builder
+    texts = [line.of(builder.source) for line in lines]
     for _, group in groupby(zip(lines, texts, strict=True), lambda row: not row[1].strip()):
         rows = list(group)
         whole = " ".join(text.strip() for _, text in rows)
         tabular = any(text_tables.DASHED_BORDER.fullmatch(text) for _, text in rows)
         if (tabular and not reader.closer) or (notice and not_prose.is_legal(whole)):
-            draft.switch(rows[0][0].start, rows[-1][0].end)
+            builder.switch(rows[0][0].start, rows[-1][0].end)
             continue
-        stops = _reach_a_stop([text.strip() for _, text in rows])
+        stops = _reach_full_stop([text.strip() for _, text in rows])
         for (line, text), stopped in zip(rows, stops, strict=True):
             reader.line(line.start, text, stopped=stopped)
-    draft.end()
+    builder.end()
 
 
-def _without_directives(draft: Draft, lines: Sequence[Span]) -> Iterator[Span]:
+def _without_directives(builder: PassageBuilder, lines: Sequence[Span]) -> Iterator[Span]:
     """Obey and cut off all but a bare `on` or `off`, which must wait for its turn."""
     for line in lines:
-        text = line.of(draft.source)
+        text = line.of(builder.source)
         switch = SWITCH.search(text)
         if (
             not switch
@@ -149,25 +149,25 @@ def _without_directives(draft: Draft, lines: Sequence[Span]) -> Iterator[Span]:
         ):
             yield line
             continue
-        draft.switch(*line)
+        builder.switch(*line)
         if prose := text[: switch.start()].rstrip(" \t#/*;%<!([-"):
             yield Span(line.start, line.start + len(prose))
 
 
-def _reach_a_stop(lines: list[str]) -> list[bool]:
+def _reach_full_stop(lines: list[str]) -> list[bool]:
     """For each line, whether a stop comes before what looks like the start of another remark."""
     found, following = [False], ""
     for line in reversed(lines):
         fresh = _CAPITALISED.match(following) and len(line) < _SHORT_LINE
-        goes_on = runs_on(line) or not (fresh or _LEAD.match(following))
-        found.append(bool(_STOP.search(line) or (goes_on and found[-1])))
+        continues = ends_mid_sentence(line) or not (fresh or _LEAD.match(following))
+        found.append(bool(_STOP.search(line) or (continues and found[-1])))
         following = line
     return found[:0:-1]
 
 
 class _Reader:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, builder: PassageBuilder) -> None:
+        self.builder = builder
         self.previous = ""  # The last line of prose.
         self.margin: int | None = None  # Its indent, or that of its text if it had a lead.
         self.skip_over: int | None = None  # Lines indented by more than this are not prose.
@@ -183,7 +183,7 @@ class _Reader:
         if self.is_skipped(start, text, None if first else indent) or (
             not stopped and self.is_example(text, indent)
         ):
-            self.draft.end()
+            self.builder.end()
             return
         lead = _LEAD.match(text) or self.entry(text, indent)
         column = lead.end() if lead else 0
@@ -191,31 +191,31 @@ class _Reader:
         assert framed  # Every part of the pattern is optional.
         prose = framed[1].rstrip()
         # A wrap may leave a formula or a quoted call alone on a line.
-        wrapped = not lead and not self.draft.is_empty and runs_on(self.previous)
+        wrapped = not lead and not self.builder.is_empty and ends_mid_sentence(self.previous)
         if not lead and _OTHER_TAG.match(text) and not wrapped:
-            self.draft.end()
+            self.builder.end()
             self.skip_over = None if "version" in text or "deprecated" in text else indent
         elif _UNDERLINE.fullmatch(text) and len(text) >= columns(self.previous):
-            self.draft.underline(self.previous, text)
+            self.builder.underline(self.previous, text)
             self.margin = None
         elif _LAYOUT.match(prose) or not any(map(str.isalnum, prose)):
-            self.draft.end()
+            self.builder.end()
             self.margin = None
         elif not_prose.is_code(prose) and not (wrapped and stopped):
-            self.draft.end()
+            self.builder.end()
             self.skip_over = None if first and not indent else indent
         else:
-            if lead or framed.start(1) or not self.goes_on(prose, indent, stopped):
-                self.draft.end(fragment=bool(lead))
+            if lead or framed.start(1) or not self.continues(prose, indent, stopped):
+                self.builder.end(fragment=bool(lead))
             start += column + framed.start(1)
-            self.draft.copy_line(start, start + len(prose) - prose.endswith("::"))
+            self.builder.copy_line(start, start + len(prose) - prose.endswith("::"))
             self.previous, self.margin = prose, None if first and not indent else indent
             if prose.endswith("::"):
                 self.skip_over = self.margin
 
     def is_skipped(self, start: int, text: str, indent: int | None) -> bool:
         if SWITCH.search(text) and "`" not in text:
-            self.draft.switch(start, start + len(text))
+            self.builder.switch(start, start + len(text))
             return True
         if self.closer:
             closing = self.closer.search(text)
@@ -239,7 +239,7 @@ class _Reader:
         """Whether the line opens a block that is indented to set it off from the prose."""
         if self.margin is None or indent < self.margin + 2:
             return False
-        set_off = self.draft.is_empty or self.previous.endswith(":")
+        set_off = self.builder.is_empty or self.previous.endswith(":")
         # Prose is indented too, under a label or as a list.
         if not set_off or _LEAD.match(text) or _CAPITALISED.match(text) or self.entry(text, indent):
             return False
@@ -247,15 +247,15 @@ class _Reader:
         return True
 
     def entry(self, text: str, indent: int) -> re.Match[str] | None:
-        if not self.draft.is_empty and runs_on(self.previous):
+        if not self.builder.is_empty and ends_mid_sentence(self.previous):
             return None
         in_section = self.section is not None and indent > self.section
         return (_ENTRY if in_section else _NAMED).match(text)
 
-    def goes_on(self, line: str, indent: int, stopped: bool) -> bool:
+    def continues(self, line: str, indent: int, stopped: bool) -> bool:
         """Whether the line continues the one before. Comments often have no stop to say so."""
         previous = self.previous
-        if runs_on(previous) or previous.endswith(tuple(".!?。！？")):
+        if ends_mid_sentence(previous) or previous.endswith(tuple(".!?。！？")):
             return True
         if self.margin is not None and indent != self.margin:
             return indent > self.margin and " " in previous and not _CAPITALISED.match(line)

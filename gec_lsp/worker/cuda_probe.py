@@ -7,7 +7,7 @@ import torch
 from gec_lsp.worker.gpu import GpuError
 
 
-def try_card() -> None:
+def probe_cuda() -> None:
     with warnings.catch_warnings(action="ignore"):  # torch would say the same, over many lines.
         try:
             torch.ones(1, device="cuda").item()

@@ -4,7 +4,7 @@ from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.codes import BY_NAME, TERM
 
 # In English, and in Chinese.
-_WORDING = {
+_MESSAGES = {
     "change": ("Change to ‘{}’", "改为“{}”"),
     "remove": ("Remove ‘{}’", "删除“{}”"),
     "sentence": ("Fix this sentence", "修正整个句子"),
@@ -39,8 +39,8 @@ _WORDING = {
 }
 
 
-def worded(key: str, configuration: Configuration, subject: str = "") -> str:
-    return _WORDING[key][configuration.in_chinese].format(" ".join(subject.split()))
+def localised(key: str, configuration: Configuration, subject: str = "") -> str:
+    return _MESSAGES[key][configuration.in_chinese].format(" ".join(subject.split()))
 
 
 def selector_title(selector: str, configuration: Configuration) -> str:
@@ -48,5 +48,5 @@ def selector_title(selector: str, configuration: Configuration) -> str:
     if kind := BY_NAME.get(selector):
         return kind.chinese_title if configuration.in_chinese else kind.title
     if selector.startswith(TERM):
-        return worded("term", configuration, selector.removeprefix(TERM))
+        return localised("term", configuration, selector.removeprefix(TERM))
     return selector

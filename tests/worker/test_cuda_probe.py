@@ -20,8 +20,8 @@ def test_an_old_card_is_named_in_one_message(monkeypatch, recwarn):
     cuda = SimpleNamespace(get_device_capability=lambda: (6, 1), get_device_name=lambda: "GTX 1080")
     torch = SimpleNamespace(ones=ones, cuda=cuda, __version__="2.13.0")
     monkeypatch.setitem(sys.modules, "torch", torch)
-    monkeypatch.delitem(sys.modules, "gec_lsp.worker.card", raising=False)
-    card = importlib.import_module("gec_lsp.worker.card")
+    monkeypatch.delitem(sys.modules, "gec_lsp.worker.cuda_probe", raising=False)
+    card = importlib.import_module("gec_lsp.worker.cuda_probe")
     try:
         with pytest.raises(GpuError, match=r"no code for the GTX 1080 \(compute capability 6.1\)"):
             load_engine(find_pack("open"), "cuda", print)

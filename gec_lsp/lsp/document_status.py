@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gec_lsp.config.settings import Settings
 from gec_lsp.core.text import counted
-from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.open_document import OpenDocument
 
 _REASONS = {
     "unknown format": "gec-lsp does not know its format",
@@ -21,7 +21,7 @@ _REASONS = {
 _SECRET = re.compile(r"(?i)(\w=|(?:token|password|secret)\s+)\S+")
 
 
-class Standing(NamedTuple):
+class DocumentStatus(NamedTuple):
     state: Literal["pending", "clean", "findings", "unchecked", "failed"]
     reason: str  # Why it is unchecked, in a word or two.
     message: str
@@ -29,30 +29,32 @@ class Standing(NamedTuple):
     findings: int = 0
 
 
-def standing(parts: Sequence[Open]) -> Standing:
+def document_status(parts: Sequence[OpenDocument]) -> DocumentStatus:
     """Of a document, or of a notebook's cells. While a check runs, the last result stands."""
     name, remote = parts[0].document.name, _remote(parts[0].configuration.settings)
     readable = [x for x in parts if x.document.format] or parts
     shown = [mark for x in readable if x.published for mark in x.published.marks]
     recorded = sum(mark.recorded for mark in shown)
     besides = f", besides {recorded:,} in the baseline" if recorded else ""
-    if not (reason := readable[0].obstacle):
+    if not (reason := readable[0].skip_reason):
         if failure := next((x.fault for x in readable if x.fault), None):
-            return Standing("failed", "", failure, remote)
-        if not all(x.known for x in readable):
-            return Standing("pending", "", f"{name} is being checked", remote)
+            return DocumentStatus("failed", "", failure, remote)
+        if not all(x.has_result for x in readable):
+            return DocumentStatus("pending", "", f"{name} is being checked", remote)
         if any(x.state.unsaved for x in readable):
             reason = "unsaved"
         elif found := len(shown) - recorded:
             message = f"{name} has {counted(found, 'finding')}{besides}"
-            return Standing("findings", "", message, remote, found)
+            return DocumentStatus("findings", "", message, remote, found)
         elif sum(x.foreign - x.readable for x in readable) > 0:
             reason = "other language" if any(x.readable for x in readable) else "no language"
         elif any(not mark.recorded for x in readable for mark in x.marks):  # They are held back.
-            return Standing("pending", "", f"{name} has a sentence that is being written", remote)
+            return DocumentStatus(
+                "pending", "", f"{name} has a sentence that is being written", remote
+            )
         else:
-            return Standing("clean", "", f"{name} has no findings{besides}", remote)
-    return Standing("unchecked", reason, f"{name} is not checked: {_REASONS[reason]}", remote)
+            return DocumentStatus("clean", "", f"{name} has no findings{besides}", remote)
+    return DocumentStatus("unchecked", reason, f"{name} is not checked: {_REASONS[reason]}", remote)
 
 
 def _remote(settings: Settings) -> str:

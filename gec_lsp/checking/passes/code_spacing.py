@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gec_lsp.checking.passes.prose import Found, Prose
-from gec_lsp.checking.passes.rules import Match, Rule, after, applied, before, never, pattern
+from gec_lsp.checking.passes.rules import Match, Rule, after, apply_rules, before, never, pattern
 from gec_lsp.checking.passes.words import FUNCTIONS, word_after, word_before
 from gec_lsp.core.function_words import DETERMINERS, FUNCTION_WORDS
 from gec_lsp.core.text import STAND_IN
+from gec_lsp.prose.normalisation import is_word
 from gec_lsp.prose.passage import Passage
-from gec_lsp.prose.pasted import is_word
 
 _STAND_IN = re.compile(STAND_IN)
 # With a space at either end, the "code" lies between two quotations that open with a backtick.
@@ -30,7 +30,7 @@ def _is_a_word(match: Match) -> bool:
     return word not in _AFFIXES and (word in FUNCTION_WORDS or (len(word) > 3 and is_word(word)))
 
 
-def _is_a_remark(match: Match) -> bool:
+def _is_parenthetical(match: Match) -> bool:
     """Whether the brackets hold a remark on a noun, and not a function's argument."""
     previous, noun, inner = match.groups()
     is_noun = not DETERMINERS.isdisjoint({previous.lower(), word_before(before(match)).lower()})
@@ -45,7 +45,7 @@ RULES = (
         "R:ORTH",
         "A space goes between ‘{right}’ and the code.",
         {"Look in the`bin` folder.": "Look in the `bin` folder.", "It can un`zip` a file.": ""},
-        holds=_is_a_word,
+        condition=_is_a_word,
         is_safe=never,
     ),
     Rule(
@@ -58,7 +58,7 @@ RULES = (
             "All `Node`s are `await`able once `free`d.": "",
             "We call them `heads' and `tails' here.": "",
         },
-        holds=_is_a_word,
+        condition=_is_a_word,
         is_safe=never,
     ),
     Rule(
@@ -71,7 +71,7 @@ RULES = (
             "Ask the local server(host) first.": "Ask the local server (host) first.",
             "The sleep(seconds) call waits for a malloc(size), or for sort(items).": "",
         },
-        holds=_is_a_remark,
+        condition=_is_parenthetical,
         is_safe=never,
     ),
 )
@@ -79,11 +79,11 @@ RULES = (
 
 def finds(prose: Prose) -> Iterator[Found]:
     # In a grid, each fix reaches to the wall, so two could overlap.
-    opened = (_opened(prose.source, x) for x in prose.sentences if not x.walled)
-    return applied(prose, RULES, "en", [x for x in opened if _TOUCHES.search(x.text)])
+    opened = (_with_stand_ins_expanded(prose.source, x) for x in prose.sentences if not x.in_grid)
+    return apply_rules(prose, RULES, "en", [x for x in opened if _TOUCHES.search(x.text)])
 
 
-def _opened(source: str, sentence: Passage) -> Passage:
+def _with_stand_ins_expanded(source: str, sentence: Passage) -> Passage:
     """Returns the sentence with the words that its stand-ins took in."""
     for index in reversed([x.start() for x in _STAND_IN.finditer(sentence.text)]):
         start, end = sentence.starts[index], sentence.ends[index]

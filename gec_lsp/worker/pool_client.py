@@ -20,28 +20,30 @@ import cattrs
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.worker import pool_protocol as protocol
-from gec_lsp.worker.pool_protocol import Answer, Question
+from gec_lsp.worker.pool_protocol import CheckRequest, CheckResponse
 
 # All in seconds.
-CONNECTING = 5.0
-SILENCE = 120.0  # A request waits in the pool while a replica loads its model.
+CONNECT_TIMEOUT = 5.0
+READ_TIMEOUT = 120.0  # A request waits in the pool while a replica loads its model.
 FIRST_WAIT, LONGEST_WAIT = 0.25, 8.0  # Before another try. They double.
 # How long it goes on trying: a pool that has never answered is likely a wrong address, one that has
 # may be restarting, and a full one is at work. An editor tries again by itself.
-UNKNOWN_PATIENCE, OUTAGE_PATIENCE, FULL_PATIENCE, EDITOR_PATIENCE = 1.0, 60.0, 600.0, 10.0
+UNKNOWN_TIMEOUT, OUTAGE_TIMEOUT, BUSY_TIMEOUT, EDITOR_TIMEOUT = 1.0, 60.0, 600.0, 10.0
 # A request may be what stops the replicas, so it is not offered to all of them in turn.
-MOST_LOSSES = 4
+MAX_CRASHES = 4
 
 _tls = cache(ssl.create_default_context)
 
 
-class _PassingError(CheckError):
-    def __init__(self, message: str, patience: float, wait: float = 0, lost: bool = False) -> None:
+class _TransientError(CheckError):
+    def __init__(
+        self, message: str, timeout: float, wait: float = 0, crashed: bool = False
+    ) -> None:
         super().__init__(message)
-        self.patience, self.wait, self.lost = patience, wait, lost
+        self.timeout, self.wait, self.crashed = timeout, wait, crashed
 
 
-class Link:
+class PoolClient:
     """Any number of threads may `ask`. `known` says whether the pool has answered before.
 
     http.client follows no redirect and uses no proxy, so prose goes to this address and no other.
@@ -53,18 +55,18 @@ class Link:
         self._sockets: set[socket.socket] = set()
         self._closed = threading.Event()
 
-    def ask(self, question: Question) -> Answer:
-        since, losses = None, 0
+    def ask(self, check: CheckRequest) -> CheckResponse:
+        since, crashes = None, 0
         for tries in itertools.count():
             try:
-                return self._ask_once(question)
-            except _PassingError as error:
-                since, losses = since or time.monotonic(), losses + error.lost
-                patience = min(error.patience, EDITOR_PATIENCE if question.urgent else math.inf)
+                return self._ask_once(check)
+            except _TransientError as error:
+                since, crashes = since or time.monotonic(), crashes + error.crashed
+                timeout = min(error.timeout, EDITOR_TIMEOUT if check.urgent else math.inf)
                 # At random, so that clients that were refused together do not return together.
                 wait = max(error.wait, min(FIRST_WAIT * 2**tries, LONGEST_WAIT))
                 wait *= random.uniform(1, 1.3)
-                if losses > MOST_LOSSES or time.monotonic() + wait - since > patience:
+                if crashes > MAX_CRASHES or time.monotonic() + wait - since > timeout:
                     raise
                 if self._closed.wait(wait):
                     break
@@ -77,16 +79,16 @@ class Link:
             with suppress(OSError):
                 waiting.shutdown(socket.SHUT_RDWR)
 
-    def _ask_once(self, question: Question) -> Answer:
+    def _ask_once(self, check: CheckRequest) -> CheckResponse:
         try:
-            status, retry_after, body = self._post(json.dumps(asdict(question)).encode())
+            status, retry_after, body = self._post(json.dumps(asdict(check)).encode())
         except (OSError, HTTPException, UnicodeError) as error:  # The last is for "a..b".
             cause = getattr(error, "strerror", None) or str(error)
             message = f"cannot reach {self._name}: {cause.strip()[:200]}"
             if isinstance(error, ssl.SSLCertVerificationError):
                 raise CheckError(f"{message}. SSL_CERT_FILE can name its authority") from error
-            patience = OUTAGE_PATIENCE if self._known else UNKNOWN_PATIENCE
-            raise _PassingError(message, patience) from error
+            timeout = OUTAGE_TIMEOUT if self._known else UNKNOWN_TIMEOUT
+            raise _TransientError(message, timeout) from error
         table = _table(body)
         if table and table["version"] != protocol.VERSION:
             raise CheckError(
@@ -95,8 +97,8 @@ class Link:
             )
         if status == HTTPStatus.OK:
             with suppress(cattrs.BaseValidationError):
-                answer = cattrs.structure(table, Answer)
-                if len(answer.edits) == len(question.sentences):
+                answer = cattrs.structure(table, CheckResponse)
+                if len(answer.edits) == len(check.sentences):
                     return answer
         raise self._refusal(status, table.get("error"), retry_after, body)
 
@@ -110,13 +112,17 @@ class Link:
             return CheckError(f"{name} redirects elsewhere: put the right address in worker_url")
         if status in (429, 503):
             wait = int(retry_after) if retry_after.isdecimal() else 0
-            patience = FULL_PATIENCE if error else OUTAGE_PATIENCE
-            return _PassingError(f"{name} is busy: {cause}", patience, wait)
+            timeout = BUSY_TIMEOUT if error else OUTAGE_TIMEOUT
+            return _TransientError(f"{name} is busy: {cause}", timeout, wait)
         if status >= 500 or status == HTTPStatus.REQUEST_TIMEOUT:
-            lost = status == HTTPStatus.INTERNAL_SERVER_ERROR
-            return _PassingError(f"{name} keeps failing: {cause}", OUTAGE_PATIENCE, lost=lost)
+            crashed = status == HTTPStatus.INTERNAL_SERVER_ERROR
+            return _TransientError(
+                f"{name} keeps failing: {cause}", OUTAGE_TIMEOUT, crashed=crashed
+            )
         if b"/-/routes" in body:  # Serve opens its port before it has the application.
-            return _PassingError(f"{name} has not started: Serve runs alone there", OUTAGE_PATIENCE)
+            return _TransientError(
+                f"{name} has not started: Serve runs alone there", OUTAGE_TIMEOUT
+            )
         if error:
             return CheckError(f"{name} refused the request: {error}")
         return CheckError(f"{self._url.geturl()} is not a pool of gec-lsp ({cause})")
@@ -127,23 +133,23 @@ class Link:
         if self._token:
             headers["Authorization"] = f"Bearer {self._token}"
         connection = (
-            HTTPSConnection(url.netloc, timeout=CONNECTING, context=_tls())
+            HTTPSConnection(url.netloc, timeout=CONNECT_TIMEOUT, context=_tls())
             if url.scheme == "https"
-            else HTTPConnection(url.netloc, timeout=CONNECTING)
+            else HTTPConnection(url.netloc, timeout=CONNECT_TIMEOUT)
         )
         with closing(connection):
             connection.connect()
-            self._sockets.add(line := connection.sock)
+            self._sockets.add(sock := connection.sock)
             try:
                 if self._closed.is_set():
                     raise ConnectionAbortedError
-                line.settimeout(SILENCE)
+                sock.settimeout(READ_TIMEOUT)
                 connection.request("POST", url.path + protocol.CHECK, body, headers)
                 with connection.getresponse() as response:
                     retry_after = response.getheader("Retry-After", "")
                     return response.status, retry_after, response.read()
             finally:
-                self._sockets.remove(line)
+                self._sockets.remove(sock)
 
 
 def _table(body: bytes) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from gec_lsp.checking.passes.consistency import COMPARISONS
 from gec_lsp.checking.passes.usage import Usage
 from gec_lsp.core.text import counted
-from gec_lsp.prose.pasted import is_word
+from gec_lsp.prose.normalisation import is_word
 
 
-class Majority(NamedTuple):
+class SuggestedTerm(NamedTuple):
     word: str  # The rarer form.
     replacement: str
     uses: int  # Of the rarer form.
@@ -23,7 +23,7 @@ class Majority(NamedTuple):
         return f"  {'' if self.is_sure else '# '}{entry}"
 
 
-def majorities(sentences: Set[str]) -> list[Majority]:
+def suggested_terms(sentences: Set[str]) -> list[SuggestedTerm]:
     """Returns a term for each rarer form. `--fix` makes their fixes unseen, so some need a look."""
     usage, uses, doubtful = Usage(sorted(sentences)), Counter[tuple[str, str]](), set[str]()
     for name, compare in COMPARISONS.items():
@@ -36,4 +36,6 @@ def majorities(sentences: Set[str]) -> list[Majority]:
             is_other = name == "name" or (name == "capitals" and is_word(word.lower()))
             if is_other or not outlier.is_always_wrong:
                 doubtful.add(word)
-    return [Majority(*pair, count, pair[0] not in doubtful) for pair, count in sorted(uses.items())]
+    return [
+        SuggestedTerm(*pair, count, pair[0] not in doubtful) for pair, count in sorted(uses.items())
+    ]

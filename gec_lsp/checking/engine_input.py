@@ -7,7 +7,7 @@ from gec_lsp.prose.passage import Passage
 from gec_lsp.worker.pool_protocol import LONGEST_SENTENCE
 
 
-def question(sentence: Passage) -> str:
+def engine_input(sentence: Passage) -> str:
     """The sentence's text, with what its stand-ins stand for if its engine reads that."""
     language = language_of(sentence.text) if sentence.stand_ins else None
     if not language or not LANGUAGES[language].reads_stand_ins:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import STAND_IN, Span, columns
-from gec_lsp.prose.directives import SWITCH, Directive, is_bare, silenced, verb_of
+from gec_lsp.prose.directives import SWITCH, Directive, is_bare, verb_of, with_suppressions
 from gec_lsp.prose.passage import Guard, Passage
 
 
 @dataclass
 class _Open:
     fragment: bool
-    walled: bool = False
+    in_grid: bool = False
     quotes: str = ""
     characters: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
@@ -25,7 +25,7 @@ class _Open:
     meanings: dict[int, StandIn] = field(default_factory=dict)
 
 
-class Draft:
+class PassageBuilder:
     """The passages of `source` so far. The last is still open, as are those that it interrupts."""
 
     def __init__(self, source: str) -> None:
@@ -111,21 +111,23 @@ class Draft:
     def end(self, *, fragment: bool = False) -> None:
         """End the passage. `fragment` tells of the next one."""
         last = self._open[-1]
-        self._open[-1] = _Open(fragment or last.walled, last.walled, last.quotes)
+        self._open[-1] = _Open(fragment or last.in_grid, last.in_grid, last.quotes)
         if last.characters:
             text = "".join(last.characters)
             passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
             passage = replace(passage, unsafe=last.unsafe)
             passage = passage.guarded(last.guard) if last.guard else passage
             passage = replace(passage, masks=last.masks, meanings=last.meanings)
-            self._done.append(replace(passage, walled=last.walled, quotes=last.quotes))
+            self._done.append(replace(passage, in_grid=last.in_grid, quotes=last.quotes))
 
-    def open_aside(self, *, fragment: bool = False, walled: bool = False, quotes: str = "") -> None:
+    def open_aside(
+        self, *, fragment: bool = False, in_grid: bool = False, quotes: str = ""
+    ) -> None:
         """Start a passage, such as a footnote, after which the present one goes on.
 
-        `walled` and `quotes` are those of every passage until the aside is closed.
+        `in_grid` and `quotes` are those of every passage until the aside is closed.
         """
-        self._open.append(_Open(fragment, walled, quotes))
+        self._open.append(_Open(fragment, in_grid, quotes))
 
     def close_aside(self) -> None:
         self.end()
@@ -146,4 +148,4 @@ class Draft:
     def finish(self) -> list[Passage]:
         for _ in range(len(self._open)):
             self.close_aside()
-        return silenced(self.source, self._done, self._directives)
+        return with_suppressions(self.source, self._done, self._directives)

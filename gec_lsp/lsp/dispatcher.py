@@ -9,44 +9,44 @@ from typing import TypeVar
 
 from gec_lsp.checking.document import DocumentCheck
 from gec_lsp.checking.workers import Workers
-from gec_lsp.lsp.opened import Open
+from gec_lsp.lsp.open_document import OpenDocument
 from gec_lsp.lsp.status import Status
 
 T = TypeVar("T")
 
-GIVING_WAY = 1.0  # The most seconds that a batch waits for a writer in another document.
+LONGEST_YIELD = 1.0  # The most seconds that a batch waits for a writer in another document.
 
 
-class Turns:
+class Dispatcher:
     """An edit goes first, then the document in view. All others share one place in the queue."""
 
     def __init__(self, status: Status) -> None:
         self.workers, self.status = Workers(), status
-        self.watched = ""  # The URI of the document that was last opened, edited or looked at.
-        self.quiet = asyncio.Event()  # Set while no writer is waiting.
+        self.active_uri = ""  # The URI of the document that was last opened, edited or looked at.
+        self.no_urgent_work = asyncio.Event()  # Set while no writer is waiting.
         # Large texts are parsed in turn, so that a version that is gone by then is never parsed.
         self._parser, self._threads = ThreadPoolExecutor(1), ThreadPoolExecutor()
         # Likewise one thread waits on each language's worker, so cancelled batches never start.
-        self._lanes = defaultdict[str, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
+        self._executors = defaultdict[str, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
         self._background = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def parse(self, work: Callable[[], T], large: bool = False) -> T:
         return await asyncio.wrap_future((self._parser if large else self._threads).submit(work))
 
-    async def advance(self, opened: Open, check: DocumentCheck, most: int | None) -> None:
+    async def advance(self, opened: OpenDocument, check: DocumentCheck, most: int | None) -> None:
         if opened.state.urgent:
             return await self._batch(check, most)
-        if opened.document.uri == self.watched:
-            await self._give_way()
+        if opened.document.uri == self.active_uri:
+            await self._yield_to_edits()
             return await self._batch(check, most)
         async with self._background[check.language]:
-            await self._give_way()
+            await self._yield_to_edits()
             await self._batch(check, most)
 
-    async def _give_way(self) -> None:
+    async def _yield_to_edits(self) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(GIVING_WAY):
-                await self.quiet.wait()
+            async with asyncio.timeout(LONGEST_YIELD):
+                await self.no_urgent_work.wait()
 
     async def _batch(self, check: DocumentCheck, most: int | None) -> None:
         loop, language = asyncio.get_running_loop(), check.language
@@ -60,4 +60,4 @@ class Turns:
             finally:
                 report(None)  # From here, since a model goes on loading for a cancelled check.
 
-        await loop.run_in_executor(self._lanes[language], work)
+        await loop.run_in_executor(self._executors[language], work)

@@ -40,7 +40,7 @@ _WIDE_WORD = re.compile("(?<![０-９])[０-９]*+[Ａ-Ｚａ-ｚ][０-９Ａ-�
 _WIDE_ANYTHING = re.compile("[！-～]+")
 # A full-width mark holds the space that follows it.
 _SPACED_MARK = re.compile("[，；：！？][Ａ-Ｚａ-ｚ]|(?<=[Ａ-Ｚａ-ｚ]{2})．[Ａ-Ｚ]")
-_FEWEST_WORDS = 3
+_MIN_WORDS = 3
 
 _BROKEN_WORD = re.compile(
     r"""(?<![A-Za-z])(?P<left>[A-Za-z]++) (?P<hyphen>[-\u2010]) [^\S\n]*+\n\s*+
@@ -74,7 +74,7 @@ def cleaned(passage: Passage) -> Passage:
         passage = passage.rewrite(_usual_forms(passage.text))
         if _WIDE_LETTER.search(passage.text):
             passage = passage.rewrite(_narrow_forms(passage.text))
-    return passage.rewrite(_mended_words(passage.text)) if "\n" in passage.text else passage
+    return passage.rewrite(_dehyphenated(passage.text)) if "\n" in passage.text else passage
 
 
 def folded(text: str) -> str:
@@ -98,7 +98,7 @@ def _usual_forms(text: str) -> Iterator[tuple[tuple[int, int], str]]:
 def _narrow_forms(text: str) -> Iterator[tuple[tuple[int, int], str]]:
     has_chinese = re.search(HAN, text)
     for stretch in _LATIN_STRETCH.finditer(text):
-        english = not has_chinese or len(stretch[0].split()) >= _FEWEST_WORDS
+        english = not has_chinese or len(stretch[0].split()) >= _MIN_WORDS
         english = english and bool(_WIDE_LETTER.search(stretch[0]))
         for run in (_WIDE_ANYTHING if english else _WIDE_WORD).finditer(text, *stretch.span()):
             for index in range(*run.span()):
@@ -106,7 +106,7 @@ def _narrow_forms(text: str) -> Iterator[tuple[tuple[int, int], str]]:
                 yield (index, index + 1), _usual_form(text[index]) + space
 
 
-def _mended_words(text: str) -> Iterator[tuple[tuple[int, int], str]]:
+def _dehyphenated(text: str) -> Iterator[tuple[tuple[int, int], str]]:
     """A hyphen at a line's end goes with the break, or stays, as in "well-known"."""
     for match in _BROKEN_WORD.finditer(text):
         left, right = match["left"], match["right"]
@@ -127,13 +127,13 @@ def _mended_words(text: str) -> Iterator[tuple[tuple[int, int], str]]:
             yield (match.end("hyphen"), match.end()), ""
 
 
-def in_small_letters(sentence: Passage) -> Passage:
+def without_all_caps(sentence: Passage) -> Passage:
     """If it is in capitals throughout, where an engine would take every word for a name."""
     if not sentence.text.isupper() or re.search(HAN, sentence.text):
         return sentence
     words = list(_WORD.finditer(sentence.text))
     known = sum(len(x[0]) > 1 and is_word(x[0].lower()) for x in words)
-    if len(words) < _FEWEST_WORDS or known * 2 < len(words):
+    if len(words) < _MIN_WORDS or known * 2 < len(words):
         return sentence
     text = _WORD.sub(_usual_case, sentence.text)
     first = words[0].start()

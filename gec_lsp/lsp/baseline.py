@@ -32,7 +32,7 @@ def recorded_among(
         return []
     own = list(marks)
     # By identity, since two cells may have equal marks.
-    new = set(map(id, baseline.unused().new(path, taken + own)))
+    new = set(map(id, baseline.fresh_copy().new(path, taken + own)))
     return [x for x in own if id(x[0]) not in new]
 
 

@@ -10,12 +10,12 @@ from gec_lsp.checking.terms import Terms
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.text import Span
-from gec_lsp.lsp.changes import carried
-from gec_lsp.lsp.opened import Open
-from gec_lsp.lsp.recorded import recorded_among
+from gec_lsp.lsp.baseline import recorded_among
+from gec_lsp.lsp.dispatcher import Dispatcher
+from gec_lsp.lsp.open_document import OpenDocument
 from gec_lsp.lsp.states import Event, Phase
 from gec_lsp.lsp.status import LONG_CHECK
-from gec_lsp.lsp.turns import Turns
+from gec_lsp.lsp.tracking import moved_marks
 from gec_lsp.lsp.window import Parsed, window
 from gec_lsp.lsp.workspace import path_of
 from gec_lsp.prose.language import language_of, seems_foreign
@@ -26,23 +26,28 @@ LONG_BATCH = 10.0  # Seconds after which what is known is shown without waiting 
 LARGE = 30_000
 # With no more sentences to go than this, a check shows nothing until it is done. With more, so
 # many come first at the place in view.
-FEW = 6
+SMALL_BATCH = 6
 # An edit changes one sentence, or cuts one in two. Its batch is no larger, so that it is quick.
-EDITED = 2
+EDIT_BATCH = 2
 _SAMPLE = 200  # So many sentences tell which language a document is in.
 
 
-class Run:
+class CheckTask:
     """It keeps the document's marks current, and tells when they are worth showing."""
 
     def __init__(
         self,
-        opened: Open,
-        turns: Turns,
-        tell: Callable[[Event], None],
-        other_cells: Callable[[Open], list[Open]],
+        opened: OpenDocument,
+        dispatcher: Dispatcher,
+        notify: Callable[[Event], None],
+        other_cells: Callable[[OpenDocument], list[OpenDocument]],
     ) -> None:
-        self._opened, self._turns, self._tell, self._other_cells = opened, turns, tell, other_cells
+        self._opened, self._dispatcher, self._notify, self._other_cells = (
+            opened,
+            dispatcher,
+            notify,
+            other_cells,
+        )
         self._document, self._earlier = opened.document, opened.marks
         self._format, self._text = opened.document.prose()
         self._edited = opened.state.phase is Phase.EDITED
@@ -54,17 +59,21 @@ class Run:
         large, focus = len(text) > LARGE, opened.focus
         if large and self._edited and await self._check_window():
             return Event.WINDOW_ANSWERED
-        check = await self._turns.parse(lambda: self._begin(text, focus), large)
-        parsed = Parsed(text, check.outline, check.tied, check.options, check.terms)
+        check = await self._dispatcher.parse(lambda: self._begin(text, focus), large)
+        parsed = Parsed(text, check.outline, check.context_dependent, check.options, check.terms)
         opened.parsed = parsed if large else None
         languages = opened.configuration.settings.languages
-        opened.readable, opened.foreign = await self._turns.parse(lambda: _shares(check, languages))
+        opened.readable, opened.foreign = await self._dispatcher.parse(
+            lambda: _language_shares(check, languages)
+        )
         await self._drain(check, focus)
         return Event.FINISHED
 
     def _begin(self, text: str, focus: int, terms: Terms | None = None) -> DocumentCheck:
         format, configuration = self._format, self._opened.configuration
-        return DocumentCheck(self._turns.workers, text, format, configuration, focus, terms=terms)
+        return DocumentCheck(
+            self._dispatcher.workers, text, format, configuration, focus, terms=terms
+        )
 
     async def _drain(self, check: DocumentCheck, focus: int) -> None:
         opened, whole = self._opened, Span(0, len(self._document.lines.text))
@@ -73,35 +82,35 @@ class Run:
         def show_so_far(event: Event = Event.PROGRESSED) -> None:
             if task and not task.cancelling():  # A timer may be due as the check is cancelled.
                 self._keep(check, whole)
-                self._tell(event)
+                self._notify(event)
 
-        status, uri = self._turns.status, self._document.uri
+        status, uri = self._dispatcher.status, self._document.uri
         status.advanced(uri, 0, check.remaining)
-        if check.remaining > FEW and not opened.state.urgent:
+        if check.remaining > SMALL_BATCH and not opened.state.urgent:
             show_so_far()  # What the cache knows need not wait for a model to load.
         failure, in_view = None, not opened.state.urgent
         due = time.monotonic() + (LONG_CHECK if in_view else 0)
         while before := check.remaining:
             if focus != opened.focus and check.is_unchecked(opened.focus):
-                check.look_at(focus := opened.focus)
+                check.prioritise(focus := opened.focus)
                 in_view = True
-            first = EDITED if opened.state.urgent else FEW if in_view else None
-            most = first if before > FEW and not failure else None
+            first = EDIT_BATCH if opened.state.urgent else SMALL_BATCH if in_view else None
+            most = first if before > SMALL_BATCH and not failure else None
             # An edit's answer does not wait for the other language, whose model may be far off.
             # Nor do the passes' findings wait for a model that is loading.
             begun = before < check.total
             soon = self._edited if begun else bool(check.marks())
-            patience = LONG_CHECK if soon else LONG_BATCH
-            slow = asyncio.get_running_loop().call_later(patience, show_so_far)
+            timeout = LONG_CHECK if soon else LONG_BATCH
+            slow = asyncio.get_running_loop().call_later(timeout, show_so_far)
             try:
-                await self._turns.advance(opened, check, most)
+                await self._dispatcher.advance(opened, check, most)
             except CheckError as error:
                 failure = failure or error  # The other language goes on.
                 continue
             finally:
                 slow.cancel()
             now, in_view = time.monotonic(), False
-            if check.remaining and (most or (now >= due and check.remaining > FEW)):
+            if check.remaining and (most or (now >= due and check.remaining > SMALL_BATCH)):
                 show_so_far(Event.PROGRESSED if failure else Event.ANSWERED)
                 # Each publishing sends all diagnostics, so they get a tenth of the time at most.
                 due = now + max(LONG_CHECK / 2, 10 * (time.monotonic() - now))
@@ -114,29 +123,29 @@ class Run:
         opened, text, format = self._opened, self._text, self._format
         if not (parsed := opened.parsed):
             return False
-        if not (span := await self._turns.parse(lambda: window(parsed, text, format))):
+        if not (span := await self._dispatcher.parse(lambda: window(parsed, text, format))):
             return False
         part, focus = span.of(text), opened.focus - span.start
-        check = await self._turns.parse(lambda: self._begin(part, focus, parsed.terms))
+        check = await self._dispatcher.parse(lambda: self._begin(part, focus, parsed.terms))
         if check.remaining:
             with suppress(CheckError):  # The check of the whole will meet it too, and report it.
-                await self._turns.advance(opened, check, EDITED)
+                await self._dispatcher.advance(opened, check, EDIT_BATCH)
         self._keep(check, span)
         return True
 
     def _keep(self, check: DocumentCheck, span: Span) -> None:
         opened, found, path = self._opened, check.marks(), path_of(self._document.file)
         taken = [x for cell in self._other_cells(opened) for x in cell.recorded]
-        opened.recorded = recorded_among(check.mistakes(found), path, opened.configuration, taken)
+        opened.recorded = recorded_among(check.recordable(found), path, opened.configuration, taken)
         recorded = {mark for mark, _ in opened.recorded}
         found = [x._replace(recorded=True) if x in recorded else x for x in found]
         marks = _merged(self._earlier, found + check.warnings, check, span)
         for step in opened.typed:
-            marks = carried(marks, step, keep_fixes=True)
+            marks = moved_marks(marks, step, keep_fixes=True)
         opened.marks = marks
 
 
-def _shares(check: DocumentCheck, languages: Sequence[Language]) -> tuple[int, int]:
+def _language_shares(check: DocumentCheck, languages: Sequence[Language]) -> tuple[int, int]:
     """Returns how many characters of a sample of its sentences are in those languages, and not."""
     readable = foreign = 0
     for _, text in check.outline[:: 1 + len(check.outline) // _SAMPLE]:

@@ -3,7 +3,7 @@
 import pytest
 
 from gec_lsp.prose.formats.table import sentences
-from gec_lsp.prose.pasted import WIDE
+from gec_lsp.prose.normalisation import WIDE
 from tests.support.fixing import corrected, found
 
 # Each wraps two lines of prose.

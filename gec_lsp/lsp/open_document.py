@@ -15,7 +15,7 @@ from gec_lsp.lsp.window import Parsed
 
 
 @dataclass
-class Open:
+class OpenDocument:
     """The offsets of `marks` always belong to `document`."""
 
     document: Document
@@ -36,10 +36,10 @@ class Open:
     # By its last check, how many characters are in a language that is checked, and how many not.
     readable: int = 0
     foreign: int = 0
-    known: bool = False  # Whether a check has ended since it was opened or resumed.
+    has_result: bool = False  # Whether a check has ended since it was opened or resumed.
 
     @property
-    def obstacle(self) -> str | None:
+    def skip_reason(self) -> str | None:
         """Why it is not checked."""
         if not self.document.format:
             return "unknown format"
@@ -48,9 +48,9 @@ class Open:
     @property
     def fault(self) -> str | None:
         """Why its result cannot be trusted."""
-        return None if self.obstacle else next(iter(self.configuration.errors), self.failure)
+        return None if self.skip_reason else next(iter(self.configuration.errors), self.failure)
 
     def result(self) -> Result:
         text, caret = self.document.lines.text, self.caret
-        shown = [x for x in self.marks if not (caret and caret.holds_back(text, x))]
+        shown = [x for x in self.marks if not (caret and caret.defers(text, x))]
         return Result(self.document, self.configuration, shown)
