@@ -39,9 +39,13 @@ def read_with_documents(paths: Iterable[Path], split: Split) -> Iterator[tuple[s
 
 
 def read_manuals(paths: Iterable[Path]) -> Iterator[str]:
+    return (sentence for _, sentence in manuals_with_documents(paths))
+
+
+def manuals_with_documents(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
     """Each line has a repository, a path and a sentence, between tabs."""
     lines = (line.removesuffix("\n") for path in paths for line in read_lines(path))
-    return (line.rpartition("\t")[2] for line in lines if line)
+    return (line.rpartition("\t")[::2] for line in lines if line)
 
 
 def with_stand_ins(sentence: str) -> str:

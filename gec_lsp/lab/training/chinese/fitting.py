@@ -55,7 +55,7 @@ def rows_to_fit(
     for pool in CORRECT:
         for sample in rng.sample(pools[pool], min(getattr(recipe.crf, pool), len(pools[pool]))):
             if habits and rng.random() < recipe.crf.planted:
-                sample = plant(sample.text, 1, recipe.tuning.errors, habits, rng)
+                sample = plant(sample, 1, recipe.tuning.errors, habits, rng)
             yield pool, sample
 
 

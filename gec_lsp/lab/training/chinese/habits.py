@@ -2,16 +2,17 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, product
 
+from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.confusions import confusable, misspellings
 from gec_lsp.engines.chinese.lexicon import Lexicon, blurred
-from gec_lsp.engines.chinese.tags import Mistake
+from gec_lsp.engines.chinese.tags import Mistake, corrected
 from gec_lsp.engines.chinese.usage import Runs
 from gec_lsp.engines.chinese.words import Word, is_han, segment
-from gec_lsp.lab.training.chinese.samples import Sample
+from gec_lsp.lab.training.chinese.samples import Sample, slips
 
 # Added to a word's count, so that one slip with a rare word is no habit.
 _SMOOTHING = 30
@@ -38,6 +39,22 @@ def shape(first: Sequence[Word], second: Sequence[Word]) -> str:
     return f"{first[0].pos} {first[-1].pos} {len(first)}|{second[0].pos} {len(second)}"
 
 
+def _stretches(sample: Sample) -> Iterator[tuple[str, str]]:
+    """It yields the words around each slip, as they were meant and as they were written."""
+    for slip in slips(sample.mistakes):
+        if right := corrected(sample.text, slip):
+            growth, is_swap = len(right) - len(sample.text), slip[0].kind == "C"
+            start, end = slip[0].start, slip[-1].end + growth
+            # A wrong character needs only its word, unless that is all of it.
+            around = Span(start, end) if is_swap else Span(start - 1, end + 1)
+            words = [x for x in segment(right) if around.overlaps(Span(x.start, x.end))]
+            if words:
+                first, last = words[0].start, words[-1].end
+                if last - first < 2 + (not is_swap):
+                    first, last = max(first - 1, 0), min(last + 1, len(right))
+                yield right[first:last], sample.text[first : last - growth]
+
+
 class Habits:
     def __init__(
         self,
@@ -56,10 +73,14 @@ class Habits:
         for sample in mistaken:
             for mistake in sample.mistakes:
                 self._count(sample.text, mistake)
+            for right, wrong in _stretches(sample):
+                self._seen["stretch"][right][wrong] += 1
         # A redundant word by its neighbour; a wrong word or character by the right one.
         self.after, self.before, self.selection, self.typos = (
             Table(self._seen[name]) for name in ("after", "before", "S", "C")
         )
+        # What was written for a stretch of correct text, by that stretch.
+        self.remembered = {x: list(y.elements()) for x, y in self._seen["stretch"].items()}
         del self._seen
 
         words = [word for sample in correct for word in segment(sample.text) if is_han(word.text)]

@@ -15,9 +15,9 @@ from gec_lsp.engines.chinese.judge import Judge, table
 from gec_lsp.engines.chinese.proposals import Proposal, Proposer
 from gec_lsp.engines.chinese.remedies import cases
 from gec_lsp.engines.chinese.tagger import Crfs
-from gec_lsp.engines.chinese.tags import Mistake, corrected
+from gec_lsp.engines.chinese.tags import corrected
 from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool
-from gec_lsp.lab.training.chinese.samples import Sample
+from gec_lsp.lab.training.chinese.samples import Sample, slips
 
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
 # Far more of these rows have a mistake than real sentences do, so a false alarm counts for more.
@@ -31,23 +31,13 @@ class Case(NamedTuple):
     weight: float
 
 
-def _slips(mistakes: Sequence[Mistake]) -> list[list[Mistake]]:
-    """Wrong characters side by side are one wrong word, of which half a fix is none."""
-    slips: list[list[Mistake]] = []
-    for mistake in sorted(mistakes, key=lambda x: x.span):
-        if not slips or slips[-1][-1].end < mistake.start:
-            slips.append([])
-        slips[-1].append(mistake)
-    return slips
-
-
 def _case(pool: Pool, sample: Sample, proposal: Proposal, evidence: Evidence) -> Case:
     text, mistakes = sample
     fixed = replace(text, [(proposal.span, proposal.fix)])
     near = Span(proposal.span.start - 2, proposal.span.end + 2)
     if not any(near.overlaps(Span(x.start, x.end + 1)) for x in mistakes):
         return Case(evidence, False, _FALSE_ALARM)
-    right = any(fixed == corrected(text, slip) for slip in _slips(mistakes))
+    right = any(fixed == corrected(text, slip) for slip in slips(mistakes))
     return Case(evidence, right, _REAL if pool in MISTAKEN else 1.0)
 
 

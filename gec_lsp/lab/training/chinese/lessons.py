@@ -16,7 +16,7 @@ from gec_lsp.engines.chinese.words import is_han, segment
 from gec_lsp.lab.training.chinese.habits import Habits
 from gec_lsp.lab.training.chinese.planting import plant, with_a_term
 from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool, Stage, Tuning
-from gec_lsp.lab.training.chinese.samples import LONGEST, Sample, heading, one_clause, partly_fixed
+from gec_lsp.lab.training.chinese.samples import LONGEST, Sample, cropped, heading, one_clause, partly_fixed
 from gec_lsp.lab.training.chinese.slips import RARE_SITES
 
 UNTAUGHT = -100
@@ -79,8 +79,10 @@ class Lessons(IterableDataset[Batch]):
             yield from map(_batch, rng.sample(groups, len(groups)))
 
     def _varied(self, sample: Sample, pool: Pool, rng: random.Random) -> Sample:
-        chance = rng.random()
-        if chance < 0.12:
+        chance, stage = rng.random(), self.stage
+        if sample.mistakes and chance < stage.cropped:
+            sample = cropped(sample, rng)
+        elif chance < 0.12 and pool != "counter":
             sample = one_clause(sample, rng)
         elif chance < 0.16 and pool in ("prose", "technical"):
             sample = heading(sample, rng)
@@ -90,15 +92,13 @@ class Lessons(IterableDataset[Batch]):
                 longer = longer.joined(other)
                 sample = longer if len(longer.text) <= 2 * LONGEST else sample
         if pool in MISTAKEN:
-            return partly_fixed(sample, rng) if rng.random() < 0.3 else sample
-        if self.stage.terms and rng.random() < self.stage.terms:
+            sample = partly_fixed(sample, rng) if rng.random() < 0.3 else sample
+        elif stage.terms and pool != "counter" and rng.random() < stage.terms:
             sample = Sample(with_a_term(sample.text, self.habits, rng))
-        if rng.random() >= self.stage.planted:
+        if rng.random() >= (stage.added if pool in (*MISTAKEN, "counter") else stage.planted):
             return sample
-        count = 1 + sum(
-            rng.random() < 0.25 for _ in range(4 * len(sample.text) // self.stage.spacing)
-        )
-        return plant(sample.text, count, self.tuning.errors, self.habits, rng)
+        count = 1 + sum(rng.random() < 0.25 for _ in range(4 * len(sample.text) // stage.spacing))
+        return plant(sample, max(1, count - len(sample.mistakes)), self.tuning.errors, self.habits, rng)
 
     def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
         yield self._tagged(sample, pool, rng)
@@ -116,15 +116,16 @@ class Lessons(IterableDataset[Batch]):
         tokens = self.vocabulary.sentence(sample.text)
         grammar, spelling, characters = ([UNTAUGHT] * len(tokens) for _ in range(3))
         # Hiding some characters makes the model read the context, not recall pairs of typos.
-        hiding = pool != "grammar" and rng.random() < (
-            0.7 if pool in MISTAKEN else self.stage.hidden
-        )
+        hidden = 0.7 if pool == "spelling" else self.stage.hidden
+        hiding = pool != "grammar" and rng.random() < hidden
         if pool != "spelling":
             grammar[1:] = [_TAG_IDS[x] for x in grammar_tags(len(sample.text), sample.mistakes)]
         if pool == "grammar":
             return Row(tokens, grammar, spelling, characters)
         spelling[1:] = [0] * (len(tokens) - 1)
         marked = {at + 1 for x in sample.mistakes for at in range(x.start, x.end)}
+        # Without its neighbours, a missing or an extra word cannot be told.
+        marked |= {at + 1 for x in sample.mistakes if x.kind != "C" for at in (x.start - 1, x.end)}
         for at in set(range(1, len(tokens) - 1)) - marked:
             if rng.random() < 0.12:
                 characters[at] = tokens[at]

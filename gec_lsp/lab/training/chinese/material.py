@@ -7,18 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from rapidfuzz.distance import Levenshtein
-
 from gec_lsp.engines.chinese.conversion import to_simplified
 from gec_lsp.engines.chinese.reading import read
 from gec_lsp.engines.chinese.tags import Mistake, corrected
-from gec_lsp.lab.corpora import cged, ecspell, sighan
+from gec_lsp.lab.corpora import cged, sighan
 from gec_lsp.lab.corpora.files import find
-from gec_lsp.lab.corpora.fixes import Fix, read_fixes
 from gec_lsp.lab.corpora.leaks import listed_leaks, long_clauses
 from gec_lsp.lab.corpora.prose import read_prose, read_with_documents, with_stand_ins
 from gec_lsp.lab.corpora.units import DAMAGED, Unit
-from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Corpus, Pool
+from gec_lsp.lab.training.chinese.native import native_units
+from gec_lsp.lab.training.chinese.recipe import CORRECT, NATIVE, ChineseRecipe, Corpus, Pool
 from gec_lsp.lab.training.chinese.samples import Sample
 
 Pools = dict[Pool, list[Sample]]
@@ -47,25 +45,6 @@ def as_sample(unit: Unit) -> Sample:
         if fix != reading.text[first:last] and (first < last or kind == "M"):
             mistakes.append(Mistake(first, last, kind, fix))
     return Sample(reading.text, tuple(mistakes))
-
-
-def as_unit(fix: Fix) -> Unit:
-    """Characters that gave way to as many others are wrong ones, whatever they sound like."""
-    source, target = with_stand_ins(fix.source), with_stand_ins(fix.target)
-    mistakes = []
-    for tag, start, end, first, last in Levenshtein.opcodes(source, target).as_list():
-        if tag == "replace":
-            mistakes += [
-                Mistake(at, at + 1, "C", x) for at, x in enumerate(target[first:last], start)
-            ]
-        elif tag == "insert":
-            mistakes.append(Mistake(start, end, "M", target[first:last]))
-        elif tag == "delete":
-            # Of a word that stands twice, it is the first that is marked.
-            while start and source[start - 1] == source[end - 1]:
-                start, end = start - 1, end - 1
-            mistakes.append(Mistake(start, end, "R", ""))
-    return Unit(target, source, tuple(mistakes), target)
 
 
 def is_sound(unit: Unit) -> bool:
@@ -105,22 +84,10 @@ def _units(recipe: ChineseRecipe, folders: Sequence[Path]) -> Iterator[tuple[Cor
                     leaks = (path.name, number) in listed or clauses & long_clauses([unit])
                     if is_sound(unit) and not leaks:
                         yield corpus, "grammar" if corpus.kind == "cged" else "spelling", unit
-        elif corpus.kind in ("ecspell", "fixes", "doubtful"):
-            for pool, unit in _of_native_writers(corpus, corpus.paths(folders)):
+        elif corpus.kind in NATIVE:
+            for pool, unit in native_units(corpus, folders):
                 if read(unit.correction or unit.text).text not in unseen:
                     yield corpus, pool, unit
-
-
-def _of_native_writers(corpus: Corpus, paths: Sequence[Path]) -> Iterator[tuple[Pool, Unit]]:
-    if corpus.kind == "ecspell":
-        units = [unit for path in paths for unit in ecspell.read_split(path, "training")]
-    else:
-        units = [as_unit(fix) for fix in read_fixes(paths)]
-    for unit in units:
-        if unit.mistakes and corpus.kind != "doubtful":
-            yield "spelling" if corpus.kind == "ecspell" else "fixes", unit
-        right = Unit(unit.id, unit.correction or unit.text)
-        yield "corrected" if corpus.kind == "ecspell" else "technical", right
 
 
 def _is_held_out(unit: Unit, share: float) -> bool:
@@ -152,7 +119,10 @@ def gather(
             pools[pool].append(sentence)
             if pool == "grammar" and (right := corrected(*sentence)):
                 pools["corrected"].append(Sample(right))
+    # Carrier text is not proofread, but labels show some of its mistakes.
+    marked = {x.text for x in material.tuning["marked"] + material.fitting["marked"] if x.mistakes}
     for pools in (material.tuning, material.fitting):
         for pool, samples in pools.items():
-            pools[pool] = list(dict.fromkeys(samples))
+            kept = (x for x in samples if pool not in CORRECT or x.text not in marked)
+            pools[pool] = list(dict.fromkeys(kept))
     return material

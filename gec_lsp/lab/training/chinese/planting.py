@@ -22,18 +22,20 @@ def with_a_term(text: str, habits: Habits, rng: random.Random) -> str:
 
 
 def plant(
-    text: str, count: int, mix: Mapping[str, float], habits: Habits, rng: random.Random
+    sample: Sample, count: int, mix: Mapping[str, float], habits: Habits, rng: random.Random
 ) -> Sample:
-    """The text with up to `count` mistakes, none near another."""
+    """It returns the sample with up to `count` more mistakes, none near another."""
+    text, taken = sample.text, [Span(x.start - 1, x.end + 1) for x in sample.mistakes]
     host, changes = Host(text, segment(text), habits, rng), list[Change]()
     for name in rng.choices(list(mix), list(mix.values()), k=6 * count):
         for change in MAKERS[name](host):
             near = Span(change.span.start - 2, change.span.end + 2)
-            if change.text != change.span.of(text) and len(change.span.of(text)) < len(text):
-                changes += [] if any(near.overlaps(x.span) for x in changes) else [change]
+            is_change = change.text != change.span.of(text) and change.span != (0, len(text))
+            if is_change and not any(map(near.overlaps, taken)):
+                changes.append(change)
+                taken.append(change.span)
         if len(changes) == count:
             break
-    sample = Sample(text)
     for span, wrong, mistakes in sorted(changes, reverse=True):
         sample = sample.changed(span, wrong)
         new = tuple(mistake.shifted(span.start) for mistake in mistakes)

@@ -3,34 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.lab.corpora.files import find
-from gec_lsp.lab.training.shared.recipe_files import read_toml
+from gec_lsp.lab.training.shared.recipe_files import FOLDER, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.chinese_manifest import BertSizes, Tagging
 from gec_lsp.packs.manifest import Base
 
-# Where tuning draws sentences from. "corrected" is people's text without its mistakes.
-Pool = Literal["grammar", "spelling", "fixes", "corrected", "prose", "technical"]
-# These hold people's own mistakes. The others are correct, until mistakes are planted in them.
-MISTAKEN: tuple[Pool, ...] = ("grammar", "spelling", "fixes")
-CORRECT: tuple[Pool, ...] = ("corrected", "prose", "technical")
+# Where tuning draws sentences from. Learners' mistakes are in "grammar", and wrong characters in
+# "spelling". Those of manuals are in "fixes" if their authors mended them, "marked" if they were
+# labelled, and "written" if they were made up.
+Mistaken = Literal["grammar", "spelling", "fixes", "marked", "written"]
+# These are correct until mistakes are planted in them. "corrected" is people's text without its
+# mistakes, "proofread" is labelled as correct, and "counter" only looks wrong.
+Correct = Literal["corrected", "prose", "technical", "proofread", "counter"]
+Pool = Literal[Mistaken, Correct]
+MISTAKEN: tuple[Pool, ...] = get_args(Mistaken)
+CORRECT: tuple[Pool, ...] = get_args(Correct)
 
-
-Kind = Literal[
-    "cged",
-    "sighan",
-    "ecspell",
-    "fixes",
-    "doubtful",
-    "prose",
-    "technical",
-    "cedict",
-    "shapes",
-    "ids",
+Native = Literal[
+    "ecspell", "fixes", "doubtful", "proofread", "manuals", "flagged", "slips", "sentences"
 ]
+Kind = Literal["cged", "sighan", "prose", "technical", "cedict", "shapes", "ids", Native]
+NATIVE: tuple[Kind, ...] = get_args(Native)
 
 
 @dataclass(frozen=True)
@@ -41,9 +38,14 @@ class Corpus:
     terms: str
     truth: str | None = None  # If `files` is a test's input, the file with its answers.
     held_out: float | None = None  # Its own share for the CRFs.
+    labels: str = ""  # Files that label some of its sentences. The others are left out.
 
     def paths(self, folders: Sequence[Path]) -> list[Path]:
-        return find(folders, self.files)
+        """The sentences that were written for the shipped recipes lie beside those."""
+        return find([*folders, *[FOLDER] * (self.kind == "sentences")], self.files)
+
+    def label_paths(self, folders: Sequence[Path]) -> list[Path]:
+        return find([*folders, FOLDER], self.labels) if self.labels else []
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Stage(Schedule):
     hidden: float = 0.08  # The share of sentences in which some correct characters are masked.
     terms: float = 0.0  # The share in which a noun gives way to a rare term.
     sought: float = 0.0  # The share that is drawn for having a place for one of the rarer slips.
+    cropped: float = 0.0  # The share of the mistaken ones that are cut to the clauses at fault.
+    added: float = 0.0  # And the share of them that get synthetic mistakes too.
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gec_lsp.core.text import Span
@@ -10,6 +10,7 @@ from gec_lsp.engines.chinese.tags import Mistake
 from gec_lsp.engines.chinese.words import clauses, segment
 
 LONGEST = 200
+_KEPT = 9  # Characters on either side of a mistake.
 _SENTENCE = re.compile("[^。？！]+[。？！」』）]*")
 _NOUN_PHRASE = re.compile("(?:v?[na]*d?)?n+")
 
@@ -51,6 +52,16 @@ class Sample(NamedTuple):
         return Sample(text + other.text, own + tuple(x.shifted(len(text)) for x in other.mistakes))
 
 
+def slips(mistakes: Sequence[Mistake]) -> list[list[Mistake]]:
+    """Wrong characters side by side are one wrong word, of which half a fix is none."""
+    found: list[list[Mistake]] = []
+    for mistake in sorted(mistakes, key=lambda x: x.span):
+        if not found or found[-1][-1].end < mistake.start:
+            found.append([])
+        found[-1].append(mistake)
+    return found
+
+
 def partly_fixed(sample: Sample, rng: random.Random) -> Sample:
     """Learners make several mistakes to a sentence. Other writers make them one at a time."""
     if len(sample.mistakes) < 2:
@@ -74,6 +85,13 @@ def one_clause(sample: Sample, rng: random.Random) -> Sample:
     end = start + len(sample.text[start:end].rstrip("，。；：？！"))
     whole = end - start < 3 or any(x.start == end for x in sample.mistakes)
     return sample if whole else sample.cut(Span(start, end)) or sample
+
+
+def cropped(sample: Sample, rng: random.Random) -> Sample:
+    """It returns the clauses around one of its mistakes, which teach as much for fewer tokens."""
+    start, end = rng.choice(sample.mistakes).span
+    near = [x for x in clauses(sample.text) if x.overlaps(Span(start - _KEPT, end + _KEPT))]
+    return sample.cut(Span(near[0].start, near[-1].end)) or sample
 
 
 def heading(sample: Sample, rng: random.Random) -> Sample:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.confusions import variants
 from gec_lsp.engines.chinese.tags import PARTICLES, Mistake
 from gec_lsp.engines.chinese.words import Word, is_han, is_word
+from gec_lsp.lab.training.chinese.alignment import mistakes_between
 from gec_lsp.lab.training.chinese.changes import Change, Host, inserted, misspelt
 from gec_lsp.lab.training.chinese.habits import Table
 
@@ -95,6 +97,20 @@ def _listed(host: Host) -> Iterator[Change]:
     return _swapped(host, host.habits.listed, sites)
 
 
+def _remembered(host: Host) -> Iterator[Change]:
+    """A slip of the corpora, in another sentence that has the same words."""
+    known, counts = host.habits.remembered, host.habits.words
+    sites = [
+        ((first.start, right), len(known[right]) ** 0.5 / (counts[right] + 30) ** 0.5)
+        for at, first in enumerate(host.words)
+        for last in host.words[at : at + 4]
+        if (right := host.text[first.start : last.end]) in known
+    ]
+    for start, right in host.pick(sites):
+        wrong = host.rng.choice(known[right])
+        yield Change(Span(start, start + len(right)), wrong, tuple(mistakes_between(wrong, right)))
+
+
 def _particle(host: Host) -> Iterator[Change]:
     """Nearly always, it is 的 that is typed for the others."""
     text = host.text
@@ -153,9 +169,14 @@ def _leftover(host: Host) -> Iterator[Change]:
         sites = [(x, y.text) for x, y in pairs if y.pos[0] in "dpvc" and y.start - x.start < 6]
     elif way < 0.5:
         sites = [(x, rng.choice(group)) for x in words for group in _SYNONYMS if x.text in group]
-    elif way < 0.6:
+    elif way < 0.55:
         table = host.habits.relatives
         sites = [(x, table.draw(x.text, rng)) for x in words if table.total(x.text)]
+    elif way < 0.8:  # What people left beside the same word.
+        before, after = host.habits.before, host.habits.after
+        sites = [(x, before.draw(x.text, rng)) for x in words if before.total(x.text)]
+        pairs = [(x, y) for x, y in pairwise(words) if x.end == y.start and after.total(x.text)]
+        sites += [(y, after.draw(x.text, rng)) for x, y in pairs]
     else:
         sites = [(x, rng.choice(_LITTLE_WORDS)) for x in words]
     for word, extra in host.pick([(site, 1.0) for site in sites]):
@@ -164,14 +185,16 @@ def _leftover(host: Host) -> Iterator[Change]:
 
 
 def _dropped(host: Host) -> Iterator[Change]:
-    counts, sites = host.habits.words, []
+    habits, counts, sites = host.habits, host.habits.words, []
     for word in host.plain_words:
-        if len(word.text) == 1 and word.text in _LITTLE_WORDS:
-            sites.append((word.start, 3.0))
+        # As often as people drop it, for each time that they write it.
+        rates = [habits.missing[x] / (habits.characters[x] + 2000) ** 0.8 for x in word.text]
+        if len(word.text) == 1:
+            sites.append((word.start, 90 * rates[0] + (word.text in _LITTLE_WORDS)))
         for index in range(len(word.text)) if word.text[1:] else ():
             # Many words have a short form, as 可以 has 可.
             if counts[word.text[:index] + word.text[index + 1 :]] < 0.2 * counts[word.text]:
-                sites.append((word.start + index, 1.0))
+                sites.append((word.start + index, 0.4 + 40 * rates[index]))
     for at in host.pick(sites):
         change = Change(Span(at, at + 1), "", (Mistake(0, 0, "M", host.text[at]),))
         # Without a character to pay for, a text is likelier even where nothing is wrong.
@@ -181,7 +204,7 @@ def _dropped(host: Host) -> Iterator[Change]:
 
 def _moved(host: Host) -> Iterator[Change]:
     words, cuts = host.words, []
-    if host.rng.random() < 0.3:  # Two characters, within a word or across two.
+    if host.rng.random() < 0.15:  # Two characters, within a word or across two.
         cuts = [(x.end - 2, x.end - 1, x.end) for x in host.plain_words if x.text[1:]]
         cuts += [(x.end - 1, x.end, x.end + 1) for x in host.plain_words[:-1:3]]
     else:
@@ -201,6 +224,7 @@ MAKERS = {
     "shape": _shape,
     "habitual": _habitual,
     "listed": _listed,
+    "remembered": _remembered,
     "particle": _particle,
     "pronoun": _pronoun,
     "mistyped": _mistyped,
