@@ -12,7 +12,7 @@ from gec_lsp.engines.chinese.messages import CODES, reasons, tentative
 from gec_lsp.engines.chinese.reading import Reading, read
 from gec_lsp.engines.chinese.safety import is_safe
 from gec_lsp.engines.chinese.tagger import read_tagger
-from gec_lsp.engines.chinese.tags import PARTICLES, Remedy, Suspect
+from gec_lsp.engines.chinese.tags import PARTICLES, Correction, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 
 
@@ -42,11 +42,11 @@ class Chinese:
 
     def edits(self, sentence: str, reading: Reading, suspect: Suspect) -> Iterator[Edit]:
         """Two, if the fix depends on a script that the sentence alone does not show."""
-        remedy = suspect.remedy or Remedy(
+        correction = suspect.correction or Correction(
             tuple(self.tagger.fixes(reading.text, suspect)), "", suspect.span
         )
-        found = remedy.fixes
-        span, word = reading.in_sentence(suspect.span), reading.in_sentence(remedy.word)
+        found = correction.fixes
+        span, word = reading.in_sentence(suspect.span), reading.in_sentence(correction.word)
         problem, beside = self._problem(reading.text, suspect, found)
         words = {
             "wrong": span.of(sentence),
@@ -63,11 +63,11 @@ class Chinese:
             written = dict.fromkeys(written, (words["wrong"][cut:] + words["wrong"][:cut],))
         safe_from = self.tagger.manifest.calibration.thresholds.get("safe")
         safe = is_safe(reading.text, suspect, safe_from)
-        shown, only = script_of(sentence), remedy.simplified_only
+        shown, only = script_of(sentence), correction.simplified_only
         differ = not shown and (only or written["simplified"] != written["traditional"])
         for script in written if differ else [shown or "simplified"]:
             replacements = tuple(x for x in written[script] if x != words["wrong"])
-            if suspect.remedy and (not replacements or (only and script == "traditional")):
+            if suspect.correction and (not replacements or (only and script == "traditional")):
                 continue  # In this script, it is no mistake.
             is_guess = replacements and suspect.confidence < SURE and not safe
             reason = tentative(problem, suspect.kind) if is_guess else problem
@@ -85,7 +85,7 @@ class Chinese:
                 suspect.confidence,
                 chinese.format_map(named),
                 script if differ else "",
-                term=reading.in_sentence(remedy.term).of(sentence) if remedy.term else "",
+                term=reading.in_sentence(correction.term).of(sentence) if correction.term else "",
                 safe=safe,
             )
 
@@ -104,6 +104,6 @@ class Chinese:
         for place, noun, fitting in self.tagger.lexicon.counted(text, words):
             if noun and found and suspect.span == (place, place + 1) and found[0] in set(fitting):
                 return "classifier", noun
-        if suspect.remedy and suspect.remedy.reason:
-            return "它" if wrong in "他她" and found[0] == "它" else suspect.remedy.reason, at
+        if suspect.correction and suspect.correction.reason:
+            return "它" if wrong in "他她" and found[0] == "它" else suspect.correction.reason, at
         return suspect.kind, at

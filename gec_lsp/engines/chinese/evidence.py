@@ -25,6 +25,7 @@ from gec_lsp.engines.chinese.words import is_han, is_word, segment
 
 Evidence = dict[str, float]
 QUOTED = re.compile("「[^」]{1,8}」|『[^』]{1,8}』|《[^》]*》|〈[^〉]*〉")
+KNOWN_SLIP = "known slip"
 # Doubts this far from a change are put down to it.
 _NEARBY = 2
 
@@ -106,6 +107,7 @@ def evidence(
     left, _ = _doubts(again, Span(new.start - around.start, new.end - around.start))
     written, counted = usage.runs.scores(text, span, [span.of(text), fix])
     before, after = _wording(text, span, usage), _wording(fixed, new, usage)
+    entry = next((x for x in known if x.change(text) == (span, fix)), None)
     chance = min(max(proposal.chance, 0.01), 0.999)
     found: Evidence = {
         f"kind {proposal.kind}": 1,
@@ -120,7 +122,7 @@ def evidence(
         "counted": float(counted) / (len(fix) + 2),
         "size": min(4, max(len(fix), span.end - span.start)),
         "fewer words": before.pop("words") - after.pop("words"),
-        "listed": any((span, fix) == x.change(text) for x in known),
+        "listed": entry is not None,
         "doubled": not fix and is_doubled(text, span),
         "little word": usage.is_function_word(span.of(text) or fix),
         "的": (span.of(text) or fix) == "的",
@@ -130,6 +132,8 @@ def evidence(
     }
     found |= {f"{name} before": x for name, x in before.items()}
     found |= {f"{name} after": x for name, x in after.items()}
+    if entry and entry.certain:
+        found["known context" if entry.entry.table == "contexts" else KNOWN_SLIP] = 1
     if proposal.kind == "C":
         found |= _of_a_replacement(text, proposal, opinion, proposer)
     return found

@@ -32,7 +32,7 @@ UNLISTED = -12.0
 REACH = 10
 # Each proposal costs a pass, so a place gets so many, if they are within so much of its best.
 _MOST, _FAR_BEHIND = 3, 2.5
-# Nor is a pass spent on less promise than this.
+# Nor is a pass spent on a lower score than this.
 _HOPELESS = -3.5
 # Below these log-odds, a neighbour is taken to be right, and is not replaced along with a suspect.
 _NEIGHBOUR = -3.0
@@ -49,11 +49,11 @@ class Proposal(NamedTuple):
     fix: str
     kind: Kind
     chance: float  # The CRF's, that something of this kind is wrong here.
-    promise: float  # A rough score, by which a place's proposals are ranked.
+    score: float  # A rough one, by which a place's proposals are ranked.
     # With the span masked, the log-probabilities of the fix and of what was written.
     fits: float = 0.0
     written_fits: float = 0.0
-    lead: float = 0.0  # Of its promise, over the best of its rivals.
+    lead: float = 0.0  # Of its score, over the best of its rivals.
 
 
 def windows(text: str, span: Span, longest: int = 4) -> Iterator[Span]:
@@ -114,6 +114,17 @@ class Proposer(NamedTuple):
         best = (x for group in sound for x in _best(text, group))
         return list({(x.span, x.fix): x for x in best}.values())
 
+    def from_a_table(self, text: str, known: Listed, suspects: Sequence[Suspect]) -> Proposal:
+        """It returns the table's fix, which needs no suspect and has no rival."""
+        span, fix = known.change(text)
+        written = span.of(text)
+        kind: Kind = "C" if len(fix) == len(written) else "M" if fix else "R"
+        near = (x for x in suspects if x.kind == kind and span.start <= x.start <= span.end)
+        chance = max((x.confidence for x in near), default=0.0)
+        masked = self.encoder.masked(text, context(text, span, REACH), span, len(fix or written))
+        fits = (self.encoder.chance_of(x, masked) for x in (fix, written))
+        return Proposal(span, fix, kind, chance, 0.0, *fits)
+
     def _replacements(
         self,
         text: str,
@@ -135,14 +146,14 @@ class Proposer(NamedTuple):
         options = sorted(x for x in fixes if x != written and self.encoder.knows(x))
         own, *counted = self.usage.runs.scores(text, span, [written, *options])
         written_fits = self.encoder.chance_of(written, masked)
-        for fix, score in zip(options, counted, strict=True):
+        for fix, likelihood in zip(options, counted, strict=True):
             fits = self.encoder.chance_of(fix, masked)
             first = sum(row.get(x, UNLISTED) for row, x in zip(seen, fix, strict=True))
             cost = min(COSTS[self.likeness(written, fix)], 1.0 if fix in listed else np.inf)
             habit = log1p(self.usage.slips.get(written, {}).get(fix, 0))
-            promise = 0.6 * (fits - written_fits) + 0.3 * (first + score - own) + habit - cost
+            score = 0.6 * (fits - written_fits) + 0.3 * (first + likelihood - own) + habit - cost
             chance = min(chances.get(at, 0.0) for at in places)
-            yield Proposal(span, fix, "C", chance, promise, fits, written_fits)
+            yield Proposal(span, fix, "C", chance, score, fits, written_fits)
 
     def _words(self, text: str, span: Span, seen: Sequence[Iterable[str]]) -> set[str]:
         """What is like the span, or was `seen` there by BERT, and makes a word of the lexicon."""
@@ -164,14 +175,14 @@ class Proposer(NamedTuple):
         span = suspect.span
         (masked,) = self.encoder.masked(text, context(text, span, REACH), span, 1)
         for fix, fits in self.encoder.likeliest(masked):
-            promise = 1.5 * fits + 0.3 * self.usage.runs.gain(text, span, fix)
-            yield Proposal(span, fix, "M", suspect.confidence, promise, fits)
+            score = 1.5 * fits + 0.3 * self.usage.runs.gain(text, span, fix)
+            yield Proposal(span, fix, "M", suspect.confidence, score, fits)
 
     def _rearrangements(self, text: str, suspect: Suspect) -> Iterator[Proposal]:
         span, chance = suspect.span, suspect.confidence
         for fix in orders(text, span) if suspect.kind == "D" else [""]:
-            promise = 1.5 * np.log(chance) + 0.4 * self.usage.runs.gain(text, span, fix)
-            yield Proposal(span, fix, suspect.kind, chance, float(promise))
+            score = 1.5 * np.log(chance) + 0.4 * self.usage.runs.gain(text, span, fix)
+            yield Proposal(span, fix, suspect.kind, chance, float(score))
 
     def keeps_words(self, text: str, proposal: Proposal) -> bool:
         """No fix breaks an idiom or a term, makes a non-word, or changes an accepted form."""
@@ -212,11 +223,9 @@ def _clusters(suspects: Iterable[Suspect]) -> list[list[Suspect]]:
 
 
 def _best(text: str, rivals: Iterable[Proposal]) -> Iterator[Proposal]:
-    distinct = {
-        replace(text, [(x.span, x.fix)]): x for x in sorted(rivals, key=lambda x: x.promise)
-    }
-    ranked = sorted(distinct.values(), key=lambda x: -x.promise)
+    distinct = {replace(text, [(x.span, x.fix)]): x for x in sorted(rivals, key=lambda x: x.score)}
+    ranked = sorted(distinct.values(), key=lambda x: -x.score)
     for proposal in ranked[:_MOST]:
-        rival = next((x.promise for x in ranked if x is not proposal), -np.inf)
-        if (lead := proposal.promise - rival) > -_FAR_BEHIND and proposal.promise > _HOPELESS:
+        rival = next((x.score for x in ranked if x is not proposal), -np.inf)
+        if (lead := proposal.score - rival) > -_FAR_BEHIND and proposal.score > _HOPELESS:
             yield proposal._replace(lead=min(lead, 8.0))

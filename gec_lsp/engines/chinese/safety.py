@@ -1,7 +1,7 @@
 """Which fixes may be made unseen."""
 
+from gec_lsp.engines.chinese.corrections import CERTAIN
 from gec_lsp.engines.chinese.evidence import QUOTED
-from gec_lsp.engines.chinese.remedies import CERTAIN
 from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
 
 # The reasons of what is wrong wherever it stands. The table of contexts is too often mistaken,
@@ -14,12 +14,14 @@ def is_safe(text: str, suspect: Suspect, threshold: float | None) -> bool:
 
     However sure the model is of another character, that may turn a term into a common word.
     """
-    remedy = suspect.remedy
-    if not remedy or remedy.term:
+    correction = suspect.correction
+    if not correction or correction.term:
         return False
-    if QUOTED.fullmatch(text[max(0, remedy.word.start - 1) : remedy.word.end + 1]):
+    if QUOTED.fullmatch(text[max(0, correction.word.start - 1) : correction.word.end + 1]):
         return False  # A word alone in quotes may be spelt so on purpose.
-    if remedy.reason in _LISTED and suspect.confidence >= CERTAIN:
-        return True
-    is_slight = remedy.reason == "doubled" or {suspect.span.of(text), remedy.fixes[0]} <= PARTICLES
+    is_slight = (
+        correction.reason == "doubled" or {suspect.span.of(text), correction.fixes[0]} <= PARTICLES
+    )
+    if correction.reason in _LISTED:
+        return suspect.confidence >= (CERTAIN if threshold is None else threshold)
     return is_slight and threshold is not None and suspect.confidence >= threshold

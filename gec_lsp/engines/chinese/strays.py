@@ -5,10 +5,10 @@ import re
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
+from gec_lsp.engines.chinese.corrections import CERTAIN
 from gec_lsp.engines.chinese.evidence import QUOTED
 from gec_lsp.engines.chinese.reading import Reading
-from gec_lsp.engines.chinese.remedies import CERTAIN
-from gec_lsp.engines.chinese.tags import Remedy, Suspect
+from gec_lsp.engines.chinese.tags import Correction, Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.words import is_han, segment
 
@@ -38,7 +38,7 @@ def strays(sentence: str, reading: Reading, usage: Usage) -> list[Suspect]:
     converted = text if script == "simplified" else to_traditional("", text, "")
     asides = [range(*match.span()) for match in _ASIDE.finditer(text)]
     return [
-        Suspect(at, at + 1, "C", CERTAIN, Remedy((text[at],), script, Span(at, at + 1)))
+        Suspect(at, at + 1, "C", CERTAIN, Correction((text[at],), script, Span(at, at + 1)))
         for word in segment(text)
         if usage.words.get(word.text, 0) > (20 if word.is_name else 0)
         for at in range(word.start, word.end)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.chinese import paper
+from gec_lsp.engines.chinese.corrections import judged_suspects
 from gec_lsp.engines.chinese.crf import FAINTEST, Crf, apart, spans
 from gec_lsp.engines.chinese.encoder import Encoder, Opinion
 from gec_lsp.engines.chinese.features import features
@@ -16,7 +17,6 @@ from gec_lsp.engines.chinese.judge import Judge
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.reading import Reading
-from gec_lsp.engines.chinese.remedies import remedied
 from gec_lsp.engines.chinese.strays import strays
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.engines.chinese.usage import Usage
@@ -134,7 +134,7 @@ class BertTagger:
 
 
 class JudgedTagger(BertTagger):
-    """It keeps the suspects that a table or the judge has a fix for, each with its remedy."""
+    """It keeps the suspects that a table or the judge has a fix for, each with its correction."""
 
     def __init__(self, pack: Path, manifest: ChineseManifest, report: Report) -> None:
         self.usage, self._judge = Usage.read(pack / USAGE), Judge.read(pack / JUDGE)
@@ -143,10 +143,10 @@ class JudgedTagger(BertTagger):
     def tag(self, sentence: str, reading: Reading) -> Tagged:
         text, proposer = reading.text, Proposer(self.encoder, self.lexicon, self.usage)
         grammar, spelling = self._crfs(text, self.encoder.opinion(text))
-        judged = remedied(text, grammar + spelling, proposer, self._judge)
+        judged = judged_suspects(text, grammar + spelling, proposer, self._judge)
         grammar, spelling = ([x for x in judged if (x.kind == "C") == y] for y in (False, True))
         if script_of(sentence) == "traditional":
-            spelling = [x for x in spelling if not (x.remedy and x.remedy.simplified_only)]
+            spelling = [x for x in spelling if not (x.correction and x.correction.simplified_only)]
         return Tagged(
             _thinned(text, grammar, self.manifest.tagging),
             apart([*spelling, *strays(sentence, reading, self.usage)]),

@@ -31,7 +31,7 @@ class Mistake(NamedTuple):
         return self._replace(start=self.start + by, end=self.end + by)
 
 
-class Remedy(NamedTuple):
+class Correction(NamedTuple):
     fixes: tuple[str, ...]  # Best first.
     reason: str  # Its name in messages.py. If it is empty, the kind of mistake is the reason.
     word: Span  # The whole word that the fix is in.
@@ -46,7 +46,7 @@ class Suspect(NamedTuple):
     end: int
     kind: Kind
     confidence: float
-    remedy: Remedy | None = None  # Only a pack with a judge knows it by now.
+    correction: Correction | None = None  # Only a pack with a judge knows it by now.
 
     @property
     def span(self) -> Span:

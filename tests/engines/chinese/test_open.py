@@ -11,7 +11,7 @@ from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.proposals import Proposal, Proposer
 from gec_lsp.engines.chinese.reading import read
-from gec_lsp.engines.chinese.tags import Remedy, Suspect
+from gec_lsp.engines.chinese.tags import Correction, Suspect
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.packs.manifest import find_pack
 from tests.support.common import random_text
@@ -107,9 +107,12 @@ def test_no_fix_that_swaps_a_word_of_content_is_safe(engine, text, safe):
 @pytest.mark.parametrize(
     ("suspect", "message"),
     [
-        (Suspect(1, 2, "C", 0.6, Remedy(("值",), "same", Span(0, 2))), "“取指”可能应为“取值”。"),
-        (Suspect(0, 2, "R", 0.6, Remedy(("",), "", Span(0, 2))), "“取指”在这里可能是多余的。"),
-        (Suspect(2, 2, "M", 0.6, Remedy(("的",), "", Span(2, 2))), "“单元”前面可能缺少“的”。"),
+        (
+            Suspect(1, 2, "C", 0.6, Correction(("值",), "same", Span(0, 2))),
+            "“取指”可能应为“取值”。",
+        ),
+        (Suspect(0, 2, "R", 0.6, Correction(("",), "", Span(0, 2))), "“取指”在这里可能是多余的。"),
+        (Suspect(2, 2, "M", 0.6, Correction(("的",), "", Span(2, 2))), "“单元”前面可能缺少“的”。"),
     ],
 )
 def test_an_unsure_message_states_nothing(engine, suspect, message):

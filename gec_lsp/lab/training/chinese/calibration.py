@@ -3,14 +3,14 @@
 import dataclasses
 import random
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gec_lsp.core.edit import SENSITIVITIES
 from gec_lsp.core.progress import Report, counted
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.messages import CODES
-from gec_lsp.engines.chinese.remedies import CERTAIN
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.lab.corpora.cged import Answer
 from gec_lsp.lab.corpora.proofread import Proofread, has_proofread, proofread_of
@@ -24,13 +24,12 @@ from gec_lsp.lab.evaluation.chinese.test_sets import (
     clean_sentences,
     found_in,
 )
+from gec_lsp.lab.training.shared import thresholds
 from gec_lsp.packs.manifest import Calibration, write_manifest
 
 _CLAUSE = re.compile("[^，。；：？！]{4,}")
 _STEPS = [step / 100 for step in range(12, 101)]
 SPELLING_SHARE, LOWEST_FOR_SPELLING = 0.5, 0.4
-# The share of the safe fixes that must be right, and how many it takes to tell.
-_SAFE_PRECISION, _FEWEST_SAFE = 0.98, 5
 
 Suspects = list[list[Suspect]]  # For each text.
 
@@ -52,9 +51,13 @@ GOALS = {
 PAPERS_GOALS = {
     name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
 }
-# For a pack with a judge: the lowest threshold for grammar, whose false alarms are likelier to be
-# false; the lowest for spelling; and the most false alarms in 100 sentences of either script.
-JUDGES_GOALS = {"low": (0.95, 0.8, 0.5), "normal": (0.85, 0.5, 0.95), "high": (0.5, 0.2, 4.0)}
+# For a pack with a judge, on proofread manuals. The passes' findings are not counted.
+JUDGES_GOALS = {
+    "low": thresholds.Goal(90, 0.25),
+    "normal": thresholds.Goal(75, 0.5),
+    "high": thresholds.Goal(55, 3),
+    "safe": thresholds.Goal(98, 1),
+}
 
 
 class Outcome(NamedTuple):
@@ -97,38 +100,27 @@ def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
     return next(quiet, 1.0)
 
 
-def _for_a_judge(clean: Mapping[str, Suspects]) -> tuple[dict[str, float], list[str]]:
-    """No learners' text has a say."""
-    thresholds, lines = dict[str, float](), []
-    for name, (grammar, lowest, most) in JUDGES_GOALS.items():
-        options = [(max(x, grammar), x) for x in _STEPS if lowest <= x <= CERTAIN]
-        quiet = (x for x in options if all(_rate(y, *x) <= most for y in clean.values()))
-        rest, spelling = next(quiet, options[-1])
-        thresholds |= {name: rest, f"{name} {CODES['C']}": spelling}
-        rates = ", ".join(f"{name} {_rate(x, rest, spelling):.2f}" for name, x in clean.items())
-        lines.append(
-            f"{name}: threshold {rest:.2f}, for spelling {spelling:.2f};"
-            f" false alarms in 100: {rates}"
-        )
-    return thresholds, lines
-
-
-def safe_threshold(
-    engine: Chinese, thresholds: dict[str, float], manuals: Sequence[Proofread], report: Report
-) -> float | None:
-    """Returns the lowest from which the fixes that may be safe are all but always right."""
-    calibration = Calibration({}, thresholds | {"safe": 0.0})
-    engine.tagger.manifest = dataclasses.replace(engine.tagger.manifest, calibration=calibration)
-    judged = list[tuple[float, bool]]()
-    for sentence in counted(manuals, "Checking manuals", report):
-        found = [x for x in findings_at(engine, sentence.text, ["normal"])["normal"] if x.safe]
-        verdicts = proofread.score(sentence, proofread.first_fixes(found)).verdicts
-        judged += [(x.confidence, y == "right") for x, y in zip(found, verdicts, strict=True)]
-    for step in (x for x in _STEPS if x >= calibration.threshold("normal", CODES["C"])):
-        made = [is_right for confidence, is_right in judged if confidence >= step]
-        if len(made) >= _FEWEST_SAFE and sum(made) >= _SAFE_PRECISION * len(made):
-            return step
-    return None
+def _for_a_judge(
+    engine: Chinese, folders: Sequence[Path], sample: int, report: Report
+) -> tuple[dict[str, float], list[str]]:
+    """Without proofread manuals, only the false alarms in clean prose decide."""
+    goals = JUDGES_GOALS
+    if has_proofread(folders):
+        manuals = proofread_of(folders, "development")
+    else:
+        clean = clean_sentences(folders, "development", sample).values()
+        manuals = [Proofread(x, [[]], "edited") for texts in clean for x in texts]
+        goals = {name: goals[name]._replace(precision=0) for name in SENSITIVITIES}
+    lowest = Calibration({}, dict.fromkeys(JUDGES_GOALS, 0.0))
+    engine.tagger.manifest = dataclasses.replace(engine.tagger.manifest, calibration=lowest)
+    scored = [
+        thresholds.ScoredFix(index, *proofread.first_fixes([x]), x.confidence, x.safe)
+        for index, sentence in enumerate(counted(manuals, "Checking manuals", report))
+        for x in findings_at(engine, sentence.text, ["high"])["high"]
+    ]
+    chosen = thresholds.choose_thresholds(manuals, scored, goals).items()
+    lines = [f"{name}: threshold {step:.2f}; {totals}" for name, (step, totals) in chosen]
+    return {name: step for name, (step, _) in chosen}, lines
 
 
 def _suspects(
@@ -145,31 +137,20 @@ def calibrate_chinese_pack(
 ) -> list[str]:
     """`sample` is also how many units are drawn from each of the 2016 tests."""
     engine = Chinese(pack, report)
-    clean = {
-        script: _suspects(engine, sentences, f"Checking {script} prose", report)
-        for script, sentences in clean_sentences(folders, "development", sample).items()
-    }
-    if engine.tagger.manifest.tagging.judged_from:
-        thresholds, lines = _for_a_judge(clean)
-        if has_proofread(folders):
-            manuals = proofread_of(folders, "development")
-            if safe := safe_threshold(engine, thresholds, manuals, report):
-                thresholds["safe"] = safe
-                lines.append(f"safe: from {safe:.2f}")
-    else:
-        thresholds, lines = _for_learners(engine, clean, folders, sample, report)
-    calibration = Calibration({}, thresholds)
+    choose = _for_a_judge if engine.tagger.manifest.tagging.judged_from else _for_learners
+    chosen, lines = choose(engine, folders, sample, report)
+    calibration = Calibration({}, chosen)
     write_manifest(pack, dataclasses.replace(engine.tagger.manifest, calibration=calibration))
     return lines
 
 
 def _for_learners(
-    engine: Chinese,
-    clean: Mapping[str, Suspects],
-    folders: Sequence[Path],
-    sample: int,
-    report: Report,
+    engine: Chinese, folders: Sequence[Path], sample: int, report: Report
 ) -> tuple[dict[str, float], list[str]]:
+    clean = {
+        script: _suspects(engine, sentences, f"Checking {script} prose", report)
+        for script, sentences in clean_sentences(folders, "development", sample).items()
+    }
     rng = random.Random(0)
     texts, truth, clauses = {}, {}, list[str]()
     for task in GRAMMAR_TASKS["development"]:
@@ -190,7 +171,7 @@ def _for_learners(
     for threshold in _STEPS:
         shown = {name: [x for x, chance in found[name] if chance >= threshold] for name in found}
         scores[threshold] = by_error(claims(truth, "position"), claims(shown, "position"))
-    thresholds, lines = dict[str, float](), []
+    chosen, lines = dict[str, float](), []
     for name, goal in (GOALS if engine.tagger.manifest.base else PAPERS_GOALS).items():
         spelling = _spelling_threshold(clean.values(), goal)
         options = (
@@ -203,6 +184,6 @@ def _for_learners(
             for threshold, score in scores.items()
         )
         best = max(options, key=lambda x: (x.meets(goal), x.score.f(goal.beta)))
-        thresholds |= {name: best.threshold, f"{name} {CODES['C']}": spelling}
+        chosen |= {name: best.threshold, f"{name} {CODES['C']}": spelling}
         lines.append(f"{name}: threshold {best.threshold:.2f}, for spelling {spelling:.2f}; {best}")
-    return thresholds, lines
+    return chosen, lines

@@ -7,6 +7,7 @@ from pathlib import Path
 import pycrfsuite
 
 from gec_lsp.engines.chinese import paper
+from gec_lsp.engines.chinese.confusions import listed
 from gec_lsp.engines.chinese.crf import Features
 from gec_lsp.engines.chinese.encoder import Opinion
 from gec_lsp.engines.chinese.features import features
@@ -50,13 +51,26 @@ def rows_to_fit(
     pools: Pools, recipe: ChineseRecipe, habits: Habits | None, rng: random.Random
 ) -> Iterator[tuple[Pool, Sample]]:
     assert recipe.tuning
-    for pool in MISTAKEN:
+    for pool in (*MISTAKEN, "proofread", "counter"):
         yield from ((pool, sample) for sample in pools[pool])
-    for pool in CORRECT:
+    for pool in ("corrected", "prose", "technical"):
         for sample in rng.sample(pools[pool], min(getattr(recipe.crf, pool), len(pools[pool]))):
             if habits and rng.random() < recipe.crf.planted:
                 sample = plant(sample, 1, recipe.tuning.errors, habits, rng)
             yield pool, sample
+    if habits and recipe.tagging.judged_from:
+        yield from (("written", x) for x in _with_known_slips(pools, habits, rng))
+
+
+def _with_known_slips(pools: Pools, habits: Habits, rng: random.Random) -> Iterable[Sample]:
+    """It returns a sentence for each match of the tables that can be planted. Few occur unaided."""
+    planted = (plant(x, 1, {"listed": 1}, habits, rng) for x in pools["prose"] + pools["technical"])
+    return {
+        known.span.of(sample.text): sample
+        for sample in planted
+        for known in (listed(sample.text) if sample.mistakes else ())
+        if known.certain and known.span.overlaps(sample.mistakes[0].span)
+    }.values()
 
 
 def fit_on_opinions(
@@ -69,7 +83,7 @@ def fit_on_opinions(
     """A CRF that has no rows is left as it is."""
     crfs = {GRAMMAR_CRF: ("grammar", grammar_tags), SPELLING_CRF: ("spelling", spelling_tags)}
     for index, (name, (own, tags)) in enumerate(crfs.items()):
-        marked = (own, "fixes", *CORRECT)
+        marked = (own, "fixes", "marked", "written", *CORRECT)
         if chosen := [(sample, opinion) for pool, sample, opinion in rows if pool in marked]:
             sequences = (
                 (

@@ -8,61 +8,59 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from gec_lsp.core.text import Span, replace
+from gec_lsp.core.text import replace
 from gec_lsp.engines.chinese.confusions import listed
+from gec_lsp.engines.chinese.corrections import cases
 from gec_lsp.engines.chinese.evidence import Evidence
 from gec_lsp.engines.chinese.judge import Judge, table
-from gec_lsp.engines.chinese.proposals import Proposal, Proposer
-from gec_lsp.engines.chinese.remedies import cases
+from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs
 from gec_lsp.engines.chinese.tags import corrected
-from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool
+from gec_lsp.lab.training.chinese.recipe import Pool
 from gec_lsp.lab.training.chinese.samples import Sample, slips
 
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
-# Far more of these rows have a mistake than real sentences do, so a false alarm counts for more.
-# So do people's own mistakes, beside the planted ones.
-_FALSE_ALARM, _REAL = 3.0, 2.0
+# The pools that have mistakes at their real rate, and the weight of a row of any other.
+_REAL: tuple[Pool, ...] = ("marked", "proofread", "counter")
+_ENRICHED = 0.5
 
 
 class Case(NamedTuple):
     evidence: Evidence
     right: bool
-    weight: float
-
-
-def _case(pool: Pool, sample: Sample, proposal: Proposal, evidence: Evidence) -> Case:
-    text, mistakes = sample
-    fixed = replace(text, [(proposal.span, proposal.fix)])
-    near = Span(proposal.span.start - 2, proposal.span.end + 2)
-    if not any(near.overlaps(Span(x.start, x.end + 1)) for x in mistakes):
-        return Case(evidence, False, _FALSE_ALARM)
-    right = any(fixed == corrected(text, slip) for slip in slips(mistakes))
-    return Case(evidence, right, _REAL if pool in MISTAKEN else 1.0)
+    is_real: bool
 
 
 def cases_of(rows: Iterable[tuple[Pool, Sample]], crfs: Crfs, proposer: Proposer) -> Iterator[Case]:
-    for pool, sample in rows:
-        text = sample.text
+    for pool, (text, mistakes) in rows:
         grammar, spelling = crfs(text, proposer.encoder.opinion(text))
+        right = {corrected(text, slip) for slip in slips(mistakes)}
         for proposal, evidence in cases(text, grammar + spelling, listed(text), proposer):
-            yield _case(pool, sample, proposal, evidence)
+            fixed = replace(text, [(proposal.span, proposal.fix)])
+            yield Case(evidence, fixed in right, pool in _REAL)
 
 
 def fit_judge(found: Sequence[Case], seed: int) -> Judge:
+    """It returns a judge whose chances hold for real text.
+
+    Other rows have far more mistakes. Their odds get an offset, which the judge does not keep.
+    """
     torch.manual_seed(seed)
     names = sorted({name for case in found for name in case.evidence})
     rows = torch.from_numpy(table([case.evidence for case in found], names))
-    right, weights = torch.tensor([[float(x.right), x.weight] for x in found]).T
+    right, enriched = torch.tensor([[float(x.right), not x.is_real] for x in found]).T
+    weights, enriched = 1 - (1 - _ENRICHED) * enriched, enriched * (not enriched.all())
+    kinds = rows[:, [at for at, name in enumerate(names) if name.startswith("kind ")]]
+    offsets = nn.Parameter(torch.zeros(kinds.shape[1]))
     # A rare yes or no is not blown up, or it would escape the decay.
     mean, scale = rows.mean(0), rows.std(0).clamp_min(0.3)
     inputs = (rows - mean) / scale
     hidden, output = nn.Linear(len(names), _UNITS), nn.Linear(len(names) + _UNITS, 1)
-    optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters()], _RATE)
+    optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters(), offsets], _RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, _STEPS)
     for _ in range(_STEPS):
         units = functional.dropout(hidden(inputs).relu(), _DROPOUT)
-        odds = output(torch.cat([inputs, units], 1))[:, 0]
+        odds = output(torch.cat([inputs, units], 1))[:, 0] + enriched * (4 * kinds @ offsets)
         loss = functional.binary_cross_entropy_with_logits(odds, right, weights / weights.mean())
         decay = _DECAY / 2 * (hidden.weight.square().sum() + output.weight.square().sum())
         optimiser.zero_grad()

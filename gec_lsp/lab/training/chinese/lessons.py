@@ -16,7 +16,14 @@ from gec_lsp.engines.chinese.words import is_han, segment
 from gec_lsp.lab.training.chinese.habits import Habits
 from gec_lsp.lab.training.chinese.planting import plant, with_a_term
 from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool, Stage, Tuning
-from gec_lsp.lab.training.chinese.samples import LONGEST, Sample, cropped, heading, one_clause, partly_fixed
+from gec_lsp.lab.training.chinese.samples import (
+    LONGEST,
+    Sample,
+    cropped,
+    heading,
+    one_clause,
+    partly_fixed,
+)
 from gec_lsp.lab.training.chinese.slips import RARE_SITES
 
 UNTAUGHT = -100
@@ -98,7 +105,9 @@ class Lessons(IterableDataset[Batch]):
         if rng.random() >= (stage.added if pool in (*MISTAKEN, "counter") else stage.planted):
             return sample
         count = 1 + sum(rng.random() < 0.25 for _ in range(4 * len(sample.text) // stage.spacing))
-        return plant(sample, max(1, count - len(sample.mistakes)), self.tuning.errors, self.habits, rng)
+        return plant(
+            sample, max(1, count - len(sample.mistakes)), self.tuning.errors, self.habits, rng
+        )
 
     def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
         yield self._tagged(sample, pool, rng)

@@ -6,8 +6,9 @@ import random
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -30,10 +31,11 @@ from gec_lsp.lab.training.chinese.knowledge import Knowledge
 from gec_lsp.lab.training.chinese.lessons import Lessons
 from gec_lsp.lab.training.chinese.material import Material, gather
 from gec_lsp.lab.training.chinese.planting import MAKERS
-from gec_lsp.lab.training.chinese.recipe import ChineseRecipe, Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.recipe import MISTAKEN, ChineseRecipe, Pool, Stage, Tuning
 from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.lab.training.chinese.tuning import tune
 from gec_lsp.lab.training.shared import checkpoint
+from gec_lsp.lab.training.shared.recipe_files import data_checksums
 from gec_lsp.lab.training.shared.schedule import CHECKPOINT, Position
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
 from gec_lsp.packs.build import built_pack
@@ -176,7 +178,7 @@ def train(run: Run) -> None:
     own = [unit for path in run.corpora for unit in cged.read_corpus(path)]
     tunes = tuning and run.data and run.first_stage != CRF
     material = gather(recipe, run.data, own, tuning.held_out if tuning else 1.0, tunes=bool(tunes))
-    if not any(x.mistakes for x in material.fitting["grammar"] + material.fitting["fixes"]):
+    if not any(x.mistakes for x in chain(*map(material.fitting.__getitem__, MISTAKEN))):
         raise CheckError("no sentence with a mistake is left for the CRF: it needs more data")
     pack = run.out / recipe.pack
     pack.mkdir(parents=True, exist_ok=True)
@@ -187,6 +189,8 @@ def train(run: Run) -> None:
     )
     sentences = dict(earlier.training.sentences) if earlier else {}
     judged = bool(recipe.tagging.judged_from)
+    patterns = (y for x in recipe.corpora.values() for y in (x.files, x.labels, x.truth) if y)
+    checksums = data_checksums(patterns, run.data)
     manifest = ChineseManifest(
         JUDGED_FORMAT if judged else FORMAT,
         recipe.pack,
@@ -194,7 +198,7 @@ def train(run: Run) -> None:
         tuning.base if tuning else None,
         tuning.architecture if tuning else None,
         recipe.tagging,
-        Training(run.command, sentences, tuple(dict.fromkeys(data))),
+        Training(run.command, sentences, tuple(dict.fromkeys(data)), asdict(recipe), checksums),
         Calibration({}, {**_THRESHOLDS, **{str(x): y for x, y in recipe.thresholds.items()}}),
         {},
     )

@@ -6,14 +6,14 @@ from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.chinese.confusions import Listed, listed
 from gec_lsp.engines.chinese.crf import apart
 from gec_lsp.engines.chinese.encoder import CANDIDATES
-from gec_lsp.engines.chinese.evidence import Evidence, evidence, is_doubled
+from gec_lsp.engines.chinese.evidence import KNOWN_SLIP, Evidence, evidence, is_doubled
 from gec_lsp.engines.chinese.judge import Judge
 from gec_lsp.engines.chinese.proposals import Proposal, Proposer, confused, windows
-from gec_lsp.engines.chinese.tags import Kind, Remedy, Suspect
+from gec_lsp.engines.chinese.tags import Correction, Kind, Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.words import is_han, segment
 
-# The confidence of what a table or a rule is sure of.
+# The confidence of what a rule is sure of.
 CERTAIN = 0.99
 # A second fix is offered if the judge gives it this chance.
 _ALTERNATIVE = 0.05
@@ -22,40 +22,44 @@ _ALTERNATIVE = 0.05
 def cases(
     text: str, suspects: Sequence[Suspect], known: Sequence[Listed], proposer: Proposer
 ) -> list[tuple[Proposal, Evidence]]:
-    """What is for the judge to decide, which is not what the tables are sure of."""
+    """It returns each fix that is worth judging, with its evidence."""
+    tabled = [proposer.from_a_table(text, x, suspects) for x in known if x.certain]
     settled = [Span(x.span.start - 1, x.span.end + 1) for x in known if x.certain]
     rest = [x for x in suspects if not any(y.start < x.start < y.end for y in settled)]
-    doubtful = [x for x in known if not x.certain]
-    return [(x, evidence(text, x, doubtful, proposer)) for x in proposer(text, rest, doubtful)]
+    proposals = tabled + proposer(text, rest, [x for x in known if not x.certain])
+    return [(x, evidence(text, x, known, proposer)) for x in proposals]
 
 
-def remedied(
+def judged_suspects(
     text: str, suspects: Sequence[Suspect], proposer: Proposer, judge: Judge
 ) -> list[Suspect]:
+    """It returns the mistakes that have a fix, each with the judge's confidence in that fix."""
     known = listed(text)
     found = cases(text, suspects, known, proposer)
     chances = judge.chances([row for _, row in found])
     ranked = sorted(zip(chances, (x for x, _ in found), strict=True), key=lambda x: -x[0])
-    judged = [_from_a_table(text, x, CERTAIN) for x in known if x.certain]
-    tabled = {x.change(text): x for x in known}
+    tabled, judged = {x.change(text): x for x in known}, []
     for chance, proposal in ranked:
         if entry := tabled.get((proposal.span, proposal.fix)):
-            judged.append(_from_a_table(text, entry, chance))
+            # A judge that was fitted on no match of the tables cannot weigh one.
+            is_trusted = entry.certain and KNOWN_SLIP not in judge.names
+            judged.append(_from_a_table(text, entry, CERTAIN if is_trusted else chance))
         else:
             rivals = [x.fix for y, x in ranked if x.span == proposal.span and y >= _ALTERNATIVE]
             fixes = tuple(dict.fromkeys([proposal.fix, *rivals]))[:CANDIDATES]
             kind, reason, word = _explained(text, proposal, proposer)
             term = _term(text, proposal, word, proposer.usage)
-            judged.append(Suspect(*proposal.span, kind, chance, Remedy(fixes, reason, word, term)))
+            correction = Correction(fixes, reason, word, term)
+            judged.append(Suspect(*proposal.span, kind, chance, correction))
     return apart(judged)
 
 
 def _from_a_table(text: str, known: Listed, confidence: float) -> Suspect:
     (span, fix), entry = known.change(text), known.entry
     if len(fix) != span.end - span.start:
-        return Suspect(*span, "M" if fix else "R", confidence, Remedy((fix,), "", span))
-    remedy = Remedy((fix,), entry.table, known.span, None, entry.simplified_only)
-    return Suspect(*span, "C", confidence, remedy)
+        return Suspect(*span, "M" if fix else "R", confidence, Correction((fix,), "", span))
+    correction = Correction((fix,), entry.table, known.span, None, entry.simplified_only)
+    return Suspect(*span, "C", confidence, correction)
 
 
 def _explained(text: str, proposal: Proposal, proposer: Proposer) -> tuple[Kind, str, Span]:
