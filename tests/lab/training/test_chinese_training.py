@@ -3,7 +3,9 @@
 import hashlib
 import json
 import random
+import re
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,17 +21,20 @@ from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import Mistake, corrected
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import ecspell
-from gec_lsp.lab.corpora.fixes import Fix
-from gec_lsp.lab.training.chinese import learners, slips
+from gec_lsp.lab.corpora.proofread import digest
+from gec_lsp.lab.training.chinese import learners, run, slips
 from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.material import as_sample, as_unit, gather
+from gec_lsp.lab.training.chinese.judging import Case, fit_judge
+from gec_lsp.lab.training.chinese.material import as_sample, gather
+from gec_lsp.lab.training.chinese.native import as_unit, native_units
 from gec_lsp.lab.training.chinese.planting import MAKERS, plant
-from gec_lsp.lab.training.chinese.recipe import read_chinese_recipe
+from gec_lsp.lab.training.chinese.recipe import Corpus, read_chinese_recipe
 from gec_lsp.lab.training.chinese.samples import Sample, one_clause, partly_fixed
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import BertSizes, read_chinese_manifest
+from gec_lsp.packs.manifest import find_pack
 from gec_lsp.packs.weights import read_weights
 
 PEOPLE, THINGS = "我 你 他 老师 妈妈 朋友".split(), "书 茶 水果 衣服 报纸".split()
@@ -313,12 +318,13 @@ def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
         Sample("我是买了书。", (Mistake(1, 2, "R", ""),)),
         Sample("我卖书。", (Mistake(1, 2, "S", "买"), Mistake(2, 2, "M", "了"))),
         Sample("我再家。", (Mistake(1, 2, "C", "在"),)),
+        Sample("去商电。", (Mistake(2, 3, "C", "店"),)),
     ]
     lexicon = Lexicon({"shu": "书数", "zai": "在再", "mu": "目"}, {"书": "本", "报纸": "张"})
     habits = Habits(mistaken, [Sample(x) for x in CORRECT * 9], lexicon, {"买": "本"})
     rng, planted = random.Random(0), 0
     for text in CORRECT * 4:
-        sample = plant(text, rng.randint(1, 3), {kind: 1}, habits, rng)
+        sample = plant(Sample(text), rng.randint(1, 3), {kind: 1}, habits, rng)
         assert corrected(*sample) == corrected(*partly_fixed(sample, rng)) == text
         assert corrected(*one_clause(sample, rng)) in text
         planted += bool(sample.mistakes)
@@ -332,11 +338,87 @@ def test_the_shipped_recipes_are_sound():
     assert paper.tuning is None
 
 
+def tiny_corpus(corpus, root):
+    """It writes a few rows of the corpus's kind where the recipe looks for them."""
+    doubled = [x.replace("在", "在在") for x in CORRECT[:30]]
+    marks = [
+        {"start": x.index("在"), "end": x.index("在") + 1, "new": "", "kind": "", "sure": True}
+        for x in doubled
+    ]
+    rows = [
+        {"text": x, "register": "rough", "readings": [[mark]]}
+        for x, mark in zip(doubled, marks, strict=True)
+    ]
+    texts = {
+        "cged": learner_corpus(),
+        "fixes": FIXES,
+        "doubtful": FIXES,
+        "proofread": "\n".join(map(json.dumps, rows)),
+        "ecspell": "1\t他有一本输。\t他有一本书。\n",
+        "cedict": "書 书 [shu1] /book/CL:本[ben3]/\n",
+        **dict.fromkeys(["prose", "technical"], "".join(f"d{x}\t{x}\n" for x in CORRECT)),
+        **dict.fromkeys(["manuals", "flagged", "slips"], "".join(f"r\tp\t{x}\n" for x in CORRECT)),
+    }
+    for pattern in filter(None, [corpus.files, corpus.truth]):
+        path = root / re.sub(r"\[(.).*?\]", r"\1", pattern).replace("*", "a")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("" if corpus.truth else texts.get(corpus.kind, ""), encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", [None, "open", "paper"])
+def test_a_shipped_recipe_runs_at_a_tiny_size(lab, tmp_path, name):
+    recipe, tiny = (
+        read_chinese_recipe(x) for x in (find_recipe(name, "zh"), lab[0] / "recipe.toml")
+    )
+    corpora = {
+        x: replace(y, held_out=0.01) if y.kind == "sentences" else y
+        for x, y in recipe.corpora.items()
+    }
+    for corpus in corpora.values():
+        tiny_corpus(corpus, tmp_path)
+    tuning = recipe.tuning and replace(
+        tiny.tuning,
+        errors=recipe.tuning.errors,
+        stages=tuple(replace(x, sentences=20) for x in recipe.tuning.stages),
+    )
+    recipe = replace(recipe, corpora=corpora, leaks=None, tuning=tuning, crf=tiny.crf)
+    run.train(run.Run(recipe, [tmp_path], [], tmp_path / "out", "", print))
+    made = read_chinese_manifest(tmp_path / "out" / recipe.pack)
+    assert (
+        made.checksums.keys()
+        == read_chinese_manifest(find_pack(recipe.pack, "zh")).checksums.keys()
+    )
+    assert {x.files for x in corpora.values() if not set("*[") & set(x.files)} <= set(
+        made.training.checksums
+    )
+
+
+def test_labels_teach_only_sure_mistakes_in_words(tmp_path):
+    text = "他跑的快,我再家。"
+    (tmp_path / "manuals.tsv").write_text(f"r\tp\t{text}\nr\tp\t没有标注。\n", encoding="utf-8")
+    labels = f"{digest(text)}\t2 3 0 得\t4 5 1 ；\t6 7 1 在\n"
+    (tmp_path / "own.tsv").write_text(labels, encoding="utf-8")
+    corpus = Corpus("manuals", "manuals.tsv", "", "", labels="own.tsv")
+    assert [(pool, x.text, x.mistakes) for pool, x in native_units(corpus, [tmp_path])] == [
+        ("marked", "他跑得快；我再家。", (Mistake(6, 7, "C", "在"),)),
+        ("proofread", "他跑得快；我在家。", ()),
+    ]
+
+
+def test_the_judge_takes_its_odds_from_real_text_alone():
+    real = [Case({"kind R": 1}, number % 10 == 0, True) for number in range(200)]
+    enriched = [Case({"kind R": 1}, number % 10 > 0, False) for number in range(400)]
+    assert fit_judge(real + enriched, 1).chances([{"kind R": 1}]) == [pytest.approx(0.1, abs=0.04)]
+
+
 def test_the_open_recipe_reads_nothing_that_forbids_commercial_use():
     recipe = read_chinese_recipe(find_recipe("open", "zh"))
     assert set(recipe.tuning.errors) == set(slips.MAKERS) and recipe.leaks is None
     assert {x.files.partition("/")[0] for x in recipe.corpora.values()} == {
         "fixes",
+        "proofread",
+        "manuals",
+        "chinese",
         "ecspell",
         "prose",
         "cedict",
@@ -350,7 +432,14 @@ def test_the_open_recipe_reads_nothing_that_forbids_commercial_use():
         ("可以通过通过`a`来做", "可以通过`a`来做", [(2, 4, "R", "")]),
         ("用`ls`的声明周期", "用`ls`的生命周期", [(3, 4, "C", "生"), (4, 5, "C", "命")]),
         ("变得更容。", "变得更容易。", [(4, 4, "M", "易")]),
+        ("你通过可以它来做。", "你可以通过它来做。", [(1, 5, "D", "可以通过")]),
+        (
+            "若是输入的数，就再家。",
+            "若输入的是数，就在家。",
+            [(1, 5, "D", "输入的是"), (8, 9, "C", "在")],
+        ),
+        ("根据低位为索引", "以低位为索引", [(0, 2, "S", "以")]),
     ],
 )
 def test_a_fix_to_documentation_becomes_a_sample(source, target, mistakes):
-    assert list(as_sample(as_unit(Fix((), source, target))).mistakes) == mistakes
+    assert list(as_sample(as_unit(source, target)).mistakes) == mistakes

@@ -105,9 +105,8 @@ class Lessons(IterableDataset[Batch]):
         if rng.random() >= (stage.added if pool in (*MISTAKEN, "counter") else stage.planted):
             return sample
         count = 1 + sum(rng.random() < 0.25 for _ in range(4 * len(sample.text) // stage.spacing))
-        return plant(
-            sample, max(1, count - len(sample.mistakes)), self.tuning.errors, self.habits, rng
-        )
+        count = max(1, count - len(sample.mistakes))
+        return plant(sample, count, self.tuning.errors, self.habits, rng)
 
     def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
         yield self._tagged(sample, pool, rng)
