@@ -22,12 +22,12 @@ from random_pack import TINY, Forced, ForcedTags, write_random_pack, write_rando
 from workload import documentation, generate, milliseconds, seconds, with_one_error
 
 from gec_lsp.config.settings import Settings
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.sggec.subwords import Subwords
-from gec_lsp.engines.english.sggec.torch_runtime import default_precision
+from gec_lsp.engines.inference import default_precision
 from gec_lsp.packs.base import TOKENIZER, fetch_base
 from gec_lsp.packs.manifest import find_pack, read_manifest
-from gec_lsp.worker.host import GPU_BATCH
 
 # The share of the documentation's sentences that get an error, if they have a place for one.
 SPOILT = 0.3
@@ -128,6 +128,6 @@ if __name__ == "__main__":
     parser.add_argument("--random-weights", choices=["real", "tiny"], help="The model's shape.")
     parser.add_argument("--sentences", type=int, default=1024, help="At most.")
     parser.add_argument("--edits", type=int, default=20, help="How many latencies, from 2 to 50.")
-    parser.add_argument("--batch", type=int, default=GPU_BATCH)
+    parser.add_argument("--batch", type=int, default=LANGUAGES["en"].gpu_batch)
     with tempfile.TemporaryDirectory() as folder:
         main(parser.parse_args(), Path(folder))

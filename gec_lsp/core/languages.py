@@ -14,17 +14,17 @@ Language = Literal["en", "zh"]
 class Traits:
     name: str
     default_pack: str
-    # A class that is made with a pack's folder and a `Report`, and has `correct_all`. It is given
-    # by name, so that a worker loads the libraries of its own language alone.
+    # A class that is made with a pack's folder, a `Report` and, for a GPU, a `torch_device`. It has
+    # `correct_all`, which several threads may call at once on a CPU. It is given by name, so that a
+    # worker loads the libraries of its own language alone.
     engine: str
     # About how many of a sentence's words are in this language. The heaviest language gets it.
     weight: Callable[[str], float]
     sample: str  # To try the engine on. It has a mistake, so that every part of the model runs.
     code_prefix: str  # All its findings' codes start with this.
     spaced: bool = True  # Whether spaces part its words.
-    on_gpu: bool = False  # Whether its engine takes a `torch_device`.
+    gpu_batch: int = 32  # How many sentences a GPU takes at once. An edit may wait for them all.
     searches: bool = False  # Whether its engine takes a `search`.
-    shares_threads: bool = False  # Whether several threads may use its engine at once.
     packs_sentences: bool = False  # Whether a few sentences together cost it less on a CPU.
     reads_stand_ins: bool = False  # Whether its engine is told what they stand for.
 
@@ -61,9 +61,8 @@ LANGUAGES: dict[Language, Traits] = {
         weight=_latin_weight,  # Its engine has the words to tell it from French.
         sample="These sentence is short.",
         code_prefix="",  # ERRANT's codes have none.
-        on_gpu=True,
+        gpu_batch=256,
         searches=True,
-        shares_threads=True,
         packs_sentences=True,
         reads_stand_ins=True,
     ),
@@ -75,7 +74,6 @@ LANGUAGES: dict[Language, Traits] = {
         sample="这是一个短短的的句子。",
         code_prefix="zh/",
         spaced=False,
-        shares_threads=True,
     ),
 }
 

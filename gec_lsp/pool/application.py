@@ -63,7 +63,8 @@ def _has_gpu() -> bool:
 
 
 def _model(language: Language, options: Options, has_gpu: bool) -> serve.Application:
-    share = options.gpu_share if has_gpu and LANGUAGES[language].on_gpu else 0
+    # English replicas may take every GPU, and one that then asked for a share would never start.
+    share = options.gpu_share if has_gpu and language == "en" else 0
     return serve.deployment(
         Replica,
         name=LANGUAGES[language].folder,

@@ -14,14 +14,12 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.languages import LANGUAGES, Language
 from gec_lsp.core.progress import announcer
-from gec_lsp.core.search import GREEDY
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.pool.options import Options
 from gec_lsp.worker.client import TIMEOUT, skipped
-from gec_lsp.worker.engines import Correct, load_engine, shares_threads
+from gec_lsp.worker.engines import Correct, load_engine
 from gec_lsp.worker.fingerprint import digest, identity
 from gec_lsp.worker.gpu import why_no_gpu
-from gec_lsp.worker.host import GPU_BATCH
 from gec_lsp.worker.pool_protocol import MAX_SENTENCES, CheckRequest, CheckResponse, Model
 from gec_lsp.worker.protocol import CPU_BATCH
 
@@ -50,15 +48,14 @@ class Replica:
         self._model = Model(pack.name, device, fingerprint, thresholds)
 
         # A larger batch would hold up an edit on a CPU, where sentences take their turns anyway.
-        batch = options.batch or (GPU_BATCH if device == "cuda" else 1)
+        batch = options.batch or (LANGUAGES[language].gpu_batch if device == "cuda" else 1)
         self._queues = {"edit": self._edits, "bulk": self._bulk}
         for queue in self._queues.values():
             queue.set_max_batch_size(batch)  # type: ignore[attr-defined]
         self._request_size = min(max(batch, CPU_BATCH), MAX_SENTENCES)
         self._in_flight = max(IN_FLIGHT, 2 * batch // self._request_size)
-        side_by_side = device == "cpu" and shares_threads(language, GREEDY)
         self._engine = asyncio.Semaphore(
-            min(options.threads, CONCURRENT_BATCHES) if side_by_side else 1
+            min(options.threads, CONCURRENT_BATCHES) if device == "cpu" else 1
         )
         self._no_edits = asyncio.Event()
         self._no_edits.set()

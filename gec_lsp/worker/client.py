@@ -19,7 +19,7 @@ from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_header
 from gec_lsp.worker.child import Child
 from gec_lsp.worker.fingerprint import identity
-from gec_lsp.worker.gpu import gpu_is_likely
+from gec_lsp.worker.gpu import gpu_is_likely, wants_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
 # Seconds of silence after which the worker has hung: while it checks, and while it loads, which may
@@ -73,10 +73,10 @@ class Worker:
             child = self._running()
             try:
                 child.ask(self._request(pack, sentences[len(found) : end]))
-                last = self._collect(child, found, end, report)
+                last = self._collect(child, pack, found, end, report)
             except (EOFError, TimeoutError) as failure:
                 child.stop()
-                if self._should_skip(child, str(failure)):
+                if self._should_skip(child, pack, str(failure)):
                     found.append((skipped(sentences[len(found)]),))
             except BaseException:
                 child.stop()  # Otherwise this request's replies would be taken for the next one's.
@@ -89,8 +89,7 @@ class Worker:
     def identity(self, pack: Path, ask: bool = False) -> str | None:
         """What decides its answers, besides the pack. Only a remote worker has to be asked."""
         if not (self._identity or self._is_remote):
-            wants_gpu = self._device != "cpu" and LANGUAGES[read_header(pack).language].on_gpu
-            return identity("cuda" if wants_gpu and gpu_is_likely() else "cpu")
+            return identity("cuda" if wants_gpu(pack, self._device) and gpu_is_likely() else "cpu")
         while ask and not self._identity:
             child = self._running()
             try:
@@ -100,7 +99,7 @@ class Worker:
                 self._identity, self._failures, self._wait = reply.identity, 0, 0.0
             except (EOFError, TimeoutError) as failure:
                 child.stop()
-                self._should_skip(child, str(failure))
+                self._should_skip(child, pack, str(failure))
             except BaseException:
                 child.stop()
                 raise
@@ -146,7 +145,7 @@ class Worker:
         )
 
     def _collect(
-        self, child: Child, found: list[tuple[Edit, ...]], total: int, report: Report
+        self, child: Child, pack: Path, found: list[tuple[Edit, ...]], total: int, report: Report
     ) -> Reply | None:
         """Adds to `found` until it has `total`. Returns a reply that tells of an error."""
         timeout = TIMEOUT * self._search.beam * (1 + len(self._search.packs))
@@ -161,12 +160,12 @@ class Worker:
                 self._failures, self._wait = 0, 0.0
             if reply.gpu_error:
                 child.stop()  # Only a new process is rid of torch, and of the GPU's memory.
-                self._leave_gpu(reply.gpu_error)
+                self._leave_gpu(pack, reply.gpu_error)
             if reply.error or reply.gpu_error:
                 return reply
         return None
 
-    def _should_skip(self, child: Child, failure: str) -> bool:
+    def _should_skip(self, child: Child, pack: Path, failure: str) -> bool:
         """Counts a failure, and tells whether the next sentence is to blame. Raises to give up."""
         if self._closed.is_set():
             raise CheckError("the worker was closed")
@@ -175,14 +174,15 @@ class Worker:
         if self._failures < TRIES:
             return False
         if child.device == "cuda":
-            self._leave_gpu(f"the worker {failure}")
+            self._leave_gpu(pack, f"the worker {failure}")
             return False
         if child.loaded and self._failures <= 2 * TRIES:
             return self._failures % TRIES == 0
         raise CheckError(f"{self._name} keeps failing: it {failure}")
 
-    def _leave_gpu(self, cause: str) -> None:
-        _log.warning("Checking on the CPU, because the GPU cannot be used: %s", cause)
+    def _leave_gpu(self, pack: Path, cause: str) -> None:
+        name = LANGUAGES[read_header(pack).language].name
+        _log.warning("Checking %s on the CPU, because the GPU cannot be used: %s", name, cause)
         self._device, self.batch, self._failures = "cpu", CPU_BATCH, 0
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from gec_lsp.core.edit import Edit
-from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.progress import Report
 from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.integrity import changed_in_use
@@ -18,15 +18,10 @@ class BuildChangedError(Exception):
     """The weights were written to while in use. The next process will verify them."""
 
 
-def shares_threads(language: Language, search: Search) -> bool:
-    """Whether several threads may use the engine at once. Stanza may keep state."""
-    return LANGUAGES[language].shares_threads and search.parser == "pack"
-
-
 def load_engine(pack: Path, device: str, report: Report, search: Search = GREEDY) -> Correct:
     traits = LANGUAGES[read_header(pack).language]
     options: dict[str, object] = {"search": search} if traits.searches else {}
-    if traits.on_gpu and device == "cuda":
+    if device == "cuda":
         from gec_lsp.worker.cuda_probe import probe_cuda  # It loads torch.
 
         probe_cuda()

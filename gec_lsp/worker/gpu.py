@@ -8,12 +8,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gec_lsp.core.errors import CheckError
+from gec_lsp.packs.manifest import Contents, read_as
 
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
 
 class GpuError(CheckError):
     """The GPU cannot be used, though the CPU may work. The message holds none of the prose."""
+
+
+def wants_gpu(pack: Path, device: str) -> bool:
+    """A pack with no base model has nothing for a GPU to do."""
+    return device != "cpu" and read_as(pack, Contents).base is not None
 
 
 def why_no_gpu() -> str | None:

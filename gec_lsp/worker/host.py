@@ -13,12 +13,11 @@ from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.worker.client import skipped
-from gec_lsp.worker.engines import Correct, load_engine, shares_threads
+from gec_lsp.worker.engines import Correct, load_engine
 from gec_lsp.worker.fingerprint import identity
-from gec_lsp.worker.gpu import GpuError, why_no_gpu
+from gec_lsp.worker.gpu import GpuError, wants_gpu, why_no_gpu
 from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 
-GPU_BATCH = 256
 # A CPU checks a piece on each core, since one sentence's products are too small to fill two. The
 # Python around the graphs runs on one core at a time, so more threads than this would only wait.
 MAX_THREADS = 8
@@ -36,15 +35,16 @@ class Host:
         self._threads = ThreadPoolExecutor(self._cores)
 
     def answer(self, request: Request) -> None:
-        if not request.sentences:
-            device = "cuda" if _wants_gpu(request) and not why_no_gpu() else "cpu"
-            self._reply(Reply(identity=identity(device)))
-            return
         try:
+            if not request.sentences:
+                pack = _find(request.pack, request.language, request.checksum)
+                device = "cuda" if wants_gpu(pack, request.device) and not why_no_gpu() else "cpu"
+                self._reply(Reply(identity=identity(device)))
+                return
             correct = self._engine(request)
             if self._on_gpu:
                 self._in_batches(correct, request.sentences, LANGUAGES[request.language].sample)
-            elif shares_threads(request.language, request.search):
+            elif request.search.parser == "pack":  # Stanza may keep state, so it gets one thread.
                 for edits in self._threads.map(correct, self._pieces(request)):
                     self._answer_with(edits)
             else:
@@ -76,7 +76,7 @@ class Host:
             pack = _find(request.pack, request.language, request.checksum)
             for name, digest in zip(request.search.packs, request.search_checksums, strict=True):
                 _find(name, request.language, digest)
-            if _wants_gpu(request):
+            if wants_gpu(pack, request.device):
                 gpu_problem = why_no_gpu()
                 self._on_gpu = not gpu_problem or request.device == "cuda"
                 if gpu_problem and self._on_gpu:
@@ -84,7 +84,8 @@ class Host:
             on_cpu = CPU_BATCH * (
                 self._cores if _is_batchable(request) else math.ceil(self._cores / 2)
             )
-            device, self._batch = ("cuda", GPU_BATCH) if self._on_gpu else ("cpu", on_cpu)
+            on_gpu = LANGUAGES[request.language].gpu_batch
+            device, self._batch = ("cuda", on_gpu) if self._on_gpu else ("cpu", on_cpu)
             self._reply(Reply(loading=device))
             self._engines[key] = self._load(pack, device, request.search)
             self._reply(Reply(batch=self._batch, identity=identity(device)))
@@ -145,10 +146,6 @@ def _blamed_on_gpu(error: Exception) -> GpuError:
 
 def _is_batchable(request: Request) -> bool:
     return LANGUAGES[request.language].packs_sentences and request.search == GREEDY
-
-
-def _wants_gpu(request: Request) -> bool:
-    return request.device != "cpu" and LANGUAGES[request.language].on_gpu
 
 
 def _is_not_downloaded(error: CheckError) -> bool:

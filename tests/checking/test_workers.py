@@ -74,7 +74,8 @@ def test_any_file_of_the_package_counts_and_its_libraries_too(fake, pack, instal
     assert was_cached(pack) != counts
 
 
-def test_the_device_that_auto_resolves_to_counts(fake, pack, monkeypatch):
+def test_the_device_that_auto_resolves_to_counts(fake, monkeypatch):
+    pack = "learner"  # Only a pack with a base model takes a GPU.
     monkeypatch.setattr(client, "gpu_is_likely", lambda: False)
     assert [was_cached(pack), was_cached(pack, device="cpu")] == [False, True]
     monkeypatch.setattr(client, "gpu_is_likely", lambda: True)

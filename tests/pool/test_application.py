@@ -44,6 +44,7 @@ def test_the_device_and_the_size_do_not_come_from_a_head_node_alone(monkeypatch)
     monkeypatch.setattr(application.time, "sleep", lambda seconds: None)
     application.application(application.Options(), None)
     assert deployments["english"]["ray_actor_options"]["num_gpus"] == 0.5
+    assert deployments["chinese"]["ray_actor_options"]["num_gpus"] == 0
     assert deployments["english"]["autoscaling_config"]["max_replicas"] > 2
     monkeypatch.setattr(application, "WAIT_FOR_WORKERS", -1)
     with pytest.raises(CheckError, match="set it to cpu or cuda"):

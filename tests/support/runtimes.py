@@ -1,6 +1,7 @@
 """Comparing the runtimes, for the tests on a CPU and on a GPU."""
 
 import numpy as np
+import pytest
 import torch
 
 from gec_lsp.engines.english.sggec.interface import Step
@@ -16,6 +17,9 @@ from gec_lsp.packs.manifest import WEIGHTS, Training, read_manifest
 
 LABELS = {"tags": ("NOUN NN", "VERB VB", "DET DT"), "relations": ("root", "nsubj", "obj", "det")}
 TEXTS = ["A cat isn't on the mat.", "Go", "We like the longer ones, by far, and they do too."]
+ON_CUDA = pytest.param(
+    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+)
 
 
 def silent(message, done):

@@ -190,6 +190,21 @@ def test_a_gpu_asks_for_large_batches_unless_the_cpu_is_chosen(start):
     assert (devices(worker, "a"), worker.batch) == (["cpu"], 2 * CPU_BATCH)
 
 
+def test_chinese_takes_the_gpu_unless_its_pack_has_no_bert(start, caplog):
+    for name, device in [("open", "cuda"), ("paper", "cpu")]:
+        worker, pack = start("cuda", "works"), find_pack(name, "zh")
+        promised = worker.identity(pack, ask=True)
+        assert devices(worker, "a", pack=pack) == [device]
+        assert promised == worker.identity(pack) == client.identity(device)
+    assert caplog.messages == []
+
+
+def test_chinese_gives_way_to_the_cpu_too(start, caplog):
+    assert devices(start("cuda"), "a", pack=find_pack("open", "zh")) == ["cpu"]
+    [message] = caplog.messages
+    assert message.startswith("Checking Chinese on the CPU")
+
+
 def test_out_of_memory_halves_the_batch(start, caplog):
     worker = start(gpu="30")
     assert devices(worker, *map(str, range(100))) == ["cuda"] * 100
@@ -212,7 +227,7 @@ def test_a_gpu_that_is_missing_or_fails_gives_way_to_the_cpu_with_one_message(
     worker = start(device, gpu)
     assert devices(worker, "a", "b", "crash once") == ["cpu"] * 3
     [message] = caplog.messages
-    assert message.startswith("Checking on the CPU") and message.endswith(cause)
+    assert message.startswith("Checking English on the CPU") and message.endswith(cause)
     assert worker.batch == 2 * CPU_BATCH
 
 

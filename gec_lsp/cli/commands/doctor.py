@@ -30,7 +30,7 @@ from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.integrity import is_intact
 from gec_lsp.packs.manifest import find_pack
 from gec_lsp.worker.client import NotDownloadedError
-from gec_lsp.worker.gpu import why_no_gpu
+from gec_lsp.worker.gpu import wants_gpu, why_no_gpu
 
 
 @click.command()
@@ -108,7 +108,7 @@ def _model(
             problems.append(f"{LANGUAGES[language].name}: {error}")
     else:
         yield "state", "ready"
-        yield "device", device + _device_note(device, language, settings)
+        yield "device", device + _device_note(device, pack, settings)
 
 
 def _pool(language: Language, settings: Settings, problems: list[str]) -> Iterator[tuple[str, str]]:
@@ -129,10 +129,10 @@ def _pool(language: Language, settings: Settings, problems: list[str]) -> Iterat
         yield "device", pool.model.device
 
 
-def _device_note(device: str, language: Language, settings: Settings) -> str:
+def _device_note(device: str, pack: Path, settings: Settings) -> str:
     if settings.worker_command:
         return f", through {shlex.join(settings.worker_command)}"
-    passed_over = (device, settings.device) == ("cpu", "auto") and LANGUAGES[language].on_gpu
+    passed_over = (device, settings.device) == ("cpu", "auto") and wants_gpu(pack, "auto")
     return f"  (no GPU: {cause})" if passed_over and (cause := why_no_gpu()) else ""
 
 

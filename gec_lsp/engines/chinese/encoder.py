@@ -1,18 +1,24 @@
 """The tuned BERT: its opinion of each character, and what it would write in a blank."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from gec_lsp.core.progress import Report
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.engines.graph import Array, Graph
-from gec_lsp.packs.base import TOKENIZER
-from gec_lsp.packs.chinese_manifest import ENCODER, BertSizes
+from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
+from gec_lsp.packs.build import built_pack
+from gec_lsp.packs.chinese_manifest import ENCODER, ChineseManifest
+from gec_lsp.packs.manifest import WEIGHTS
+
+Runtime = Callable[[Mapping[str, Array]], dict[str, Array]]
 
 CANDIDATES = 3
 # A candidate whose log-probability is this far below the best one's is not worth a pass.
@@ -43,19 +49,48 @@ class Opinion(NamedTuple):
         return float(self.grammar[:, 0].sum() - np.logaddexp(0, self.misspelt).sum())
 
 
+def load_bert(
+    pack: Path, manifest: ChineseManifest, report: Report, torch_device: str | None = None
+) -> tuple[Runtime, Vocabulary]:
+    """It returns the model on onnxruntime, unless `torch_device` names one of torch's."""
+    sizes = manifest.architecture
+    assert manifest.base and sizes
+    if not torch_device:
+        folder = built_pack(pack, manifest, report)
+        return Graph(folder / ENCODER), Vocabulary(folder / TOKENIZER, sizes.characters)
+    from gec_lsp.engines.chinese.torch_runtime import TorchRuntime
+
+    folder = fetch_base(manifest.base, report)
+    runtime = TorchRuntime(sizes, folder / BASE_WEIGHTS, pack / WEIGHTS, torch_device)
+    return runtime, Vocabulary(folder / TOKENIZER, sizes.characters)
+
+
 class Encoder:
-    def __init__(self, built: Path, sizes: BertSizes, lexicon: Lexicon, wide: bool = False) -> None:
+    def __init__(
+        self, runtime: Runtime, vocabulary: Vocabulary, lexicon: Lexicon, wide: bool = False
+    ) -> None:
         """A `wide` one lists more candidates, for a judge to choose from."""
         self._most, self._far_behind = _WIDE if wide else (CANDIDATES, _FAR_BEHIND)
-        self._graph, self._lexicon = Graph(built / ENCODER), lexicon
-        self._vocabulary = Vocabulary(built / TOKENIZER, sizes.characters)
+        self._runtime, self._vocabulary, self._lexicon = runtime, vocabulary, lexicon
+        self._ahead: dict[str, Opinion] = {}
         self._is_han = np.array([is_han(x) for x in self._vocabulary.characters])
         # Ranking a fix reads the sentence as it was, which was tagged just before.
         self.opinion = lru_cache(maxsize=64)(self._opinion)
 
     def _run(self, tokens: list[int], asked: range) -> dict[str, Array]:
         inputs = {"tokens": np.array([tokens], np.int64), "asked": np.array(asked, np.int64)}
-        return {name: output[0] for name, output in self._graph(inputs).items()}
+        return {name: output[0] for name, output in self._runtime(inputs).items()}
+
+    def read_ahead(self, texts: Sequence[str]) -> None:
+        """It makes one padded pass for the texts' opinions. The graph cannot take padding."""
+        rows = [self._vocabulary.sentence(text) for text in texts]
+        width = max(map(len, rows))
+        tokens = np.array([row + [0] * (width - len(row)) for row in rows], np.int64)
+        found = self._runtime({"tokens": tokens, "asked": np.arange(1, width, dtype=np.int64)})
+        self._ahead = {
+            text: self._opinion_in({name: x[row] for name, x in found.items()}, text, rows[row])
+            for row, text in enumerate(texts)
+        }
 
     def likeliest(self, scores: Array) -> list[Candidate]:
         scores = np.where(self._is_han, scores, -np.inf)
@@ -67,17 +102,21 @@ class Encoder:
         ]
 
     def _opinion(self, text: str) -> Opinion:
+        if text in self._ahead:
+            return self._ahead[text]
         tokens = self._vocabulary.sentence(text)
-        found = self._run(tokens, range(1, len(tokens)))
+        return self._opinion_in(self._run(tokens, range(1, len(tokens))), text, tokens)
+
+    def _opinion_in(self, found: Mapping[str, Array], text: str, tokens: list[int]) -> Opinion:
         scores, own = found["characters"], (range(len(tokens) - 1), tokens[1:])
         written = scores[own]
         scores[own] = -np.inf
-        misspelt = found["spelling"][1:, 0]
+        misspelt = found["spelling"][1 : len(tokens), 0]
         others = [
             self.likeliest_for(character, row) if odds > _BEYOND_SUSPICION else []
             for character, row, odds in zip(text, scores, misspelt, strict=False)
         ]
-        return Opinion(found["grammar"][1:], misspelt, written, [*others, []])
+        return Opinion(found["grammar"][1 : len(tokens)], misspelt, written, [*others, []])
 
     def likeliest_for(self, character: str, scores: Array) -> list[Candidate]:
         """With a bonus for sounding like the character."""

@@ -11,20 +11,22 @@ from gec_lsp.engines.chinese.conversion import to_traditional
 from gec_lsp.engines.chinese.messages import CODES, reasons, tentative
 from gec_lsp.engines.chinese.reading import Reading, read
 from gec_lsp.engines.chinese.safety import is_safe
-from gec_lsp.engines.chinese.tagger import read_tagger
+from gec_lsp.engines.chinese.tagger import BertTagger, read_tagger
 from gec_lsp.engines.chinese.tags import PARTICLES, Correction, Suspect
 from gec_lsp.engines.chinese.words import Word, is_han, segment
 
 
 class Chinese:
-    def __init__(self, pack: Path, report: Report) -> None:
-        self.tagger = read_tagger(pack, report)
+    def __init__(self, pack: Path, report: Report, torch_device: str | None = None) -> None:
+        self.tagger, self._on_torch = read_tagger(pack, report, torch_device), bool(torch_device)
 
     def shows(self, suspect: Suspect, *sensitivities: str) -> bool:
         calibration, code = self.tagger.manifest.calibration, CODES[suspect.kind]
         return any(suspect.confidence >= calibration.threshold(x, code) for x in sensitivities)
 
     def correct_all(self, sentences: Sequence[str]) -> list[list[Edit]]:
+        if sentences and self._on_torch and isinstance(self.tagger, BertTagger):
+            self.tagger.encoder.read_ahead([read(sentence).text for sentence in sentences])
         return [self.correct(sentence) for sentence in sentences]
 
     def correct(self, sentence: str) -> list[Edit]:

@@ -10,7 +10,7 @@ from gec_lsp.core.progress import Report
 from gec_lsp.engines.chinese import paper
 from gec_lsp.engines.chinese.corrections import judged_suspects
 from gec_lsp.engines.chinese.crf import FAINTEST, Crf, apart, spans
-from gec_lsp.engines.chinese.encoder import Encoder, Opinion
+from gec_lsp.engines.chinese.encoder import Encoder, Opinion, Runtime, load_bert
 from gec_lsp.engines.chinese.features import features
 from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.judge import Judge
@@ -20,9 +20,8 @@ from gec_lsp.engines.chinese.reading import Reading
 from gec_lsp.engines.chinese.strays import strays
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.engines.chinese.usage import Usage
-from gec_lsp.engines.chinese.vocabulary import FOREIGN, NUMBER
+from gec_lsp.engines.chinese.vocabulary import FOREIGN, NUMBER, Vocabulary
 from gec_lsp.engines.chinese.words import clauses, is_han
-from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import (
     GRAMMAR_CRF,
     JUDGE,
@@ -116,12 +115,14 @@ class BertTagger:
     """Two CRFs over BERT's opinion. Fixes are slow, so they wait until they are asked for."""
 
     def __init__(
-        self, pack: Path, manifest: ChineseManifest, report: Report, usage: Usage | None = None
+        self,
+        pack: Path,
+        manifest: ChineseManifest,
+        bert: tuple[Runtime, Vocabulary],
+        usage: Usage | None = None,
     ) -> None:
-        assert manifest.architecture
-        built = built_pack(pack, manifest, report)
         self.manifest, self.lexicon = manifest, read_pack_lexicon(pack)
-        self.encoder = Encoder(built, manifest.architecture, self.lexicon, bool(usage))
+        self.encoder = Encoder(*bert, self.lexicon, bool(usage))
         self._crfs = Crfs(pack, manifest.tagging, self.lexicon, usage)
 
     def tag(self, sentence: str, reading: Reading) -> Tagged:
@@ -136,9 +137,11 @@ class BertTagger:
 class JudgedTagger(BertTagger):
     """It keeps the suspects that a table or the judge has a fix for, each with its correction."""
 
-    def __init__(self, pack: Path, manifest: ChineseManifest, report: Report) -> None:
+    def __init__(
+        self, pack: Path, manifest: ChineseManifest, bert: tuple[Runtime, Vocabulary]
+    ) -> None:
         self.usage, self._judge = Usage.read(pack / USAGE), Judge.read(pack / JUDGE)
-        super().__init__(pack, manifest, report, self.usage)
+        super().__init__(pack, manifest, bert, self.usage)
 
     def tag(self, sentence: str, reading: Reading) -> Tagged:
         text, proposer = reading.text, Proposer(self.encoder, self.lexicon, self.usage)
@@ -153,9 +156,10 @@ class JudgedTagger(BertTagger):
         )
 
 
-def read_tagger(pack: Path, report: Report) -> PaperTagger | BertTagger:
+def read_tagger(pack: Path, report: Report, torch_device: str | None) -> PaperTagger | BertTagger:
     manifest = read_chinese_manifest(pack)
     verify(pack, manifest.checksums, "install the pack again")
     if not (manifest.base and manifest.architecture):
         return PaperTagger(pack, manifest)
-    return (JudgedTagger if manifest.tagging.judged_from else BertTagger)(pack, manifest, report)
+    bert = load_bert(pack, manifest, report, torch_device)
+    return (JudgedTagger if manifest.tagging.judged_from else BertTagger)(pack, manifest, bert)

@@ -16,14 +16,15 @@ from safetensors.torch import load_file, save_file
 
 from gec_lsp import Checker, CheckError
 from gec_lsp.cli.main import commands
-from gec_lsp.engines.chinese.encoder import Encoder
+from gec_lsp.core.text import Span
+from gec_lsp.engines.chinese.encoder import Encoder, load_bert
+from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.engines.chinese.tags import Mistake, corrected
-from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import ecspell
 from gec_lsp.lab.corpora.proofread import digest
 from gec_lsp.lab.training.chinese import learners, run, slips
-from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.habits import Habits
 from gec_lsp.lab.training.chinese.judging import Case, fit_judge
 from gec_lsp.lab.training.chinese.material import as_sample, gather
@@ -32,10 +33,10 @@ from gec_lsp.lab.training.chinese.planting import MAKERS, plant
 from gec_lsp.lab.training.chinese.recipe import Corpus, read_chinese_recipe
 from gec_lsp.lab.training.chinese.samples import Sample, one_clause, partly_fixed
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
-from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import BertSizes, read_chinese_manifest
 from gec_lsp.packs.manifest import find_pack
 from gec_lsp.packs.weights import read_weights
+from tests.support.runtimes import ON_CUDA, silent
 
 PEOPLE, THINGS = "我 你 他 老师 妈妈 朋友".split(), "书 茶 水果 衣服 报纸".split()
 CORRECT = [f"{who}昨天在商店买了{what}。" for who in PEOPLE for what in THINGS]
@@ -194,16 +195,40 @@ def test_the_built_graph_agrees_with_the_tuned_model(lab, tiny_pack):
     weights = read_weights(tiny_pack / "weights.safetensors")
     assert np.abs(weights["layers.0.qkv.projection.up"]).max() > 0
     model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
-    built = built_pack(tiny_pack, read_chinese_manifest(tiny_pack), lambda *_: None)
-    opinion = Encoder(built, sizes, Lexicon({}, {})).opinion(CORRECT[0])
-    tokens = torch.tensor(
-        Vocabulary(built / "tokenizer.json", sizes.characters).sentence(CORRECT[0])
-    )
+    graph, vocabulary = load_bert(tiny_pack, read_chinese_manifest(tiny_pack), lambda *_: None)
+    opinion = Encoder(graph, vocabulary, Lexicon({}, {})).opinion(CORRECT[0])
+    tokens = torch.tensor(vocabulary.sentence(CORRECT[0]))
     with torch.no_grad():
         states = model(tokens[None])[0, 1:]
         written = model.token_scores(states).log_softmax(-1)[range(len(states)), tokens[1:]]
         assert np.allclose(opinion.grammar, model.grammar(states).log_softmax(-1), atol=0.15)
     assert np.allclose(opinion.written, written, atol=0.3)
+
+
+@pytest.mark.parametrize("device", ["cpu", ON_CUDA])
+def test_torch_reads_a_batch_in_one_pass_and_agrees_with_the_graph(tiny_pack, device, monkeypatch):
+    engine, texts, passes = Chinese(tiny_pack, silent, device), CORRECT[-3:], []
+    ours, theirs = engine.tagger.encoder, Chinese(tiny_pack, silent).tagger.encoder
+    ours._runtime._model.register_forward_pre_hook(lambda _, x: passes.append(len(x[0])))
+    monkeypatch.setattr(engine, "shows", lambda *_: False)  # A fix would cost passes of its own.
+    assert engine.correct_all([]) == []
+    assert engine.correct_all([*texts, texts[0], ""]) == [[]] * 5
+    for text in texts:
+        for found, expected in zip(ours.opinion(text)[:3], theirs.opinion(text)[:3], strict=True):
+            np.testing.assert_allclose(found, expected, atol=0.3, strict=True)
+    assert passes == [5]
+    blanks = texts[0], Span(0, 8), Span(2, 3), 2
+    np.testing.assert_allclose(ours.masked(*blanks), theirs.masked(*blanks), atol=0.5, strict=True)
+
+
+def test_on_torch_padding_changes_no_opinion(tiny_pack):
+    together, alone = (Chinese(tiny_pack, silent, "cpu").tagger.encoder for _ in range(2))
+    together.read_ahead(texts := [CORRECT[-4], CORRECT[0][:3]])
+    for text in texts:
+        for found, expected in zip(
+            together.opinion(text)[:3], alone.opinion(text)[:3], strict=True
+        ):
+            np.testing.assert_allclose(found, expected, atol=1e-4, strict=True)
 
 
 def test_a_finished_run_resumes_without_tuning_again(lab, tiny_pack):

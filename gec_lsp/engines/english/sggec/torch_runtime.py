@@ -1,53 +1,25 @@
 """Running a pack on torch, in padded batches. It is meant for a GPU."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch import Tensor
 
-from gec_lsp.engines.adapters import Projection
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction, Step
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC, Decoded
 from gec_lsp.engines.english.sggec.subwords import PAD, Reading
 from gec_lsp.engines.english.sggec.tensors import arcs_of, parse_features
+from gec_lsp.engines.inference import default_precision, merged, reduced
 from gec_lsp.packs.architecture import Architecture
-from gec_lsp.packs.weights import read_weights
 
-# Not cuDNN's, which compiles a kernel for each new shape.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 # Fused attention copies a bias whose rows are not a multiple of this long.
 _ALIGNMENT = 8
 # How many positions get their distribution over the vocabulary at once. Each takes 128 kB.
 _POSITIONS = 2048
-
-
-def default_precision(device: str) -> torch.dtype:
-    """Not fp16 where bf16 is missing: T5's activations overflow it."""
-    native = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native else torch.float32
-
-
-def merged(model: nn.Module, own_weights: Path, precision: torch.dtype) -> nn.Module:
-    """It returns the model with a pack's weights, and its adapters added into their matrices."""
-    model.eval().requires_grad_(False)
-    model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
-    for module in model.modules():
-        if isinstance(module, Projection) and module is not model.output:
-            module.merge(precision)
-    return model
-
-
-@contextmanager
-def reduced(device: str, precision: torch.dtype) -> Iterator[None]:
-    enabled = precision != torch.float32
-    with torch.autocast(device, torch.bfloat16, enabled), sdpa_kernel(_ATTENTION):
-        yield
 
 
 class TorchRuntime:

@@ -10,11 +10,11 @@ from torch import Tensor
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.engines.english.sggec.tensors import Sentences, arcs_of, parse_features
-from gec_lsp.engines.english.sggec.torch_runtime import default_precision, merged, reduced
 from gec_lsp.engines.english.tagger.interface import Question, Tagged
 from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.engines.english.tagger.spans import Prefix, decoder_inputs
 from gec_lsp.engines.graph import Array
+from gec_lsp.engines.inference import default_precision, merged, reduced
 from gec_lsp.packs.architecture import Architecture
 
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from gec_lsp.engines.chinese.lexicon import Lexicon
-from gec_lsp.lab.training.chinese.bert import Bert
+from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.lab.training.chinese.graph import encoder_graph
 from gec_lsp.lab.training.shared.onnx_builder import Graph, Layout
 from gec_lsp.packs.chinese_manifest import ENCODER, LEXICON

@@ -1,6 +1,6 @@
-"""The tuned BERT as an ONNX graph. It mirrors `bert.py`, and a test holds the two together."""
+"""The tuned BERT as an ONNX graph. It mirrors `Bert`, and a test holds the two together."""
 
-from gec_lsp.lab.training.chinese.bert import Bert
+from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.lab.training.shared.bert_graph import encoder_layer, token_scores
 from gec_lsp.lab.training.shared.onnx_builder import FLOAT, INT64, Graph
 

@@ -16,13 +16,13 @@ from safetensors.torch import load_file
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import announcer
-from gec_lsp.engines.chinese.encoder import Encoder
+from gec_lsp.engines.chinese.encoder import Encoder, load_bert
+from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs, read_pack_lexicon
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import cged
-from gec_lsp.lab.training.chinese.bert import Bert
 from gec_lsp.lab.training.chinese.export import export_encoder
 from gec_lsp.lab.training.chinese.fitting import fit_on_opinions, fit_paper, rows_to_fit
 from gec_lsp.lab.training.chinese.habits import Habits
@@ -38,7 +38,6 @@ from gec_lsp.lab.training.shared import checkpoint
 from gec_lsp.lab.training.shared.recipe_files import data_checksums
 from gec_lsp.lab.training.shared.schedule import CHECKPOINT, Position
 from gec_lsp.packs.base import BASE_WEIGHTS, TOKENIZER, fetch_base
-from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.chinese_manifest import (
     ENCODER,
     GRAMMAR_CRF,
@@ -152,9 +151,8 @@ def _fit(
     usage: Usage | None,
 ) -> None:
     """The CRFs, and with `usage` the judge."""
-    assert manifest.architecture
-    built, lexicon = built_pack(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
-    encoder = Encoder(built, manifest.architecture, lexicon, bool(usage))
+    bert, lexicon = load_bert(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
+    encoder = Encoder(*bert, lexicon, bool(usage))
     encoder.opinion = lru_cache(maxsize=None)(encoder.opinion)  # The judge reads the rows again.
     run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
     opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader
 
-from gec_lsp.lab.training.chinese.bert import Bert
+from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.lab.training.chinese.lessons import UNTAUGHT, Batch, Lessons
 from gec_lsp.lab.training.chinese.recipe import Stage, Tuning
 from gec_lsp.lab.training.shared import checkpoint

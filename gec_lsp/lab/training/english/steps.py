@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.parallel import DistributedDataParallel
 
-from gec_lsp.engines.english.sggec.torch_runtime import default_precision
 from gec_lsp.engines.english.tagger.model import Tagger
+from gec_lsp.engines.inference import default_precision
 from gec_lsp.lab.training.english.examples import Example
 from gec_lsp.lab.training.english.losses import detection_loss, joint_loss
 from gec_lsp.lab.training.english.models import Model

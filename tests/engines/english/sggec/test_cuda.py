@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from gec_lsp.core.cores import usable_cores
+from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.engines.english.engine import English
 from gec_lsp.engines.english.gates import GATE
 from gec_lsp.packs.manifest import (
@@ -17,13 +18,14 @@ from gec_lsp.packs.manifest import (
     write_manifest,
 )
 from gec_lsp.worker.client import Worker
-from gec_lsp.worker.host import GPU_BATCH, MAX_THREADS, Host
+from gec_lsp.worker.host import MAX_THREADS, Host
 from gec_lsp.worker.protocol import CPU_BATCH, Request
 from tests.support.runtimes import TEXTS, TinyPack, assert_agree, silent
 
 ON_CPU = CPU_BATCH * min(usable_cores(), MAX_THREADS)
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+GPU_BATCH = LANGUAGES["en"].gpu_batch
 
 
 @pytest.fixture

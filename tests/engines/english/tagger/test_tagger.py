@@ -18,14 +18,11 @@ from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.engines.english.tagger.spans import Prefix
 from gec_lsp.engines.english.tagger.subwords import END, WordSubwords
 from gec_lsp.packs.architecture import Architecture
-from tests.support.runtimes import TinyPack, silent
+from tests.support.runtimes import ON_CUDA, TinyPack, silent
 from tests.support.taggers import LABELS, write_random_tagger
 
 TEXTS = ["The cats don't eat in a garden.", "I know where it is, cat.", "He eats."]
 PREFIXES = [Prefix(Span(2, 4), []), Prefix(Span(3, 3), [270, 40]), Prefix(Span(1, 2), [275])]
-ON_CUDA = pytest.param(
-    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-)
 
 
 @pytest.fixture
