@@ -41,7 +41,7 @@ def harper(texts, format):
 
 
 def codespell(texts):
-    """In the form of Harper's lints."""
+    """It returns codespell's findings in the form of Harper's lints."""
     command = [sys.executable, "-m", "codespell_lib", "--stdin-single-line", "-"]
     done = subprocess.run(command, input="\n".join(texts), capture_output=True, text=True)
     found = [[] for _ in texts]
@@ -54,7 +54,7 @@ def codespell(texts):
 
 
 def first_fixes(lints):
-    """Of lints that overlap, the first one is accepted."""
+    """It returns each lint's first fix. Of lints that overlap, only the first counts."""
     changes = []
     for lint in lints:
         span = Span(lint["start"], lint["end"])
@@ -64,14 +64,14 @@ def first_fixes(lints):
 
 
 def as_findings(lints):
-    """A lint with no suggestion is a finding too."""
+    """It returns the lints as findings, including those that have no suggestion."""
     fixes = [(span, (fix,)) for span, fix in first_fixes(lints)]
     fixes += [(Span(x["start"], x["end"]), ()) for x in lints if x["fix"] is None]
     return [Finding(*span, "", "", replacements, 1.0) for span, replacements in fixes]
 
 
 def measure_fixes(folders):
-    """Harper and codespell on the proofread manuals, and on documentation's fixes."""
+    """It scores Harper and codespell on the proofread manuals, and on documentation's fixes."""
     manuals, pairs = proofread_of(folders, "test"), fixes_of(folders, "test")
     for name, check in {"Harper": lambda x: harper(x, FORMAT), "codespell": codespell}.items():
         found = [*map(as_findings, check([x.text for x in manuals]))]

@@ -21,7 +21,7 @@ HARPER = Path(__file__).with_name("harper.mjs")
 
 
 def ours(texts, singles, folder):
-    """Gives each edit's seconds, and the document's: from an empty cache, and in a new server."""
+    """It returns the seconds of each edit, and of the document with a cold and a warm cache."""
     Path(folder, cache_file().name).unlink(missing_ok=True)  # An earlier part has filled it.
     with Editor(folder, FORMAT) as editor:
         editor.warm_up()
@@ -54,7 +54,7 @@ def harper(texts, singles):
 
 
 def documents(arguments):
-    """With the corpora, evenly spaced sentences of the test's manuals of each register."""
+    """It returns the sentences to time: with the corpora, a sample of each register's manuals."""
     if not arguments.data:
         return {"Python's reference": documentation(arguments.sentences)}
     found = {}

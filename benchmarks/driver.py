@@ -47,7 +47,7 @@ class Editor:
         self._server.wait()
 
     def write(self, text, line=None, until_flagged=None):
-        """Replaces the text, or a line. Gives the seconds until its diagnostics, less the debounce.
+        """It replaces the text or a line, and returns the seconds to its diagnostics.
 
         Those must include one on the line `until_flagged`. They are left in `flagged`, by line.
         """
@@ -70,7 +70,7 @@ class Editor:
         return self.write(text, until_flagged=2 * len(sentences))
 
     def warm_up(self):
-        """Not with `LAST_LINE`, whose cached diagnostic would end the next `check` at once."""
+        """It loads the model. A cached `LAST_LINE` would end the next `check` at once."""
         self.write("This sentence load the model, and a dictionarry.\n", until_flagged=0)
 
     def actions(self, diagnostic):

@@ -79,7 +79,7 @@ def main(arguments, scratch):
         corrector.model = Forced(corrector.model, {tuple(a): b for a, b in tokens})
 
     def ours(texts):
-        """In the document's order, as the worker gets them."""
+        """It returns each sentence's edits, batched in the document's order, as a worker does."""
         engine.dictionary.candidates.cache_clear()
         pieces = (texts[first : first + batch] for first in range(0, len(texts), batch))
         return [edits for piece in pieces for edits in engine.correct_all(piece)]

@@ -57,7 +57,7 @@ def after_the_idle_exit(folder, texts):
 
 
 def over_edits(folder, count):
-    """Each edit writes a new sentence, and waits for its diagnostics. A few reach the model."""
+    """It prints the memory in use over many edits, of which a few reach the model."""
     singles, held = [f"{wrong[:-1]} in {{}}." for wrong, _ in with_one_error(5)], []
     with Editor(folder, prelude=NO_DEBOUNCE) as editor:
         editor.check([text.format(0) for text in (FOREIGN, *singles)])

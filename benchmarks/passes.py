@@ -23,7 +23,7 @@ FAULTY = [
 
 
 def milliseconds(texts, runs):
-    """The first run's time, and the best one's."""
+    """It returns the first run's time, and the best one's."""
     source = "\n\n".join(texts)
     found, times = sentences(source, "markdown"), []
     for _ in range(runs):

@@ -50,7 +50,7 @@ class Plot:
 
 
 def _interval(share, count, z=1.96):
-    """Wilson's, of 95%."""
+    """It returns Wilson's 95% interval of a proportion."""
     spread = z * sqrt(share * (1 - share) / count + (z / count / 2) ** 2)
     return [(share + z * z / count / 2 + x) / (1 + z * z / count) for x in (-spread, spread)]
 
@@ -70,7 +70,7 @@ def reliability(bins):
 
 
 def precision_recall(curve, sensitivities, harper):
-    """A score for each threshold, one for each sensitivity by name, and Harper's or None."""
+    """It returns the plot of each threshold's score, each sensitivity's, and Harper's if given."""
     marks = [(name, x, OURS) for name, x in sensitivities.items()]
     marks += [("Harper", harper, THEIRS)] if harper else []
     most = max(x.recall for x in [*curve, *(score for _, score, _ in marks)])

@@ -75,7 +75,7 @@ def pool(replicas, threads):
 
 
 def check(backend, texts):
-    """As `gec-lsp check` does."""
+    """It sends the sentences in batches, as `gec-lsp check` does."""
     while texts:
         size = backend.batch
         backend.correct(texts[:size], quiet)
@@ -88,7 +88,7 @@ def rate(backend, texts):
 
 
 def overhead(process):
-    """The CPU time so far of all that is not a model: Ray, Serve's proxy and the gateway."""
+    """It returns the CPU time so far of Ray, Serve's proxy and the gateway."""
     family = [process, *process.children(recursive=True)]
     others = [x for x in family if ENGLISH.folder not in " ".join(x.cmdline())]
     return sum(sum(x.cpu_times()[:2]) for x in others)
@@ -104,7 +104,7 @@ def pool_rate(name, process, texts):
 
 
 def edit_latencies(texts, duration):
-    """Each call makes the same edits at the same times."""
+    """It returns each edit's latency. Every call makes the same edits at the same times."""
     start = time.perf_counter()
 
     def write(seed):

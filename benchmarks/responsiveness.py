@@ -13,7 +13,7 @@ PAUSES = (0.5, 1.2, 2.0, 3.0, 4.0)
 
 
 def book(size):
-    """Paragraphs whose sentences all differ, so that the check outlasts the benchmark."""
+    """It returns paragraphs whose sentences all differ, so the check outlasts the benchmark."""
     texts = documentation(size)
     numbered = (f"{text[:-1]} in case {number}." for number in count(2) for text in texts)
     paragraphs = []
@@ -24,7 +24,7 @@ def book(size):
 
 
 def edit(folder, paragraphs, singles, pauses):
-    """Writes each sentence in the middle. The seconds to each diagnostic, and to its actions."""
+    """It returns the seconds to the diagnostic, and to the actions, of each edit in the middle."""
     middle = len(paragraphs) // 2
     line, times, action_times = 2 * middle, [], []
     with Editor(folder, "markdown", cache=False) as editor:

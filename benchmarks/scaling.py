@@ -109,7 +109,7 @@ class Typos:
 
 
 def comments(language):
-    """Samples for a language that has none above, in the first style of comment that it reads."""
+    """It returns samples for a language, in the first style of comment that it reads."""
     for style in COMMENTS.split(","):
         comment = style.replace("_", PROSE)
         if sentences(f"{comment}\n", language):
@@ -123,7 +123,7 @@ def document(sample, copies):
 
 
 def seconds(texts, format):
-    """Of processor time. The checks are kept, so that many small hold as much as one large."""
+    """It returns processor time. Checks are kept, so many small ones hold as much as one large."""
     gc.collect()
     start, checks = time.process_time(), []
     for text in texts:
@@ -133,7 +133,7 @@ def seconds(texts, format):
 
 
 def growth(sample, format, size):
-    """The seconds for the large document, and how many times the small one's that is."""
+    """It returns the seconds for the large document, and how many times the small one's that is."""
     copies = max(1, size // len(sample))
     frame = FRAMES.get(format, "{}")
     small, large = (frame.format(document(sample, x)) for x in (copies, 10 * copies))

@@ -28,7 +28,7 @@ _TIMES = "day week month year morning evening weekend summer winter night".split
 
 
 def with_one_error(count):
-    """Distinct pairs of a sentence and its correction."""
+    """It returns distinct pairs of a sentence and its correction."""
     pairs = []
     for template in (x.format(word) for word in _TIMES for x in _ERRORS):
         before, choices, after = template.replace("]", "[").split("[")
@@ -37,7 +37,7 @@ def with_one_error(count):
 
 
 def documentation(count):
-    """Distinct sentences of the Python language reference, which comes with every Python."""
+    """It returns distinct sentences of the language reference, which comes with every Python."""
     found = (x.text for page in topics.values() for x in sentences(page, "plaintext"))
     prose = [text for text in dict.fromkeys(found) if _PROSE.fullmatch(text)]
     return random.Random(0).sample(prose, min(count, len(prose)))
@@ -55,7 +55,7 @@ def milliseconds(times):
 
 
 def generate(model, subwords, texts, batch):
-    """transformers' greedy `generate`, in batches by length, with outputs as long as the inputs."""
+    """It runs transformers' greedy `generate` in batches, with outputs as long as the inputs."""
     import torch  # Here, so that the parts without a baseline run without it.
 
     rows = sorted((subwords.read(text).tokens for text in texts), key=len)

@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         return self.code.endswith(_EXPECTED)
 
     def times_in(self, prose: str) -> int:
-        """It returns how often its words stand in a text that has a sentence on each line."""
+        """It returns how often its words occur in a text that has a sentence on each line."""
         if (plain := re.sub("[][]", "", self.words)) not in prose:
             return 0
         before, _, after = self.context
@@ -81,7 +81,7 @@ class _Found:
         yield self.mark.key
 
     def contexts(self) -> Iterator[_Context]:
-        """Of the ranges that touch its own: `kids is` is mended by `kid` as well as by `are`."""
+        """It yields the contexts of nearby ranges: `kid` fixes `kids is`, and so does `are`."""
         words = self._words
         for start in range(max(0, self._first - _SLACK), self._last + 1):
             for end in range(max(start, self._first), min(self._last + _SLACK, len(words)) + 1):
@@ -104,7 +104,7 @@ class Baseline:
         self._forget()
 
     def fresh_copy(self) -> "Baseline":
-        """Returns it as it was before any check, without reading it again."""
+        """It returns it as it was before any check, without reading it again."""
         fresh = copy(self)
         fresh._forget()
         return fresh
@@ -118,7 +118,7 @@ class Baseline:
         self._sentences: dict[str, str] = {}  # Of each file that was checked.
 
     def new(self, path: Path, marks: Sequence[Placed], texts: Iterable[str] = ()) -> list[Mark]:
-        """Those of a file's findings that have no entry. Of two alike, the first gets the entry.
+        """It returns a file's findings that have no entry. Of two alike, the first gets the entry.
 
         `texts` are all of its sentences, which `pruned` needs.
         """
@@ -137,7 +137,7 @@ class Baseline:
         return [x.mark for x in found if x not in matched]
 
     def expect(self, path: Path, rounds: Iterable[Sequence[Placed]]) -> None:
-        """Records what a checked file's fixes would expose, so that making one fails no check."""
+        """It records what a file's fixes would expose, so that making one fails no check."""
         name = self._name(path)
         present = Counter(entry for entry, _ in self._checked[name])
         for marks in rounds:
@@ -155,14 +155,14 @@ class Baseline:
                 yield index
 
     def _has_left_its_file(self, entry: Entry) -> bool:
-        """Whether the file was renamed, or the words were moved to another."""
+        """It returns whether the file was renamed, or the words were moved to another."""
         if entry.path not in self._prose:
             self._prose[entry.path] = _prose_of(self._root / entry.path)
         prose = self._prose[entry.path]
         return prose is not None and f" {' '.join(TOKEN.findall(entry.words))} " not in prose
 
     def pruned(self, is_gone: Callable[[Path], bool]) -> list[Entry]:
-        """It returns the entries whose words still stand, each as its finding now is.
+        """It returns the entries whose words are still there, each as its finding now is.
 
         One that met no finding stays too: other flags or settings may bring it up. `is_gone`
         tells whether a file that was not checked is no longer there.
@@ -198,7 +198,7 @@ class Baseline:
         return count(self._entries)
 
     def write(self, entries: Sequence[Entry]) -> None:
-        """It makes its own changes alone, so that those of another run meanwhile stay."""
+        """It writes only its own changes, so that those of a concurrent run are kept."""
         were, are = Counter(self._entries), Counter(entries)
 
         def merged(text: str) -> str:
@@ -211,12 +211,12 @@ class Baseline:
 
 
 def count(entries: Iterable[Entry]) -> int:
-    """Returns how many stand for a finding that has come up."""
+    """It returns how many stand for a finding that has come up."""
     return sum(not x.is_expected for x in entries)
 
 
 def _prose_of(path: Path) -> str | None:
-    """Its words, with a space on each side of each. None if it is there but cannot be read."""
+    """It returns a file's words, each between spaces, or None if the file cannot be read."""
     try:
         format = format_of(path.name, text=lambda: user_files.read(path)) or "plaintext"
         reading = with_project(configure(path), path).parse_options
@@ -227,7 +227,7 @@ def _prose_of(path: Path) -> str | None:
 
 
 def _serialised(entries: Sequence[Entry]) -> str:
-    """Sorted, with a finding on each line and no positions, so that a diff shows what changed."""
+    """It returns the file's text: sorted, a finding a line and no positions, for small diffs."""
     files = []
     for path, group in groupby(sorted(entries), key=lambda entry: entry.path):
         rows = ({"words": x.words, "code": x.code, "fingerprint": x.fingerprint} for x in group)

@@ -1,4 +1,4 @@
-"""What a pack said about each sentence: in memory, and on disk for the next run."""
+"""The cache of each sentence's edits: in memory, and on disk for the next run."""
 
 import hashlib
 import json
@@ -55,7 +55,7 @@ class Cache:
         return answers
 
     def hold(self, answers: Mapping[str, tuple[Edit, ...]]) -> None:
-        """In memory."""
+        """It keeps the answers in memory, and drops the least recently used."""
         with self._lock:
             for text, edits in answers.items():
                 self._recent[text] = edits
@@ -64,7 +64,7 @@ class Cache:
                 self._recent.popitem(last=False)
 
     def save(self, answers: Mapping[str, tuple[Edit, ...]]) -> None:
-        """On disk, if that is wanted."""
+        """It writes the answers to disk, if the cache has a fingerprint."""
 
         def write(database: sqlite3.Connection) -> None:
             rows = [(self._key(x), json.dumps(list(map(astuple, answers[x])))) for x in answers]
@@ -83,7 +83,7 @@ class Cache:
 
 
 def _on_disk(work: Callable[[sqlite3.Connection], None]) -> None:
-    """A cache only saves time, so no fault in it is an error."""
+    """It runs `work` on the database. A cache only saves time, so it never raises."""
     path = cache_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -36,12 +36,12 @@ class Checker:
         self._workers, self._closing = Workers(), threading.Lock()
 
     def check(self, text: str, *, format: str = "plaintext") -> list[Finding]:
-        """The findings, in order. `format` is a name such as "markdown". May raise `CheckError`."""
+        """It returns the findings in order, or raises `CheckError`. A `format` is "html", say."""
         check = DocumentCheck(self._workers, text, format, self._configuration)
         return check.finish(announcer(_log.warning)).findings()
 
     def close(self) -> None:
-        """From any thread. A check under way raises `CheckError`; a later one starts anew."""
+        """It stops the workers, from any thread. A running check raises `CheckError`."""
         with self._closing:
             workers, self._workers = self._workers, Workers()
         workers.close()

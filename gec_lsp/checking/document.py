@@ -98,8 +98,8 @@ class DocumentCheck:
         self._marks: list[Mark] = []
         self.terms = terms or Terms(source, (sentence.text for sentence in found))
         self._prose = Prose(source, format, found, self._settings, self.terms)
-        self.passes = [x for x in PASSES.values() if not (terms and x.needs_whole_document)]
-        self._from_passes = self._pass_marks()
+        self.passes = [x for x in PASSES.values() if not (terms and x.document_wide)]
+        self._by_passes = self._pass_marks()
         # The starts of the sentences that a directive or a link elsewhere has a say in.
         self.context_dependent = {
             x.starts[0] for x in found if any(x.suppressions) or same_name in x.guards
@@ -115,7 +115,7 @@ class DocumentCheck:
                 self._waiting.setdefault(language, deque()).append(text)
         self._unchecked = {text for texts in self._waiting.values() for text in texts}
         for language in list(self._waiting):
-            with suppress(CheckError):  # A pack that cannot be read fails in its own turn.
+            with suppress(CheckError):  # A pack that cannot be read fails later, in `advance`.
                 self._recall(language)
         self.total = self.remaining
 
@@ -129,21 +129,21 @@ class DocumentCheck:
 
     @property
     def waiting(self) -> dict[Language, list[str]]:
-        """The sentences that have yet to be sent."""
+        """It returns the sentences that have yet to be sent."""
         return {language: list(texts) for language, texts in self._waiting.items()}
 
     def _index(self, offset: int) -> int:
         return max(0, bisect_right(self.outline, offset, key=lambda row: row[0].start) - 1)
 
     def is_unchecked(self, offset: int) -> bool:
-        """Whether the sentence there has yet to get its answer."""
+        """It returns whether the sentence there has yet to get its answer."""
         if not self.outline:
             return False
         span, text = self._inputs[self._index(offset)]
         return span.start <= offset <= span.end and text in self._unchecked
 
     def prioritise(self, offset: int) -> None:
-        """The sentences from there on go next. It may not be called during `advance`."""
+        """It moves the sentences from there on to the front. Not to be called in `advance`."""
         first = self._index(offset)
         languages = {text: x for x, texts in self._waiting.items() for text in texts}
         waiting: dict[Language, deque[str]] = {}
@@ -170,7 +170,7 @@ class DocumentCheck:
 
     @property
     def language(self) -> Language:
-        """That of the next batch."""
+        """It returns the language of the next batch."""
         return next(iter(self._waiting))
 
     def advance(self, report: Report, most: int | None = None) -> None:
@@ -194,11 +194,11 @@ class DocumentCheck:
         return self
 
     def marks(self) -> list[Mark]:
-        """For the sentences checked so far, in order. It may be called during `advance`."""
+        """It returns the marks so far, in order. It may be called during `advance`."""
         return self._sorted(self._marks[:])
 
     def recordable(self, marks: Iterable[Mark]) -> Iterator[Placed]:
-        """Yields those that a baseline can record."""
+        """It yields those that a baseline can record."""
         return ((x, self._by_span[x.sentence]) for x in marks if x.finding.code != SKIPPED)
 
     @cached_property
@@ -206,7 +206,7 @@ class DocumentCheck:
         return {x.span: x for x in self._prose.sentences}
 
     def findings(self, sensitivity: Sensitivity | None = None) -> list[Finding]:
-        """For the sentences checked so far, in order. By default at the configured sensitivity."""
+        """It returns the findings so far, in order, by default at the configured sensitivity."""
         if sensitivity in (None, self._settings.sensitivity):
             return [mark.finding for mark in self.marks()]
         assert sensitivity
@@ -214,23 +214,19 @@ class DocumentCheck:
         return [mark.finding for mark in self._sorted(found)]
 
     def _sorted(self, marks: Iterable[Mark]) -> list[Mark]:
-        """With the passes' marks. No two overlap, so that any fixes can be made together."""
+        """It returns the model's marks merged with the passes', in order and with no overlap."""
         kept, overridden = [], set[Mark]()
         for mark in marks:
-            others = (
-                self._from_passes.get(mark.sentence, ()) if mark.finding.code != SKIPPED else ()
-            )
+            others = () if mark.finding.code == SKIPPED else self._by_passes.get(mark.sentence, ())
             rivals = [x for x in others if x.span.overlaps(mark.span)]
             if all(x.origin and x.origin.yields_to_model for x in rivals):
                 kept.append(mark)
                 overridden.update(rivals)
-        from_passes = (
-            x for found in self._from_passes.values() for x in found if x not in overridden
-        )
-        return sorted([*from_passes, *kept], key=lambda mark: mark.finding.start)
+        remaining = (x for found in self._by_passes.values() for x in found if x not in overridden)
+        return sorted([*remaining, *kept], key=lambda mark: mark.finding.start)
 
     def _pass_marks(self) -> dict[Span, list[Mark]]:
-        """By sentence."""
+        """It returns the passes' marks, by sentence."""
         marks: dict[Span, list[Mark]] = {}
         for rows in findings_of(
             self._prose,
@@ -246,7 +242,7 @@ class DocumentCheck:
         return marks
 
     def _warnings(self) -> Iterator[Mark]:
-        """They are not findings, and fail no check."""
+        """It yields the passes' warnings, which are not findings and fail no check."""
         for origin, edit in ((x, edit) for x in self.passes for edit in x.warns(self._prose)):
             span = Span(edit.start, edit.end)
             alone = replace(edit, start=0, end=span.end - span.start), span.of(self._source)

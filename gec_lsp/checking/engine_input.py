@@ -1,4 +1,4 @@
-"""What a worker is asked about a sentence. It is also the sentence's key in the cache."""
+"""The text that an engine gets for a sentence. It is also the sentence's key in the cache."""
 
 from gec_lsp.core.languages import LANGUAGES
 from gec_lsp.core.stand_ins import described
@@ -8,7 +8,7 @@ from gec_lsp.worker.pool_protocol import LONGEST_SENTENCE
 
 
 def engine_input(sentence: Passage) -> str:
-    """The sentence's text, with what its stand-ins stand for if its engine reads that."""
+    """It returns the sentence's text, with its stand-ins' descriptions if its engine reads them."""
     language = language_of(sentence.text) if sentence.stand_ins else None
     if not language or not LANGUAGES[language].reads_stand_ins:
         return sentence.text

@@ -26,7 +26,7 @@ class Finding:
 
     The range is never empty. There is no replacement if none is known, or if making it would
     harm markup, a line break or a link. `confidence` is the estimated chance, from 0 to 1, that
-    the first one is right. It is `safe` if it all but never harms, so that it may be made unseen.
+    the first one is right. It is `safe` if it almost never harms, so it may be applied unreviewed.
     """
 
     start: int
@@ -41,13 +41,13 @@ class Finding:
 
 
 def governor_of(finding: Finding) -> Span | None:
-    """Where the words are that the message names as calling for the fix."""
+    """It returns the span of the words that the message gives as the reason for the fix."""
     span = finding._governor
     return span and Span(finding.start + span.start, finding.start + span.end)
 
 
 def governor_label(source: str, finding: Finding) -> str:
-    """The label of a pointer to a finding's governor."""
+    """It returns the label of a pointer to a finding's governor."""
     governor = governor_of(finding)
     assert governor
     spans = Span(finding.start, finding.end), governor
@@ -63,17 +63,17 @@ def with_governor(finding: Finding, span: Span | None) -> Finding:
 
 
 def with_fixes(finding: Finding, fixes: Fixes) -> Finding:
-    """Returns the finding with what is left of its fixes. With none, it is not safe."""
+    """It returns the finding with what is left of its fixes. With none, it is not safe."""
     return replace(finding, replacements=fixes, safe=finding.safe and bool(fixes))
 
 
 def place(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[Finding]:
-    """The findings do not overlap, so any of them can be applied together."""
+    """It returns the edits as findings that do not overlap, so any can be applied together."""
     return [finding for _, finding in placed(source, sentence, edits)]
 
 
 def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[Edit, Finding]]:
-    """Each finding with the edit that it came from."""
+    """It returns each finding with the edit that it came from."""
     if part := sentence.part:
         found = placed(part.content.text, in_part(sentence, part), edits)
         return [(edit, _in_file(source, part, finding)) for edit, finding in found]
@@ -111,11 +111,10 @@ def placed(source: str, sentence: Passage, edits: Sequence[Edit]) -> list[tuple[
         finding = Finding(*span, edit.code, edit.message, fixes, edit.confidence, safe)
         governor = Span(edit.governor_start, edit.governor_end)
         if governor.start < governor.end and not governor.overlaps(taken[index]):
-            finding = _with_source_governor(source, sentence, finding, governor)
+            finding = _with_mapped_governor(source, sentence, finding, governor)
         findings.append((edit, finding))
-    findings = list(
-        _without_conflicts(source, sentence, sorted(findings, key=lambda x: x[1].start))
-    )
+    findings.sort(key=lambda x: x[1].start)
+    findings = list(_without_conflicts(source, sentence, findings))
     return _padded_to_borders(source, sentence, findings) if sentence.in_grid else findings
 
 
@@ -136,7 +135,7 @@ def _without_conflicts(
 
 
 def _in_file(source: str, part: Part, finding: Finding) -> Finding:
-    """A finding in a part's decoded text, as the file needs it."""
+    """It returns a finding in a part's decoded text, with the file's offsets and encoding."""
     span = part.content.source_span(Span(finding.start, finding.end))
     governor, fixes = governor_of(finding), []
     for fix in finding.replacements:
@@ -147,7 +146,7 @@ def _in_file(source: str, part: Part, finding: Finding) -> Finding:
     return with_governor(finding, governor and part.content.source_span(governor))
 
 
-def _with_source_governor(
+def _with_mapped_governor(
     source: str, sentence: Passage, finding: Finding, governor: Span
 ) -> Finding:
     span = sentence.source_span(governor)
@@ -174,7 +173,7 @@ def _is_masked(sentence: Passage, span: Span) -> bool:
 
 
 def _is_about_the_writing(source: str, sentence: Passage, edit: Edit) -> bool:
-    """Others are about how the sentence was cut out, cleaned or masked for its engine."""
+    """It returns False for an edit that is an artefact of splitting, cleaning or masking."""
     span = Span(edit.start, edit.end)
     if any(x.start <= span.start < span.end <= x.end for x, _ in sentence.masked):
         return False
@@ -191,7 +190,7 @@ def _is_about_the_writing(source: str, sentence: Passage, edit: Edit) -> bool:
 
 
 def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
-    """Whether it gives a sentence's capitals or opening word to what is not meant as one."""
+    """It returns whether an edit treats a fragment as a sentence, by its capitals or first word."""
     if is_unspaced(edit.code) or edit.code.startswith(TERM) or not edit.replacements:
         return False
     if not sentence.fragment and _ENDS_A_SENTENCE.search(sentence.text):
@@ -202,7 +201,7 @@ def _completes_a_fragment(sentence: Passage, edit: Edit) -> bool:
 
 
 def _candidate_ranges(text: str, edit: Edit) -> Iterator[tuple[Span, Fixes]]:
-    """Ranges, none empty, with replacements that all give the same text. The nicest comes first."""
+    """It yields the non-empty ranges that can carry an edit, with their fixes, best first."""
     start, end, fixes = edit.start, edit.end, edit.replacements
     if start < end:
         if set(fixes) == {""} and start + 1 < end and text[start] == text[end : end + 1] == " ":

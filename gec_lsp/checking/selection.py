@@ -15,13 +15,13 @@ from gec_lsp.core.languages import LANGUAGES, Language
 
 
 def is_on(settings: Settings, code: str) -> bool:
-    """Choosing some codes must not hide that a sentence could not be checked."""
+    """It returns whether a code is reported. `select` never hides an unchecked sentence."""
     selected = not settings.select or code in NOTICES or covered(settings.select, code)
     return selected and not covered(settings.ignore, code)
 
 
 def languages_to_check(settings: Settings) -> set[Language]:
-    """A model is not started if none of its codes is selected."""
+    """It returns the languages that have a selected code, so that no other model starts."""
     codes = (x for x in CODES if not x.startswith((TERM, CONSISTENCY, CHINESE_PUNCTUATION)))
     chosen = {_language_of(x) for x in codes if covered(settings.select, x)}
     return {x for x in settings.languages if x in chosen or not settings.select}
@@ -33,7 +33,7 @@ def _language_of(code: str) -> Language:
 
 
 def sensitivity_for(settings: Settings, code: str) -> Sensitivity | None:
-    """Of the entries that cover the code, the narrowest counts; then the last."""
+    """It returns a code's own sensitivity, if any: the narrowest entry's, and then the last's."""
     entries = [x for x in reversed(list(settings.sensitivity_by_code)) if covers(x, code)]
     if not entries:
         return None

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from gec_lsp.core.text import HANZI
 
-# One slip may be made twice, or be copied along with its sentence.
+# One typo may be made twice, or be copied along with its sentence.
 REPEATS = 3
 # Also each part of a name such as `treap_node` or `splitTreap`.
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -37,7 +37,7 @@ class Terms:
         return set(_stems(self._source) - _stems("\n".join(self._sentences)))
 
     def is_in_code(self, name: str) -> bool:
-        """Whether the source has every part of the name outside its prose too."""
+        """It returns whether the source has every part of the name outside its prose too."""
         return self._code.issuperset(_stems(name))
 
     def __contains__(self, word: str) -> bool:

@@ -67,7 +67,7 @@ class CachedWorker:
         self._current()
 
     def of(self, language: Language, settings: Settings) -> "CachedWorker | None":
-        """On its own, it checks its pack's language and leaves the others alone."""
+        """It returns itself for its pack's language, so that it can take the place of `Workers`."""
         return self if language == self._language else None
 
     @property
@@ -75,7 +75,7 @@ class CachedWorker:
         return self._backend.batch
 
     def recall(self, texts: Iterable[str]) -> Answers:
-        """Those that are in the cache. It never waits for the worker."""
+        """It returns the answers that are in the cache. It never waits for the worker."""
         texts, cache, now = list(texts), self._current(), time.monotonic()
         skipped = ((text, self._skipped.get(text)) for text in texts)
         return {text: x.edits for text, x in skipped if x and now < x.until} | cache.recall(texts)
@@ -99,7 +99,7 @@ class CachedWorker:
         self._backend.close()
 
     def _current(self) -> Cache:
-        """The cache for the backend as it is now."""
+        """It returns the cache for the backend as it is now."""
         with self._renewing:
             if (fingerprint := self._backend.fingerprint()) and fingerprint != self._fingerprint:
                 self._calibration, self._skipped = self._backend.thresholds(), {}
@@ -123,7 +123,7 @@ class CachedWorker:
 class Workers:
     """One worker for each pack, made when its language is first seen.
 
-    A `bulk` job fills a pool, and gives way there to those who are typing.
+    A `bulk` job fills a pool, and yields there to those who are typing.
     """
 
     def __init__(self, search: Search = GREEDY, bulk: bool = False) -> None:
@@ -142,14 +142,14 @@ class Workers:
             return self._made[key]
 
     def keep_only(self, wanted: Iterable[Settings]) -> None:
-        """Stop the workers that none of these settings would use."""
+        """It stops the workers that none of these settings would use."""
         keys = {_key(language, settings) for settings in wanted for language in settings.languages}
         with self._making:
             for key in self._made.keys() - keys:
                 self._made.pop(key).close()
 
     def close(self) -> None:
-        """For good, so that a check that is under way cannot start another."""
+        """It stops all workers for good, so that a running check cannot start another."""
         with self._making:
             self._closed = True
         self.keep_only(())

@@ -13,12 +13,12 @@ Fixes = tuple[str, ...]
 _SPACES = re.compile("[ \t\u00a0]+")
 _HYPHENATED = re.compile(r"[-\u2010\u00ad][ \t]*[\r\n]")
 _WIDE_LETTER = re.compile("[Ａ-Ｚａ-ｚ]")
-# After the prose of a cell's line: markup that closes, the padding, and the wall.
+# After the prose of a cell's line: markup that closes, the padding, and the border.
 _PADDING = re.compile(r"[^\s|]*+( *+)\|(?!\S)")
 
 
 def is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
-    """Whether the source holds just these characters there, in any form, and no markup or break."""
+    """It returns whether the source has just these characters, in any form, with no markup."""
     raw, clean = _SPACES.sub(" ", sentence.source_span(span).of(source)), span.of(sentence.text)
     return (
         _is_boundary(sentence, span.start)
@@ -28,12 +28,12 @@ def is_verbatim(source: str, sentence: Passage, span: Span) -> bool:
 
 
 def _is_boundary(sentence: Passage, index: int) -> bool:
-    """It is not, between the letters of a ligature."""
+    """It returns False for an index between the letters of a ligature."""
     return index in (0, len(sentence.text)) or sentence.ends[index - 1] <= sentence.starts[index]
 
 
 def _breaks(source: str, sentence: Passage, span: Span) -> list[int]:
-    """Where a word goes on after a hyphen and a line break."""
+    """It returns the indices at which a word continues after a hyphen and a line break."""
     return [
         index
         for index in range(span.start + 1, span.end)
@@ -47,13 +47,13 @@ def _breaks(source: str, sentence: Passage, span: Span) -> list[int]:
 
 
 def only_hyphenates(source: str, sentence: Passage, span: Span, fix: str) -> bool:
-    """Whether it joins or parts a word at a line's end, where either reading may be meant."""
+    """It returns whether a fix only joins or splits a word at a line's end, which is ambiguous."""
     letters = {re.sub("[-\u2010 ]", "", x) for x in (span.of(sentence.text), fix)}
     return len(letters) == 1 and bool(_breaks(source, sentence, span))
 
 
 def on_one_line(source: str, sentence: Passage, span: Span, fixes: Fixes) -> tuple[Span, Fixes]:
-    """Of a word that is hyphenated over a line's end, only the half that changes."""
+    """It returns the span and the fixes, cut to the changed half of a word broken over lines."""
     for index in _breaks(source, sentence, span) if fixes else ():
         left, right = sentence.text[span.start : index], sentence.text[index : span.end]
         if halves := _remainders(fixes, left, ""):
@@ -64,7 +64,7 @@ def on_one_line(source: str, sentence: Passage, span: Span, fixes: Fixes) -> tup
 
 
 def _remainders(fixes: Fixes, left: str, right: str) -> Fixes:
-    """What the best fixes have besides the half that stays, for as long as it is part of a word."""
+    """It returns the best fixes without the unchanged half, while the rest is part of a word."""
 
     def remainder(fix: str) -> str:
         if not (fix.startswith(left) and fix.endswith(right)):
@@ -76,7 +76,7 @@ def _remainders(fixes: Fixes, left: str, right: str) -> Fixes:
 
 
 def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> str:
-    """What the fix leaves alone stays as the source has it, and what is new is made to match."""
+    """It returns the fix with its unchanged parts as in the source, and its new ones to match."""
     clean, (start, end) = span.of(sentence.text), sentence.source_span(span)
     left = span.start + len(commonprefix([clean, fix]))  # noqa: RUF071 (these are not paths)
     while not _is_boundary(sentence, left):
@@ -99,20 +99,19 @@ def _in_writers_form(source: str, sentence: Passage, span: Span, fix: str) -> st
 
 
 def writable_fixes(source: str, sentence: Passage, span: Span, fixes: Fixes) -> Fixes:
-    """The fixes of a verbatim span, up to one that would harm markup, or a link to it."""
+    """It returns a verbatim span's fixes, up to one that would harm markup or a link to it."""
 
     def is_allowed(fix: str) -> bool:
         return is_harmless(source, sentence, sentence.source_span(span), fix) and (
             bool(fix) or not _is_enclosed(source, sentence, span)
         )
 
-    return tuple(
-        takewhile(is_allowed, (_in_writers_form(source, sentence, span, x) for x in fixes))
-    )
+    in_source = (_in_writers_form(source, sentence, span, x) for x in fixes)
+    return tuple(takewhile(is_allowed, in_source))
 
 
 def is_harmless(source: str, sentence: Passage, span: Span, fix: str) -> bool:
-    """Returns whether it may replace a span of the source, by the sentence's quotes and guards."""
+    """It returns whether a sentence's quotes and guards let a fix replace a span of the source."""
     old = span.of(source)
     # An apostrophe against the quotes that close a docstring would close it too soon.
     closes = fix.endswith("'") and source.startswith("'", span.end) and not old.endswith("'")
@@ -122,7 +121,7 @@ def is_harmless(source: str, sentence: Passage, span: Span, fix: str) -> bool:
 
 
 def _is_enclosed(source: str, sentence: Passage, span: Span) -> bool:
-    """Whether removing it would bring markup together, as in `****`, or empty its line."""
+    """It returns whether deleting the span would join markup, as in `****`, or empty its line."""
     start, end = sentence.source_span(span)
 
     def is_prose(index: int, offset: int) -> bool:
@@ -140,12 +139,12 @@ def _is_enclosed(source: str, sentence: Passage, span: Span) -> bool:
 
 
 def _is_plain(character: str) -> bool:
-    """A space or a line's end, which makes no new markup with what comes against it."""
+    """It returns whether it is a space or a line's end, which forms no markup with anything."""
     return not character.strip()
 
 
 def within_width(fixes: Fixes, old: str, room: int) -> tuple[Fixes, int]:
-    """The fixes before the first that is too wide, and the room that the widest of them leaves."""
+    """It returns the fixes before the first that is too wide, and the columns left over."""
     fixes = tuple(takewhile(lambda fix: columns(fix) - columns(old) <= room, fixes))
     return fixes, room - max([0, *(columns(fix) - columns(old) for fix in fixes)])
 
@@ -153,7 +152,7 @@ def within_width(fixes: Fixes, old: str, room: int) -> tuple[Fixes, int]:
 def pad_to_border(
     source: str, sentence: Passage, span: Span, fixes: Fixes, limit: int
 ) -> tuple[Span, Fixes]:
-    """In a cell of a grid, a fix of another width reaches to the wall, and changes the padding.
+    """It returns the span and fixes for a grid's cell, padded so that its border stays in place.
 
     `span` is in the source, as is `limit`, where the next finding starts.
     """

@@ -37,7 +37,7 @@ encoding = click.option(
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    """Not a `click.Choice`, whose message would list hundreds of programming languages."""
+    """It returns a valid format. A `click.Choice` would list hundreds of languages in its error."""
     if name is not None and name not in FORMATS:
         raise click.BadParameter(f"{name!r} is not one of {FORMAT_NAMES}.")
     return name
@@ -101,7 +101,7 @@ def _split(
 
 
 def settings(*names: str) -> Callable[[F], F]:
-    """Flags for these settings, or for all that make sense here. `layer` takes their values."""
+    """It returns a decorator that adds these settings' flags, or all. `layer` reads them."""
 
     def decorate(command: F) -> F:
         for name in reversed(names or tuple(_FLAGS)):
@@ -124,12 +124,12 @@ def settings(*names: str) -> Callable[[F], F]:
 
 
 def layer(given: Mapping[str, object]) -> Layer:
-    """A flag that was not given leaves the settings files' value alone."""
+    """It returns the settings of the flags that were given."""
     return flags(**{name: value for name, value in given.items() if value not in (None, ())})
 
 
 def search(command: Callable[..., None]) -> Callable[..., None]:
-    """Flags for how English is corrected. The command gets them as one argument, `search`."""
+    """It returns the command with a search's flags, which it gets as one argument, `search`."""
 
     @click.option(
         "--beam",

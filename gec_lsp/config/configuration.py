@@ -65,7 +65,7 @@ class Configuration:
 def configure(
     path: Path | None, *layers: Layer, trusted: bool = True, locale: str | None = None
 ) -> Configuration:
-    """For a file or a folder, which need not exist; or for text that has no place (None).
+    """It returns the configuration of a path, which need not exist, or of text with none.
 
     `layers` come after the user's settings file and the project's. Files are read again only once
     they have changed.
@@ -110,7 +110,7 @@ def configure(
 
 
 def is_chinese(locale: str | None) -> bool:
-    """Whether a locale is a Chinese one. Without one, the environment's counts."""
+    """It returns whether a locale is a Chinese one. Without one, the environment's counts."""
     named = (locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
     return next(filter(None, named), "").lower().startswith("zh")
 
@@ -126,7 +126,7 @@ def _layered(layers: tuple[Layer, ...]) -> Settings:
 
 
 def _unmatched(layers: tuple[Layer, ...], *keys: str) -> Iterator[str]:
-    """A message for each selector that covers no code. One layer may name another's house term."""
+    """It yields a message for each selector that covers no code and no layer's house term."""
     tables = [
         (layer.origin, values)
         for layer in layers
@@ -148,7 +148,7 @@ def _layer(path: Path, stamp: user_files.Stamp, refused: frozenset[str]) -> Laye
 def _union(
     read: Callable[[Path], frozenset[str]], *files: tuple[Path, user_files.Stamp]
 ) -> tuple[frozenset[str], tuple[str, ...]]:
-    """All the files' entries, and a message for each file that could not be read."""
+    """It returns all the files' entries, and a message for each file that could not be read."""
     entries, problems = set[str](), []
     for path, _ in files:
         try:

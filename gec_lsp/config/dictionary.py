@@ -47,7 +47,7 @@ def remove_word(path: Path, word: str) -> None:
 
 
 def words_to_add(code: str, text: str, found: Span, selected: Span | None = None) -> list[str]:
-    """What the user may want in a dictionary, for a finding at `found`."""
+    """It returns the words that the user may want in a dictionary, for a finding at `found`."""
     start, end = found
     if code in MISSPELT and WORD.fullmatch(found.of(text)):
         return [found.of(text)]
@@ -61,7 +61,7 @@ def words_to_add(code: str, text: str, found: Span, selected: Span | None = None
 
 
 def respells_accepted(edit: Edit, sentence: str, words: Set[str]) -> bool:
-    """Whether the edit would change how one of the words is written."""
+    """It returns whether the edit would change how one of the words is written."""
     if not words:
         return False
     if is_unspaced(edit.code):

@@ -25,7 +25,7 @@ QUOTE_ESCAPES = str.maketrans({"[": "(", "]": ")", STAND_IN: "…"})
 
 
 def key_of(edit: Edit, sentence: str) -> str:
-    """It outlasts moved lines, rewrapping, and changes further off in the sentence."""
+    """It returns a finding's key, which outlasts moved lines, rewrapping and distant changes."""
     before = TOKEN.findall(sentence[: edit.start])[-CONTEXT:]
     after = TOKEN.findall(sentence[edit.end :])[:CONTEXT]
     context = json.dumps([before, sentence[edit.start : edit.end].strip(), after])
@@ -33,7 +33,7 @@ def key_of(edit: Edit, sentence: str) -> str:
 
 
 def context_words(text: str, found: Span) -> str:
-    """How a person knows a finding, such as `all the kids [is] at the old`."""
+    """It returns a finding among its nearest words, such as `all the kids [is] at the old`."""
     before = text[max(0, found.start - _REACH) : found.start].rpartition("\n\n")[2]
     after = text[found.end : found.end + _REACH].partition("\n\n")[0]
     start = min((x.start() for x in list(TOKEN.finditer(before))[-CONTEXT:]), default=len(before))
@@ -55,12 +55,12 @@ def read_ignored(path: Path) -> frozenset[str]:
 
 
 def ignored_words(path: Path) -> dict[str, str]:
-    """Each key with its words, which are empty if the file does not have them."""
+    """It returns each key with its words, which are empty if the file does not have them."""
     return _entries(_table(path, user_files.read(path)))
 
 
 def ignore_finding(path: Path, key: str, words: str = "") -> None:
-    """`words` come from `prose_around`."""
+    """It adds a key to the file, with the `words` from `prose_around`."""
     _rewrite(path, lambda entries: entries | {key: words or entries.get(key, "")})
 
 
@@ -83,7 +83,7 @@ def _rewrite(path: Path, change: Callable[[dict[str, str]], dict[str, str]]) -> 
 
 
 def _entries(table: dict[str, Any]) -> dict[str, str]:
-    """The words lie beside the keys, so that an older gec-lsp reads the file and keeps them."""
+    """It returns each key of the file's table with its words, which are optional."""
     words = table["words"] if isinstance(table.get("words"), dict) else {}
     return {key: str(words.get(key, "")) for key in table["findings"]}
 

@@ -1,4 +1,4 @@
-"""The LaTeX project around a file: its root, the files that it takes in, and their macros."""
+"""The LaTeX project around a file: its root, the files that it includes, and their macros."""
 
 import os
 import re
@@ -58,7 +58,7 @@ class _Projects:
         self.sources: dict[Path, user_files.Stamp] = {}
 
     def around(self, path: Path) -> _Project:
-        """It returns that of the root that takes in a real path, or else the file's own."""
+        """It returns the project of the root that includes a real path, or else the file's own."""
         file, fallback = self._file(path), None
         if file.root:
             for root in (_real(path.parent / (file.root + x)) for x in ("", ".tex")):
@@ -73,7 +73,7 @@ class _Projects:
         return fallback or self._walk(path)
 
     def _candidates(self, path: Path) -> Iterator[Path]:
-        """The nearest come first, and among those the ones that begin a document."""
+        """It yields the possible roots: the nearest first, and of those the whole documents."""
         for folder in islice(path.parents, FOLDERS_ABOVE + 1):
             self.sources[folder] = user_files.stamp(folder)
             files = [x for x in sorted(folder.glob("*.tex"))[:MAX_CANDIDATES] if x != path]
@@ -83,7 +83,7 @@ class _Projects:
                 return
 
     def _top(self, root: Path) -> Path:
-        """The folder that no input may leave."""
+        """It returns the folder that no input may leave."""
         settings = self._settings_file and _real(self._settings_file.parent)
         around = [x for x in (repository_of(root), settings) if x and root.is_relative_to(x)]
         return max(around, key=lambda x: len(x.parts), default=root.parent)
@@ -98,7 +98,7 @@ class _Projects:
         return _saved(path, self.sources[path]) if self._exists(path) else _File()
 
     def _walk(self, root: Path, member: Path | None = None) -> _Project:
-        """In TeX's order. A `member` that the root leaves out for now comes last."""
+        """It returns a root's project in TeX's order. A `member` that it omits comes last."""
         project, top = _Project(), self._top(root)
         bodies: dict[str, str] = {}
         # Each open file, the folder that its inputs count from, and what is left of it.
@@ -117,7 +117,7 @@ class _Projects:
                     bodies[definition.name] = definition.body
                 case Body():
                     if not project.has_body:
-                        project.missing.clear()  # A preamble takes in the distribution's files too.
+                        project.missing.clear()  # A preamble includes the distribution's files too.
                     project.has_body = True
                     project.preamble.difference_update(x[0] for x in stack)
                 case Input() as included:
@@ -127,9 +127,8 @@ class _Projects:
                     if not found and included.command not in _OPTIONAL:
                         project.missing.append((path, included.name))
                     elif found and found not in project.parents and _is_source(found):
-                        moves = (
-                            included.command in commands.IMPORTS or "subfile" in included.command
-                        )
+                        command = included.command
+                        moves = command in commands.IMPORTS or "subfile" in command
                         enter(found, found.parent if moves else base, path)
                         if not project.has_body and included.is_alone:
                             project.preamble.add(found)
@@ -164,7 +163,7 @@ def with_project(
 def included_files(
     configuration: Configuration, path: Path
 ) -> tuple[list[Path], list[tuple[Path, str]]]:
-    """It returns the documents that a file takes in, directly or not, and the inputs they lack."""
+    """It returns the documents that a file includes, directly or not, and the inputs they lack."""
     path = _real(path)
     project, found = _Projects(configuration, {}).around(path), {path: None}
     for child, parent in project.parents.items():
@@ -185,7 +184,7 @@ def _is_source(path: Path) -> bool:
 def _search_paths(
     included: Input, folders: tuple[Path, ...], bodies: Mapping[str, str]
 ) -> Iterator[Path]:
-    """Where TeX would look. A macro in the name, such as one for a folder, is replaced once."""
+    """It returns the paths where TeX would look. A macro in the name is expanded once."""
     name = _COMMAND.sub(lambda x: bodies.get(x[1], x[0])[:200], included.name[:400])
     is_class = included.command in ("LoadClass", "documentclass")
     suffixes = (
@@ -196,7 +195,7 @@ def _search_paths(
 
 @lru_cache(maxsize=4096)
 def _saved(path: Path, stamp: user_files.Stamp) -> _File:
-    """Commands are ASCII, so an older encoding does no harm. A check reports what is unreadable."""
+    """It returns a file's declarations, in any encoding. The check reports an unreadable file."""
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST)

@@ -43,7 +43,7 @@ class Layer:
         return self._matches(self.values.get("exclude", ()), path)
 
     def overridden(self, path: Path | None) -> Iterator["Layer"]:
-        """Itself, and then each of its overrides that is for the path."""
+        """It yields itself, and then each of its overrides that applies to the path."""
         yield self
         for override in self.values.get("overrides", ()):
             if path and self._matches(override.paths, path):
@@ -60,7 +60,7 @@ class Layer:
 def read_layer(
     table: Mapping[str, Any], folder: Path, origin: str = "", refused: frozenset[str] = frozenset()
 ) -> Layer:
-    """Null means unset. `origin` opens each message. Paths are relative to `folder`."""
+    """It returns a table's valid settings, with paths from `folder`. Null means unset."""
     values, problems, refusals = {}, list[str](), list[str]()
     # One bad entry in these lists does not cost the others.
     readers: dict[str, Callable[[Any], object]] = {
@@ -125,7 +125,7 @@ def _override(
 
 
 def flags(**values: object) -> Layer:
-    """Settings given for this run alone. None means unset, and a bad one is an error."""
+    """It returns the settings of this run alone. None means unset, and a bad one raises."""
     layer = read_layer(values, Path.cwd())
     if layer.problems:
         raise CheckError(layer.problems[0])
@@ -133,7 +133,7 @@ def flags(**values: object) -> Layer:
 
 
 def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
-    """None for a pyproject.toml that says nothing about gec-lsp."""
+    """It returns a file's settings, or None for a pyproject.toml with no table for gec-lsp."""
     shared = path.name == PYPROJECT
     try:
         table: Any = tomllib.loads(user_files.read(path))
@@ -154,7 +154,7 @@ def read_file(path: Path, refused: frozenset[str]) -> Layer | None:
 
 
 def _may_hold_settings(path: Path) -> bool:
-    """Whether a pyproject.toml that cannot be read names gec-lsp's table, in any encoding."""
+    """It returns whether an unreadable pyproject.toml names gec-lsp's table, in any encoding."""
     try:
         data = path.read_bytes().replace(b"\0", b"") if path.is_file() else b""
     except OSError:
@@ -171,7 +171,7 @@ def switch_on(path: Path, code: str) -> None:
 
 
 def _switch(path: Path, code: str, off: bool) -> None:
-    """Put a code into a file's `ignore`, or take it out, and keep its comments and layout."""
+    """It adds a code to a file's `ignore`, or removes it, and keeps comments and layout."""
     import tomlkit  # Only writing needs it, and every command would pay for the import.
 
     def changed(text: str) -> str:
@@ -222,7 +222,7 @@ def _valid(key: str, value: Any, folder: Path) -> Any:
 
 
 def _address(url: str) -> str:
-    """Messages and the status bar show it, so it may hold no secret."""
+    """It returns a pool's valid address. Messages show it, so it may hold no secret."""
     parts = urlsplit(url)
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise CheckError("give the address alone, and put the token in GEC_LSP_TOKEN")

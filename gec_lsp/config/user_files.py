@@ -28,12 +28,12 @@ def stamp(path: Path) -> Stamp:
 
 
 def read(path: Path) -> str:
-    """Without a byte-order mark, and with its own line ends. A missing file is empty."""
+    """It returns a file's text, with its line ends and no byte-order mark, or "" if missing."""
     return _decoded(path).text
 
 
 def rewrite(path: Path, change: Callable[[str], str]) -> None:
-    """Atomically, and from what the file holds now. `change` makes plain line feeds.
+    """It changes a file atomically, from its present text. `change` works with line feeds.
 
     The encoding, the byte-order mark and the line ends all stay.
     """

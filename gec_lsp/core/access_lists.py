@@ -13,7 +13,7 @@ _COPYFILE_ACL, _COPYFILE_XATTR = 1, 4  # From macOS's copyfile.h.
 
 
 def copy_access(source: Path, target: Path) -> None:
-    """The owner, the mode, the access list and other attributes. On Windows, see `replace`."""
+    """It copies the owner, mode, access list and attributes. On Windows, see `replace`."""
     theirs, ours = source.stat(), target.stat()
     if (theirs.st_uid, theirs.st_gid) != (ours.st_uid, ours.st_gid):
         os.chown(target, theirs.st_uid, theirs.st_gid)
@@ -27,7 +27,7 @@ def copy_access(source: Path, target: Path) -> None:
 
 
 def replace(temporary: Path, target: Path) -> None:
-    """On Windows a rename would leave the draft's access list, which is only the folder's."""
+    """It moves a file over the target. On Windows, a rename would lose the access list."""
     if sys.platform == "win32" and target.exists():
         # Without a backup, a failure halfway would have deleted the target.
         backup = temporary.with_name(f"{temporary.name}-old")

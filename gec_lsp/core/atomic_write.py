@@ -13,7 +13,7 @@ _temporaries: set[Path] = set()
 
 
 def clean_up_on_signals() -> None:
-    """By SIGTERM or SIGHUP, which would end the process without running any `finally`."""
+    """It has SIGTERM and SIGHUP remove temporary files, since they run no `finally`."""
 
     def stop(number: int, frame: object) -> None:
         with _writing:  # Another thread's write gets to finish. This one's was interrupted.
@@ -28,7 +28,7 @@ def clean_up_on_signals() -> None:
 
 
 def save(path: Path, old: bytes | None, new: bytes) -> None:
-    """`old` is what it held when it was read, or None if it was not there.
+    """It replaces a file that still holds `old`, or creates one if that is None.
 
     Its permissions, its owner and a symbolic link to it all stay. An error does not name the file.
     """

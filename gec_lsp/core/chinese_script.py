@@ -8,7 +8,7 @@ Script = Literal["simplified", "traditional"]
 
 
 def script_of(text: str) -> Script | None:
-    """None if its characters are the same in both, as those of a short sentence often are."""
+    """It returns the text's script, or None if its characters are the same in both."""
     han = "".join(HANZI.findall(text))
     # Each script's old encoding has no room for the other's characters.
     simplified, traditional = (len(han.encode(x, "ignore")) for x in ("gb2312", "big5"))

@@ -253,12 +253,12 @@ CODES = tuple(_BY_CODE)
 
 
 def kind_of(code: str) -> Kind | None:
-    """None for a notice."""
+    """It returns a code's kind, or None for a notice."""
     return _BY_CODE.get(TERM if code.startswith(TERM) else code)
 
 
 def covers(selector: str, code: str) -> bool:
-    """A selector is a kind's name, a code, or the start of some codes.
+    """It returns whether a selector (a kind's name, a code, or a code's prefix) matches the code.
 
     A house term's code is cut only at a slash, so that `term/git` does not cover `term/github`.
     """
@@ -274,7 +274,7 @@ def covered(selectors: Iterable[str], code: str) -> bool:
 
 
 def selector_error(selector: str, terms: Iterable[str] = ()) -> str | None:
-    """What to say of a selector that covers no code. `terms` are the codes of the house terms."""
+    """It returns a message if a selector covers no code, nor any of the house `terms`' codes."""
     codes = [*CODES, *NOTICES, *terms]
     if any(covers(selector, code) for code in codes):
         return None

@@ -10,14 +10,14 @@ _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def usable_cores() -> int:
-    """Logical ones, within its affinity (`taskset`) and its container's quota (`--cpus`)."""
+    """It returns how many logical cores its affinity (`taskset`) and its quota (`--cpus`) allow."""
     affinity = getattr(os, "sched_getaffinity", None)  # Only Linux has it.
     allowed = len(affinity(0)) if affinity else os.cpu_count() or 1
     return min([allowed, *map(math.ceil, _quotas())])
 
 
 def _quotas() -> Iterator[float]:
-    """In cores, for its control group and each one above. A container may see only the top one."""
+    """It yields the quota in cores of its control group, and of each visible one above."""
     lines = _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else []
     for _, controllers, name in (line.split(":", 2) for line in lines):
         if not controllers:  # Version 2.

@@ -1,4 +1,4 @@
-"""What an engine says about a sentence."""
+"""An edit: one correction that an engine proposes for a sentence."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -26,7 +26,7 @@ class Edit:
     # The words that the message names as calling for the fix. The range is empty if there are none.
     governor_start: int = 0
     governor_end: int = 0
-    # The word that it takes for a slip, if that may as well be a term that no dictionary has.
+    # The word that it takes for a typo, if that may as well be a term that no dictionary has.
     term: str = ""
-    # Whether its first replacement all but never harms, so that it may be made unseen.
+    # Whether its first replacement almost never harms, so it may be applied unreviewed.
     safe: bool = False

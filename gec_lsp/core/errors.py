@@ -9,6 +9,6 @@ class CheckError(Exception):
 
 
 def log_fault(error: BaseException) -> None:
-    """Its kind and place, but not its message, which may quote the user's prose."""
+    """It logs an error's type and place, but not its message, which may quote prose."""
     place = "".join(traceback.format_tb(error.__traceback__))
     print(f"{place}gec-lsp: {type(error).__name__}", file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ from gec_lsp.core.folders import cache_folder
 
 
 def explanation(kind: Kind) -> str:
-    """Markdown that also reads well as it is."""
+    """It returns a kind's explanation, in Markdown that also reads well as plain text."""
     examples = (
         f"## {code}{'…' * (code == TERM)}\n\n- Wrong: {wrong}\n- Right: {right}"
         for code, (wrong, right) in kind.examples.items()
@@ -23,7 +23,7 @@ def explanation(kind: Kind) -> str:
 
 
 def link_to(code: str) -> str | None:
-    """The URI of a file that holds the explanation, which is written into the cache if need be.
+    """It returns the URI of a file with the explanation, which it writes to the cache if needed.
 
     Each call reads the file, because the cache may be deleted at any time. None if the code has no
     explanation, or the cache cannot be written.

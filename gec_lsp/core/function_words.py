@@ -1,4 +1,4 @@
-"""The small words that hold a sentence together."""
+"""Function words, in English and in other languages."""
 
 DETERMINERS = frozenset("a an the this that each every its our your their his her my".split())
 FUNCTION_WORDS = DETERMINERS | frozenset(

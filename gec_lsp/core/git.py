@@ -16,12 +16,12 @@ def is_repository(folder: Path) -> bool:
 
 
 def repository_of(path: Path) -> Path | None:
-    """The top folder of the innermost one. `path` is absolute."""
+    """It returns the root of the innermost repository around an absolute path, if any."""
     return next(filter(is_repository, (path, *path.parents)), None)
 
 
 def git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes:
-    """What it prints. `ok_statuses` are the exit statuses that are no failure."""
+    """It returns Git's output, and raises unless its exit status is among `ok_statuses`."""
     # The monitor is a program that a repository's own settings may name.
     command = ["git", "-c", "core.fsmonitor=", *arguments]
     environment = os.environ | {"GIT_DIFF_OPTS": ""}  # It would overrule `--unified`.

@@ -30,7 +30,7 @@ class Traits:
 
     @property
     def folder(self) -> str:
-        """The name of its folder of shipped packs, and of its recipes."""
+        """It returns the name of its folder of shipped packs, and of its recipes."""
         return self.name.lower()
 
     @property
@@ -43,12 +43,12 @@ _CHINESE_MARK = re.compile("[，。！？；：、]")
 
 
 def _latin_weight(sentence: str) -> float:
-    """A name, such as a product's, says little about the language around it."""
+    """It returns a count of the Latin words, in which a name, such as a product's, weighs less."""
     return sum(1.0 if word.islower() else 0.4 for word in _LATIN_WORD.findall(sentence))
 
 
 def _chinese_weight(sentence: str) -> float:
-    """It borrows Latin words far more freely than English quotes Chinese, and keeps its marks."""
+    """It returns a count of the Chinese words, which is far higher if there is a Chinese mark."""
     han = len(HANZI.findall(sentence))
     return han * 3 if _CHINESE_MARK.search(sentence) else han / 1.5
 
@@ -79,5 +79,5 @@ LANGUAGES: dict[Language, Traits] = {
 
 
 def is_unspaced(code: str) -> bool:
-    """Whether a finding of this code is in a language that puts no spaces between its words."""
+    """It returns whether a code belongs to a language that puts no spaces between its words."""
     return any(code.startswith(x.code_prefix) and not x.spaced for x in LANGUAGES.values())

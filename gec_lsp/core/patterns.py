@@ -23,7 +23,7 @@ def _options(megabytes: int) -> Any:
 
 @lru_cache(maxsize=1024)
 def compiled(pattern: str) -> re.Pattern[str]:
-    """RE2's own object, which has no type annotations but works like one of `re`'s."""
+    """It returns RE2's compiled pattern, which has no type annotations but works like `re`'s."""
     try:
         found = re2.compile(pattern, _options(8))
     except UnicodeError as error:
@@ -45,7 +45,7 @@ def escape(text: str) -> str:
 
 
 def pattern_set(patterns: Sequence[str]) -> Callable[[str], list[int]]:
-    """A function that gives the indices of the patterns that occur in a text, in one pass."""
+    """It returns a function that finds, in one pass, which of the patterns occur in a text."""
     together = re2.Set.SearchSet(_options(64))
     try:
         for pattern in patterns:
@@ -57,7 +57,7 @@ def pattern_set(patterns: Sequence[str]) -> Callable[[str], list[int]]:
 
 
 def time_limit(setting: str, length: int) -> Callable[[], None]:
-    """A function to call between searches in a text of that length. It raises once time is up.
+    """It returns a function to call between searches in a text, which raises once time is up.
 
     Each search is linear, but one for every match may read to the text's end every time.
     """

@@ -1,4 +1,4 @@
-"""How slow work tells its caller about itself."""
+"""Progress reports from slow work to its caller."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -13,7 +13,7 @@ CHECKING = "Checking"
 
 
 def announcer(say: Callable[[str], object]) -> Report:
-    """For where no bar can be drawn: names each slow task once, other than checking itself."""
+    """It returns a `Report` with no bar, which names each slow task once, other than checking."""
     said = {CHECKING}
 
     def report(message: str, done: float | None) -> None:

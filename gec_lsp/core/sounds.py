@@ -18,5 +18,5 @@ _SOUNDS = [
 
 
 def article_by_spelling(word: str) -> str | None:
-    """For one that is read as a word, not letter by letter."""
+    """It returns the article of a word that is not read letter by letter, or None if unsure."""
     return next((article for sound, article in _SOUNDS if sound.match(word.lower())), None)

@@ -27,7 +27,7 @@ class StandIn(NamedTuple):
     text: str  # Without its delimiters. It may be empty.
 
     def short(self) -> "StandIn":
-        """A long formula keeps only whether it states a relation, and so can be a clause."""
+        """It returns its short form. A long formula keeps only whether it states a relation."""
         text = " ".join(self.text.replace(_SEPARATOR, " ").split())
         kind = "formula" if self.kind == "code" and _TEX.search(text) else self.kind
         if kind == "formula" and not re.fullmatch(r"\w{1,3}(,\s?\w)?", text):
@@ -36,12 +36,12 @@ class StandIn(NamedTuple):
 
 
 def described(sentence: str, stand_ins: Iterable[StandIn]) -> str:
-    """The sentence, followed by a description of each of its stand-ins in order."""
+    """It returns the sentence, followed by a description of each of its stand-ins in order."""
     return sentence + "".join(_SEPARATOR + ":".join(x.short()) for x in stand_ins)
 
 
 def undescribed(text: str) -> tuple[str, list[StandIn]]:
-    """The sentence and the stand-ins that `described` joined. A bare sentence has none."""
+    """It returns the sentence and the stand-ins that `described` joined, if it had any."""
     found = list(_DESCRIPTION.finditer(text)) if _SEPARATOR in text else []
     sentence = text[: found[0].start()] if found else text
     return sentence, [StandIn(cast(Kind, x[1]), x[2]) for x in found]

@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 
 def replace(text: str, changes: Iterable[tuple[Span, str]]) -> str:
-    """Apply changes that do not overlap. Insertions at one place keep their order."""
+    """It returns the text after changes that do not overlap. Insertions keep their order."""
     pieces, done = [], 0
     for span, replacement in sorted(changes, key=lambda change: change[0]):
         pieces += [text[done : span.start], replacement]
@@ -43,7 +43,7 @@ class Change(NamedTuple):
 
 
 def difference(old: str, new: str) -> Change:
-    """The one smallest change that makes `new`."""
+    """It returns the one smallest change that makes `new`."""
     most = min(len(old), len(new))
     head = bisect_left(range(1, most + 1), True, key=lambda n: old[:n] != new[:n])
     tail = bisect_left(range(1, most - head + 1), True, key=lambda n: old[-n:] != new[-n:])
@@ -51,7 +51,7 @@ def difference(old: str, new: str) -> Change:
 
 
 def columns(text: str) -> int:
-    """Its width, in which a Chinese character counts twice."""
+    """It returns a text's width in columns, of which a Chinese character takes two."""
     return len(text) + sum(east_asian_width(character) in "WF" for character in text)
 
 
@@ -69,7 +69,7 @@ class LineIndex:
         self._ends = [*(match.start() for match in breaks), len(text)]
 
     def line(self, number: int) -> Span:
-        """A line without its line end. Lines past the last are empty, at the end of the text."""
+        """It returns a line's span, without its end. A line past the last is empty."""
         if number >= len(self._starts):
             return Span(len(self.text), len(self.text))
         return Span(self._starts[number], self._ends[number])

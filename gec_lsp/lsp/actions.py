@@ -25,7 +25,7 @@ _MAX_FIXED, _MAX_DISMISSED = 200, 3
 def code_actions(
     result: Result, where: types.Range, client: Client, in_project: bool
 ) -> list[types.CodeAction]:
-    """For the findings that touch the range. Fixes come first, and the best of them first."""
+    """It returns the actions for the findings that touch the range, with the best fixes first."""
     document = result.document
     text, asked = document.lines.text, to_span(document.lines, where, client.encoding)
     touched = [x for x in result.marks if x.span.overlaps(Span(asked.start - 1, asked.end + 1))]
@@ -53,10 +53,8 @@ def code_actions(
         if len(in_sentence) > 1:
             actions.append(action("sentence"))
             actions[-1].edit = fixes([result._replace(marks=in_sentence)], client)
-        everything, made = (
-            for_bulk_fix(result, unsafe=True),
-            for_bulk_fix(result, unsafe=client.previews),
-        )
+        everything = for_bulk_fix(result, unsafe=True)
+        made = for_bulk_fix(result, unsafe=client.previews)
         if made.marks and len(everything.marks) > 1:
             left = len(everything.marks) - len(made.marks)
             title = ("document safely", f"{left:,}") if left else ("document", "")
@@ -84,7 +82,7 @@ def code_actions(
 
 
 def fix_all(result: Result, client: Client) -> list[types.CodeAction]:
-    """Returns the safe fixes alone, since an editor may make them unseen on save."""
+    """It returns the safe fixes alone, since an editor may apply them unreviewed on save."""
     safe = for_bulk_fix(result, unsafe=False)
     if not safe.marks or result.configuration.errors:  # The unread settings may exclude the file.
         return []
@@ -93,7 +91,7 @@ def fix_all(result: Result, client: Client) -> list[types.CodeAction]:
 
 
 def undo_actions(opened: OpenDocument, dismissed: str | None) -> list[types.CodeAction]:
-    """`dismissed` is the title of the action that can be undone."""
+    """It returns the actions that undo the dismissal titled `dismissed`, and that end a pause."""
     configuration, actions = opened.configuration, []
     if dismissed:
         actions.append(_action(localised("undo action", configuration, dismissed), UNDO))

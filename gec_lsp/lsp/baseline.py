@@ -13,7 +13,7 @@ from gec_lsp.core.errors import CheckError
 
 
 def with_baseline(configuration: Configuration) -> Configuration:
-    """Returns it with the baseline among its sources, and among its errors if it is unreadable."""
+    """It returns the configuration with the baseline as a source, or as an error if unreadable."""
     if not (name := configuration.settings.baseline):
         return configuration
     sources = {**configuration.sources, Path(name): stamp(Path(name))}
@@ -25,7 +25,7 @@ def with_baseline(configuration: Configuration) -> Configuration:
 def recorded_among(
     marks: Iterable[Placed], path: Path | None, configuration: Configuration, taken: list[Placed]
 ) -> list[Placed]:
-    """Returns those that the baseline has, once a notebook's other cells have `taken` theirs."""
+    """It returns those that the baseline has, once a notebook's other cells have `taken` theirs."""
     if not (path and (name := configuration.settings.baseline)):
         return []
     if isinstance(baseline := _read(name, configuration.sources[Path(name)]), str):
@@ -38,7 +38,7 @@ def recorded_among(
 
 @lru_cache(maxsize=4)
 def _read(name: str, known: Stamp) -> Baseline | str:
-    """Returns the baseline, or why it cannot be read."""
+    """It returns the baseline, or why it cannot be read."""
     if not known:
         return f"there is no baseline {name}: make it with gec-lsp check --write-baseline"
     try:

@@ -1,4 +1,4 @@
-"""Which findings wait, because the writer has not finished the word or the sentence."""
+"""Deferring findings while the writer has not finished the word or the sentence."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Caret(NamedTuple):
     """Where the last change ended."""
 
     offset: int
-    typing: bool  # Whether it was just typed, or one character rubbed out, rather than replaced.
+    typing: bool  # Whether it was just typed, or one character deleted, rather than replaced.
 
     @classmethod
     def after(cls, change: Change) -> "Caret":

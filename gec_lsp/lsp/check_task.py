@@ -42,19 +42,15 @@ class CheckTask:
         notify: Callable[[Event], None],
         other_cells: Callable[[OpenDocument], list[OpenDocument]],
     ) -> None:
-        self._opened, self._dispatcher, self._notify, self._other_cells = (
-            opened,
-            dispatcher,
-            notify,
-            other_cells,
-        )
+        self._opened, self._dispatcher = opened, dispatcher
+        self._notify, self._other_cells = notify, other_cells
         self._document, self._earlier = opened.document, opened.marks
         self._format, self._text = opened.document.prose()
         self._edited = opened.state.phase is Phase.EDITED
         opened.typed = []
 
     async def finish(self) -> Event:
-        """May raise `CheckError`, once the other language is done."""
+        """It returns how the check ended, or raises once the other language is done."""
         opened, text = self._opened, self._text
         large, focus = len(text) > LARGE, opened.focus
         if large and self._edited and await self._check_window():
@@ -146,7 +142,7 @@ class CheckTask:
 
 
 def _language_shares(check: DocumentCheck, languages: Sequence[Language]) -> tuple[int, int]:
-    """Returns how many characters of a sample of its sentences are in those languages, and not."""
+    """It returns how many characters of a sample are in those languages, and how many are not."""
     readable = foreign = 0
     for _, text in check.outline[:: 1 + len(check.outline) // _SAMPLE]:
         if language_of(text) not in languages or seems_foreign(text):
@@ -159,7 +155,7 @@ def _language_shares(check: DocumentCheck, languages: Sequence[Language]) -> tup
 def _merged(
     earlier: Sequence[Mark], found: list[Mark], check: DocumentCheck, span: Span
 ) -> list[Mark]:
-    """With what a check of `span` has found.
+    """It returns the earlier marks, updated with what a check of `span` has found.
 
     Until a sentence has its answer it keeps the model's old findings, so that none flickers. What
     a pass that needs the whole document found stays too, until the whole is checked.

@@ -21,7 +21,7 @@ def register(server: LanguageServer, session: Session, dismissals: Dismissals) -
         return await fix(server, session, uri, position)
 
     def command(name: str, handler: Callable[..., Awaitable[object]]) -> None:
-        """For one whose arguments are strings. pygls knows of no optional arguments."""
+        """It registers a command with string arguments. pygls allows no optional ones."""
 
         @server.command(name)
         async def run(*arguments: str) -> object:

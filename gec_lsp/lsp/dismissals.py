@@ -1,4 +1,4 @@
-"""Making a finding go away, and the ways back."""
+"""Dismissing findings, and undoing that."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -67,11 +67,11 @@ class Dismissals:
         await self._dismiss(uri, message_key, subject, path, code, switch_off, switch_on)
 
     def recent(self, document: Document) -> str | None:
-        """The last dismissal's title, until the text in which it was made changes."""
+        """It returns the last dismissal's title, until the text in which it was made changes."""
         return self._made[-1].title if self._made and self._made[-1].document is document else None
 
     async def undo(self, dismissal: _Dismissal | None = None) -> None:
-        """By default the last."""
+        """It reverts a dismissal, by default the last."""
         if not (wanted := [x for x in self._made if dismissal in (None, x)]):
             self._session.status.note("there is nothing to undo")
             return
@@ -104,7 +104,7 @@ class Dismissals:
         return entries
 
     async def list_switched_off(self, uri: str = "") -> list[dict[str, str]]:
-        """Returns what the settings files' `ignore` lists have, in the form of `list_ignored`."""
+        """It returns the settings files' `ignore` entries, in the form of `list_ignored`."""
         configuration = self._session.workspace.configuration(self._session.file_of(uri))
         entries = [
             {"key": code, "words": selector_title(code, configuration), "file": str(path)}
@@ -128,7 +128,7 @@ class Dismissals:
     def _offer(
         self, noun: str, state: str, keys: dict[str, str], restore: Callable[[str], Awaitable[None]]
     ) -> None:
-        """A client with a status bar of its own shows the list. Any other is asked, or told."""
+        """It asks what to restore, or lists it, unless the client has a view of its own."""
         status, client = self._session.status, self._session.workspace.client
         if not keys:
             status.note(f"no {noun} is {state}")
@@ -186,14 +186,14 @@ class Dismissals:
         self._session.refresh()
 
     def _answer(self, work: Awaitable[None]) -> None:
-        """For what a button starts, long after its command has returned."""
+        """It runs what a button starts, long after the button's command has returned."""
         task = asyncio.create_task(self._session.status.reporting(work))
         self._answers.add(task)  # The event loop does not keep a task alive.
         task.add_done_callback(self._answers.discard)
 
 
 def _delete(path: Path) -> None:
-    """Even an empty settings file or store would change where later dismissals go."""
+    """It deletes a file and an empty store, which would attract later dismissals."""
     try:
         path.unlink()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Whose text the threads and the workers get next."""
+"""The order in which documents get the parsing threads and the workers."""
 
 import asyncio
 from collections import defaultdict

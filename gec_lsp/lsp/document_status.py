@@ -1,4 +1,4 @@
-"""Whether a file is clean or merely not checked, and where its sentences go."""
+"""A file's status: whether it is clean or merely not checked, and where its sentences go."""
 
 import re
 import shlex
@@ -30,7 +30,7 @@ class DocumentStatus(NamedTuple):
 
 
 def document_status(parts: Sequence[OpenDocument]) -> DocumentStatus:
-    """Of a document, or of a notebook's cells. While a check runs, the last result stands."""
+    """It returns a document's or a notebook's status. In a check, the last result stands."""
     name, remote = parts[0].document.name, _remote(parts[0].configuration.settings)
     readable = [x for x in parts if x.document.format] or parts
     shown = [mark for x in readable if x.published for mark in x.published.marks]
@@ -48,10 +48,9 @@ def document_status(parts: Sequence[OpenDocument]) -> DocumentStatus:
             return DocumentStatus("findings", "", message, remote, found)
         elif sum(x.foreign - x.readable for x in readable) > 0:
             reason = "other language" if any(x.readable for x in readable) else "no language"
-        elif any(not mark.recorded for x in readable for mark in x.marks):  # They are held back.
-            return DocumentStatus(
-                "pending", "", f"{name} has a sentence that is being written", remote
-            )
+        elif any(not mark.recorded for x in readable for mark in x.marks):  # They are deferred.
+            message = f"{name} has a sentence that is being written"
+            return DocumentStatus("pending", "", message, remote)
         else:
             return DocumentStatus("clean", "", f"{name} has no findings{besides}", remote)
     return DocumentStatus("unchecked", reason, f"{name} is not checked: {_REASONS[reason]}", remote)

@@ -26,7 +26,7 @@ class Document:
 
     @classmethod
     def opened(cls, item: types.TextDocumentItem, notebook: str | None = None) -> "Document":
-        """The text of what is not checked is not kept."""
+        """It returns a document that was just opened, without its text if it is not checked."""
         name = "" if notebook else unquote(urlsplit(item.uri).path)
         format = format_of(name, item.language_id, lambda: item.text)
         lines = LineIndex(item.text if format else "")
@@ -39,7 +39,7 @@ class Document:
         return unquote(self.file.rpartition("/")[2])
 
     def prose(self) -> tuple[str, str]:
-        """Returns the format and the text to read. A magic may make a cell data, or other code."""
+        """It returns the format and the text to read. A magic may change a cell's language."""
         assert self.format
         if self.uri == self.file or self.format not in LANGUAGES:
             return self.format, self.lines.text
@@ -49,7 +49,7 @@ class Document:
     def changed(
         self, version: int, events: Iterable[types.TextDocumentContentChangeEvent], encoding: str
     ) -> tuple["Document", list[list[Change]]]:
-        """The new version, and the steps to it. A step's changes are apart, and in order.
+        """It returns the new version, and the steps to it, each of ordered, disjoint changes.
 
         Editors send a fix of the whole document from its end to its start. That is one step, so
         the text is copied and indexed once, not once for each change.

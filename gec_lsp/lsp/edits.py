@@ -19,7 +19,7 @@ def fixable(marks: Sequence[Mark]) -> list[Mark]:
 
 
 def for_bulk_fix(result: Result, *, unsafe: bool) -> Result:
-    """Returns it with the marks that a fix of the whole document takes: none of the baseline's."""
+    """It returns the result with only the marks to fix in bulk, and none of the baseline's."""
     marks = [x for x in fixable(result.marks) if not x.recorded and (unsafe or x.finding.safe)]
     return result._replace(marks=marks)
 
@@ -29,7 +29,7 @@ def needs_preview(results: Sequence[Result]) -> bool:
 
 
 def fixes(results: Sequence[Result], client: Client, preview: bool = False) -> types.WorkspaceEdit:
-    """Returns each finding's best fix, as one edit, so that one undo takes them all back.
+    """It returns each finding's best fix, as one edit, so that one undo takes them all back.
 
     With `preview`, the editor is to have the unsafe ones confirmed.
     """

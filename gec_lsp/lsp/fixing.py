@@ -20,7 +20,7 @@ from gec_lsp.lsp.session import Session
 async def fix(
     server: LanguageServer, session: Session, uri: str, position: types.Position | None
 ) -> types.WorkspaceEdit | None:
-    """A client that cannot be asked to apply the edit gets it as the command's result."""
+    """It fixes a sentence or a file, and returns the edit if the client cannot apply one."""
     scheduler, status, client = session.scheduler, session.status, session.workspace.client
     parts, offset = session.parts_of(session.file_of(uri)), None
     if position:
@@ -91,7 +91,7 @@ def _sentence(result: Result, offset: int) -> Result:
 
 
 def _left(marks: Sequence[Mark], made: Sequence[Mark]) -> str:
-    """Returns a sentence for each reason why findings remain."""
+    """It returns a sentence for each reason why findings remain."""
     rest = set(marks) - set(made)
     new = [x for x in rest if not x.recorded]
     unsafe = len(fixable(new))

@@ -44,7 +44,7 @@ def localised(key: str, configuration: Configuration, subject: str = "") -> str:
 
 
 def selector_title(selector: str, configuration: Configuration) -> str:
-    """In words, if it names a kind or a house term."""
+    """It returns a selector in words, if it names a kind or a house term."""
     if kind := BY_NAME.get(selector):
         return kind.chinese_title if configuration.in_chinese else kind.title
     if selector.startswith(TERM):

@@ -40,14 +40,14 @@ class OpenDocument:
 
     @property
     def skip_reason(self) -> str | None:
-        """Why it is not checked."""
+        """It returns why it is not checked."""
         if not self.document.format:
             return "unknown format"
         return "excluded" if self.configuration.excluded else "paused" if self.paused else None
 
     @property
     def fault(self) -> str | None:
-        """Why its result cannot be trusted."""
+        """It returns why its result cannot be trusted."""
         return None if self.skip_reason else next(iter(self.configuration.errors), self.failure)
 
     def result(self) -> Result:

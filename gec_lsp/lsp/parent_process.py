@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 
 def watch(pid: int | None) -> Callable[[], bool]:
-    """A test of whether the editor is gone.
+    """It returns a function that tells whether the editor's process is gone.
 
     An id that cannot be seen from here, as from inside a container, is not watched. Nor is any on
     Windows, where signal 0 would interrupt the process.

@@ -27,7 +27,7 @@ class Pauses:
         return self._paused.get(_key(file, folders), self._is_workspace_paused(folders))
 
     def set_file(self, file: str, folders: Sequence[str], paused: bool | None) -> None:
-        """None leaves it to the workspace."""
+        """It pauses or resumes a file. With None, the file follows the workspace."""
         is_usual = paused == self._is_workspace_paused(folders)
         self._change({_key(file, folders): None if is_usual else paused})
 
@@ -54,7 +54,7 @@ class Pauses:
 
 
 def _key(file: str, folders: Sequence[str]) -> str:
-    """Returns its URI, after the workspace's if every window may have a buffer of that name."""
+    """It returns its URI, after the workspace's if every window may have a buffer of that name."""
     return file if file.startswith("file:") else f"{next(iter(folders), '')} {file}"
 
 

@@ -17,7 +17,7 @@ def _units(text: str, encoding: str) -> int:
 
 
 def to_offset(lines: LineIndex, position: types.Position, encoding: str) -> int:
-    """A position past its line's end means that end. One inside a character means its start."""
+    """It returns a position's offset, clamped to its line's end and its character's start."""
     line = lines.line(position.line)
     text = line.of(lines.text)
     fitting = bisect_right(
@@ -27,7 +27,7 @@ def to_offset(lines: LineIndex, position: types.Position, encoding: str) -> int:
 
 
 def to_ranges(lines: LineIndex, spans: Sequence[Span], encoding: str) -> list[types.Range]:
-    """In one pass, so that many spans on one long line do not each measure it from its start."""
+    """It returns the spans' ranges. It measures a line once, however many spans it has."""
     positions, done, units = {}, 0, 0
     for offset in sorted({offset for span in spans for offset in span}):
         line, column = lines.locate(offset)

@@ -26,7 +26,7 @@ class WorkDone:
                 self._progress.report(self._token, report)
 
     def _begin(self, reply: Future[None]) -> None:
-        """A token may be used only once the client has accepted it."""
+        """It starts the bar, once the client has accepted its token."""
         if reply.cancelled() or reply.exception():
             return
         begin = types.WorkDoneProgressBegin(

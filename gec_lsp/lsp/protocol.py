@@ -35,7 +35,7 @@ class Protocol(LanguageServerProtocol):
             del self.fm.builtin_features[method]
 
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """A request that cannot be read gets an error, or the client would wait for ever."""
+        """It returns the message. An unreadable request gets an error, or its client would hang."""
         try:
             return super().structure_message(data)
         except JsonRpcException:
@@ -48,7 +48,7 @@ class Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def handle_message(self, message: Any) -> None:
-        """pygls serves requests before `initialize`, and leaves those after `shutdown` waiting."""
+        """It refuses requests before `initialize` and after `shutdown`, as pygls does not."""
         method, started = getattr(message, "method", None), self._workspace is not None
         if method in (None, types.EXIT) or (
             not self._shutdown and started != (method == types.INITIALIZE)

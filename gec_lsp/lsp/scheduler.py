@@ -66,7 +66,7 @@ class Scheduler:
         self._send(opened, Event.TYPED_UNSAVED if on_save else Event.TYPED)
 
     def set_focus(self, uri: str, view: int, caret: int) -> None:
-        """The writer's view and caret are there. An edit that awaits its answer comes first."""
+        """It notes the writer's view and caret. An edit that awaits its answer stays first."""
         opened, self.dispatcher.active_uri = self.documents[uri], uri
         if not opened.state.urgent:
             opened.focus = view
@@ -85,7 +85,7 @@ class Scheduler:
         self._send(opened, Event.SAVED)
 
     async def checked(self, uri: str, offset: int | None) -> Result | None:
-        """Once the sentence there is checked, or else all of them. None if the text changes."""
+        """It returns the result once that sentence, or all, is checked. None: the text changed."""
         if not (opened := self.documents.get(uri)):
             return None
         document, opened.caret = opened.document, None
@@ -119,7 +119,7 @@ class Scheduler:
         return [x for x in self.documents.values() if x.document.file == file and x is not opened]
 
     def _recheck_other_cells(self, opened: OpenDocument) -> None:
-        """An entry of the baseline that a cell no longer needs may stand for a copy in another."""
+        """It checks the other cells, which may use a baseline entry that this one has freed."""
         for cell in self._other_cells(opened):
             if not all(mark.recorded for mark in cell.marks):
                 self._start(cell)
@@ -130,7 +130,7 @@ class Scheduler:
         self._send(opened, Event.STOPPED if opened.skip_reason else Event.STARTED)
 
     def _send(self, opened: OpenDocument, event: Event) -> None:
-        """The only place where a state changes."""
+        """It applies an event to a document's state, which nothing else changes."""
         opened.state, restart = step(opened.state, event)
         state = opened.state
         if restart:
@@ -178,7 +178,7 @@ class Scheduler:
             self._recheck_other_cells(opened)
 
     def _show(self, opened: OpenDocument, final: bool = True) -> None:
-        """A check that is under way says nothing until it has something to change."""
+        """It publishes the diagnostics. A running check does so only if they have changed."""
         document = opened.document
         if not document.format or self.documents.get(document.uri) is not opened:
             return

@@ -140,7 +140,7 @@ def leave(params: None) -> None:
 
 
 def _exit(code: int = 0) -> NoReturn:
-    """At once: a thread may be parsing a book, or be blocked on standard input."""
+    """It exits at once, since a thread may be parsing a book or be blocked on input."""
     scheduler.workers.close()
     os._exit(code)
 

@@ -34,9 +34,7 @@ class Session:
         self.scheduler = Scheduler(self._publish, self.status, self._on_event)
         self.scheduler.configured.set()
         self._asking: object = None
-        self._statuses: dict[
-            str, DocumentStatus
-        ] = {}  # As the editor was last told, for each file.
+        self._statuses: dict[str, DocumentStatus] = {}  # Each file's, as last sent.
         self._dirty: set[str] = set()
         self._closed_paused: dict[str, str | None] = {}  # Untitled buffers, with their formats.
 
@@ -79,7 +77,7 @@ class Session:
             self.scheduler.set_focus(uri, *(to_offset(lines, x, encoding) for x in (view, caret)))
 
     def pause(self, uri: str, paused: bool) -> None:
-        """No URI stands for the workspace."""
+        """It pauses or resumes a file or, with no URI, the workspace."""
         pauses, folders = self.workspace.pauses, self.workspace.folders
         try:
             if uri:
@@ -112,12 +110,12 @@ class Session:
             self._server.text_document_publish_diagnostics(cleared)
 
     def file_of(self, uri: str) -> str:
-        """A cell stands for its notebook, and no URI for the document that was last in use."""
+        """It returns the URI of a document's file or notebook, by default the active one's."""
         opened = self.scheduler.documents.get(uri or self.scheduler.dispatcher.active_uri)
         return opened.document.file if opened else uri
 
     def parts_of(self, file: str) -> list[OpenDocument]:
-        """A notebook's cells, or else the one document."""
+        """It returns a notebook's cells, or else the one document."""
         return [x for x in self.scheduler.documents.values() if x.document.file == file]
 
     def settings_sent(self, settings: object) -> None:
@@ -158,7 +156,7 @@ class Session:
             self.scheduler.workers.keep_only(x.configuration.settings for x in documents.values())
 
     def poll_files(self) -> None:
-        """Not every editor watches files, and none watches the user's folder. So ask the disk."""
+        """It reloads changed settings. Not every editor watches files, and none the user's."""
         documents = self.scheduler.documents.values()
         sources = {source for x in documents for source in x.configuration.sources.items()}
         latex = (x.document for x in documents if x.document.format == "latex")
@@ -174,7 +172,7 @@ class Session:
         )
 
     def _on_event(self, opened: OpenDocument) -> None:
-        """A notebook's cells all move at once, so the news goes out after the last."""
+        """It schedules one report for all the events of a moment, such as a notebook's cells'."""
         if not self._dirty:
             asyncio.get_running_loop().call_soon(self._report)
         self._dirty.add(opened.document.file)
@@ -195,5 +193,5 @@ class Session:
 
 
 def _table(value: object) -> dict[str, object]:
-    """For no settings, editors send null, an empty table or an empty list."""
+    """It returns the settings. For none, editors send null, an empty table or an empty list."""
     return value if isinstance(value, dict) else {}

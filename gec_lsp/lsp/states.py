@@ -61,12 +61,12 @@ class State(NamedTuple):
 
     @property
     def urgent(self) -> bool:
-        """Whether a writer is waiting for its first batch. Other documents then give way."""
+        """It returns whether a writer awaits its first batch. Other documents then yield to it."""
         return self.phase in (Phase.TYPING, Phase.EDITED, Phase.ASKED)
 
     @property
     def wait(self) -> float | None:
-        """Seconds until it times out, if it does."""
+        """It returns the seconds until it times out, or None if it does not."""
         if self.phase is Phase.RETRYING:
             return BACK_OFF[self.tries - 1]
         return {

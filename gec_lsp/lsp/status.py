@@ -55,7 +55,7 @@ class Status:
             return None
 
     def faults(self, messages: Iterable[str]) -> None:
-        """All that is wrong now. Each is said once while it lasts, not with every keystroke."""
+        """It shows each of the present faults once while it lasts, not at every keystroke."""
         said, self._faults = self._faults, set()
         for message in messages:
             if message not in said | self._faults:
@@ -63,7 +63,7 @@ class Status:
             self._faults.add(message)
 
     def work(self, running: bool, busy: bool, failure: str | None, has_healthy_check: bool) -> None:
-        """Only a check that runs for long is shown, and then until all are done.
+        """It updates the status. Only a long check is shown, and then until all are done.
 
         A failure stays on show while it is tried again, unless another check `has_healthy_check`.
         """
@@ -84,7 +84,7 @@ class Status:
             bar.show(self._done)
 
     def loading(self, language: str, message: str | None, done: float | None) -> None:
-        """What a worker reports of itself. None: it has its answer, or has failed."""
+        """It shows a worker's progress. None means that it has answered or failed."""
         if message is None or message == CHECKING:
             self._loading.pop(language, None)
         else:

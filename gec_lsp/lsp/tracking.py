@@ -1,4 +1,4 @@
-"""What a change to the text does to the findings that are on show."""
+"""Moving the published findings with the changes to the text."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from gec_lsp.core.text import Change, Span
 
 
 def moved_marks(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bool) -> list[Mark]:
-    """The marks in the new text, less those whose words changed. `changes` are in order.
+    """It returns the marks moved by the ordered `changes`, less those whose words changed.
 
     A fix was meant for its sentence as it was, so it goes with any change to that, unless
     `keep_fixes`, and is then no longer safe. A governor moves on its own, and goes when its words
@@ -24,7 +24,7 @@ def moved_marks(marks: Sequence[Mark], changes: Sequence[Change], keep_fixes: bo
     joins_last = {span.start for span, text in changes if text[:1].isalnum()}
 
     def reach(start: int, end: int) -> tuple[int, int]:
-        """How many changes lie before the stretch, and how many do not lie after it."""
+        """It returns how many changes lie before the span, and how many not after it."""
         return bisect_right(ends, start), bisect_left(starts, end)
 
     def followed(start: int, end: int) -> Span | None:

@@ -25,7 +25,7 @@ class Parsed(NamedTuple):
 
 
 def window(parsed: Parsed, text: str, format: str) -> Span | None:
-    """A stretch of `text` that holds all that changed, and that can be checked on its own.
+    """It returns a span of `text` that holds all changes and can be checked alone, if any.
 
     Markup far away can change what a paragraph means, as a code fence does. So a stretch counts
     only if, before the change, it gave the same sentences alone as it did in its document.

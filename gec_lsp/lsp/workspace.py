@@ -20,7 +20,7 @@ from gec_lsp.lsp.pauses import Pauses
 
 
 def path_of(uri: str) -> Path | None:
-    """None for what is not a file of this machine, such as an untitled buffer."""
+    """It returns a URI's path, or None if it is no local file, such as an untitled buffer."""
     name = to_fs_path(uri) if uri.startswith("file:") else None
     return Path(os.path.normpath(name)) if name and Path(name).is_absolute() else None
 
@@ -42,7 +42,7 @@ class Workspace:
         return self.pauses.is_paused(file, self.folders)
 
     def folder_of(self, uri: str) -> str | None:
-        """The innermost folder that holds a document. One with no file belongs to the first."""
+        """It returns a document's innermost folder, or the first folder if it has no file."""
         if not (path := path_of(uri)):
             return next(iter(self.folders), None)
         around = [x for x in self.folders if path_of(x) in (path, *path.parents)]
@@ -62,7 +62,7 @@ class Workspace:
         return with_baseline(with_project(found, path, self.unsaved))
 
     def project(self, uri: str, configuration: Configuration) -> Path | None:
-        """The innermost of the settings file's folder and the editor's, or else the repository."""
+        """It returns the inner of the settings' and the editor's folder, else the repository."""
         if not self.client.trusted:
             return None
         folder, file, path = self.folder_of(uri), configuration.file, path_of(uri)
@@ -79,7 +79,7 @@ class Workspace:
         return project / STORE / DICTIONARY
 
     def ignored(self, uri: str) -> Path:
-        """In the project only if that already uses gec-lsp: others' checkouts get no new files."""
+        """It returns the project's `ignored.json` if it already uses gec-lsp, else the user's."""
         configuration = self.configuration(uri)
         project = self.project(uri, configuration)
         if project and (configuration.file or (project / STORE).is_dir()):

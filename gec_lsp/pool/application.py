@@ -26,7 +26,7 @@ LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
 
 
 def build(args: Mapping[str, object]) -> serve.Application:
-    """The `import_path` of a Serve config file."""
+    """It returns the application. It is the `import_path` of a Serve config file."""
     if not (token := read_token()):  # It cannot tell from here whom Serve listens to.
         raise CheckError(f"a pool from a config file needs a token in {token_places()}")
     try:
@@ -51,7 +51,7 @@ def application(options: Options, token: str | None) -> serve.Application:
 
 
 def _has_gpu() -> bool:
-    """A head node that runs no replica is up before the workers, and says nothing of them."""
+    """It returns whether the cluster has a GPU, once it has a worker. The head may be up first."""
     deadline = time.monotonic() + WAIT_FOR_WORKERS
     while not (resources := ray.cluster_resources()).get("CPU"):
         if time.monotonic() > deadline:

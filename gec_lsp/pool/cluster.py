@@ -120,7 +120,7 @@ def _leave() -> None:
 
 
 def _require_free(endpoint: Endpoint) -> None:
-    """Serve would take a minute to find out."""
+    """It raises if the port is taken, which Serve would take a minute to find out."""
     family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
     try:
         socket.create_server((endpoint.host, endpoint.port), family=family).close()
@@ -141,7 +141,7 @@ def _join(address: str) -> None:
 
 
 def _start(options: Options, metrics_port: int | None) -> Options:
-    """Starts a cluster of this machine alone, and returns the options as they apply to it."""
+    """It starts a cluster of this machine alone, and returns the options for it."""
     import ray
 
     if (gpu_problem := options.device != "cpu" and why_no_gpu()) and options.device == "cuda":
@@ -161,5 +161,5 @@ def _start(options: Options, metrics_port: int | None) -> Options:
 
 
 def _cause(error: Exception | str) -> str:
-    """Ray's messages hold whole tracebacks, whose last line says what went wrong."""
+    """It returns the last line of one of Ray's messages, which hold whole tracebacks."""
     return re.sub(r"^[\w.]+Error: ", "", str(error).strip().rpartition("\n")[2])

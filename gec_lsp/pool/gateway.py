@@ -22,7 +22,7 @@ from gec_lsp.worker import pool_protocol as protocol
 from gec_lsp.worker.pool_protocol import CheckRequest, CheckResponse
 
 RETRY_AFTER = 1  # seconds
-COUNT_EVERY = 2.0  # Seconds for which a count of the replicas stands.
+COUNT_EVERY = 2.0  # Seconds for which a count of the replicas is reused.
 
 
 class RefusalError(Exception):
@@ -34,7 +34,7 @@ class RefusalError(Exception):
 
 
 def digest(token: str) -> bytes:
-    """What the cluster is given in place of the token, since it stores a deployment's arguments."""
+    """It returns a token's hash, which is all that the cluster gets, as it stores arguments."""
     return hashlib.sha256(token.encode()).digest()
 
 
@@ -98,7 +98,7 @@ class Gateway:
         return CheckRequest(language, sentences, urgent)
 
     async def _ask(self, check: CheckRequest) -> CheckResponse:
-        """If the client goes, Serve cancels this call and the replica's with it."""
+        """It returns a replica's response. If the client goes, Serve cancels both calls."""
         try:
             answer: CheckResponse | None = await self._models[check.language].remote(check)
         except BackPressureError:
@@ -113,7 +113,7 @@ class Gateway:
         return replace(answer, requests=answer.requests * max(1, replicas[check.language]))
 
     async def _count(self) -> dict[Language, int]:
-        """How many replicas of each language are running."""
+        """It returns how many replicas of each language are running."""
         if time.monotonic() - self._counted > COUNT_EVERY:
             self._counted = time.monotonic()
             application = serve.get_replica_context().app_name
@@ -126,7 +126,7 @@ class Gateway:
 
 
 async def _body(request: Request) -> bytes:
-    """Counted as it comes, since a body in chunks states no length."""
+    """It returns a request's body. It counts as it reads, since a chunked one states no length."""
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > protocol.LARGEST_BODY:

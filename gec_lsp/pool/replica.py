@@ -73,7 +73,7 @@ class Replica:
         return load_engine(pack, device, announcer(print))
 
     async def __call__(self, check: CheckRequest) -> CheckResponse | None:
-        """None if its queue is full."""
+        """It returns the response, or None if the request's queue is full."""
         edits: list[Edits] = []
         if sentences := check.sentences:
             queue, start = "edit" if check.urgent else "bulk", time.monotonic()
@@ -91,7 +91,7 @@ class Replica:
         return CheckResponse(edits, self._model, self._request_size, self._in_flight)
 
     async def check_health(self) -> None:
-        """Serve replaces a replica for which this raises."""
+        """It raises if the engine is broken or hung, and Serve then replaces the replica."""
         if self._broken or any(time.monotonic() - x > TIMEOUT for x in self._started):
             raise CheckError("the engine is broken" if self._broken else "the engine has hung")
 
@@ -122,7 +122,7 @@ class Replica:
             self._started.remove(start)
 
     def _correct_or_skip(self, sentences: list[str]) -> list[Edits]:
-        """One client's sentence must not fail its batch mates. Halving also suits a full GPU."""
+        """It returns the edits. It halves a failing batch, so one sentence cannot fail the rest."""
         if (found := self._try(sentences)) is not None:
             return found
         if half := len(sentences) // 2:

@@ -1,4 +1,4 @@
-"""What a format writes its passages into as it reads."""
+"""The builder that a format adds its passages to as it reads."""
 
 import re
 from collections.abc import Callable
@@ -43,7 +43,7 @@ class PassageBuilder:
         return "".join(self._open[-1].characters[-length:])
 
     def add(self, text: str, start: int, end: int) -> None:
-        """Append text that stands for a span, whether verbatim or, like an entity, as a whole."""
+        """It appends text that stands for a span: verbatim, or as a whole, like an entity."""
         if not self._on or start >= end or (self.is_empty and text.isspace()):
             return
         passage = self._open[-1]
@@ -59,7 +59,7 @@ class PassageBuilder:
         self.add(self.source[start:end], start, end)
 
     def decode(self, text: Span, escape: re.Pattern[str], meaning: Callable[[str], str]) -> None:
-        """Append the inside of a string, in which each escape means one character or none."""
+        """It appends the inside of a string, in which each escape means one character or none."""
         done = text.start
         for match in escape.finditer(self.source, *text):
             self.copy(done, match.start())
@@ -70,7 +70,7 @@ class PassageBuilder:
     def stand_in(
         self, start: int, end: int, printed: str = "", meaning: StandIn | None = None
     ) -> None:
-        """`printed` is what an engine is to see: a macro's words, or a phrase of `references`."""
+        """It appends a stand-in. An engine sees `printed` for it, such as a macro's words."""
         self.add(STAND_IN, start, end)
         if printed:
             self._open[-1].masks[Span(start, end)] = printed
@@ -78,13 +78,13 @@ class PassageBuilder:
             self._open[-1].meanings[start] = meaning
 
     def copy_line(self, start: int, end: int) -> None:
-        """Append a line of a paragraph, after a line break that stands for what lies between."""
+        """It appends a paragraph's line, after a line break for what lies between."""
         if not self.is_empty:
             self.add("\n", self._open[-1].ends[-1], start)
         self.copy(start, end)
 
     def omit(self, end: int) -> None:
-        """Leave out a mark that ends there, such as a citation, with a space that it strands."""
+        """It drops the space left before punctuation by a skipped mark, such as a citation."""
         passage = self._open[-1]
         if self.source[end : end + 1] in ".,;:!?)":
             while self.tail(1).isspace():
@@ -94,22 +94,22 @@ class PassageBuilder:
         self._open[-1].fragment = True
 
     def mark_unsafe(self) -> None:
-        """Say that no fix of the open passage is safe, as in a heading or a title."""
+        """It makes every fix of the open passage unsafe, as in a heading or a title."""
         self._open[-1].unsafe = True
 
     def guard(self, guard: Guard | None) -> None:
-        """Set the test that a fix in the open passage must pass."""
+        """It sets the test that a fix in the open passage must pass."""
         self._open[-1].guard = guard
 
     def underline(self, title: str, rule: str) -> None:
-        """End a title. Each argument is a whole line."""
+        """It ends a title. Each argument is a whole line."""
         self.mark_fragment()
         self.mark_unsafe()
         self._open[-1].room = max(0, len(rule.rstrip()) - columns(title.rstrip()))
         self.end()
 
     def end(self, *, fragment: bool = False) -> None:
-        """End the passage. `fragment` tells of the next one."""
+        """It ends the passage. `fragment` says whether the next one is a fragment."""
         last = self._open[-1]
         self._open[-1] = _Open(fragment or last.in_grid, last.in_grid, last.quotes)
         if last.characters:
@@ -123,7 +123,7 @@ class PassageBuilder:
     def open_aside(
         self, *, fragment: bool = False, in_grid: bool = False, quotes: str = ""
     ) -> None:
-        """Start a passage, such as a footnote, after which the present one goes on.
+        """It starts a passage, such as a footnote, after which the present one goes on.
 
         `in_grid` and `quotes` are those of every passage until the aside is closed.
         """
@@ -135,7 +135,7 @@ class PassageBuilder:
             self._open.pop()
 
     def switch(self, start: int, end: int) -> None:
-        """Obey any `gec:` directives in the comment there."""
+        """It obeys any `gec:` directives in the comment there."""
         on, text = self._on, self.source[start:end].rstrip()
         for switch in SWITCH.finditer(text):
             self._directives.append(Directive.of(switch, Span(start, start + len(text))))

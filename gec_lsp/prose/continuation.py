@@ -15,7 +15,7 @@ _BLANK_LINE = re.compile(BLANK_LINE)
 
 
 def with_continuations(source: str, passages: Iterable[Passage]) -> Iterator[tuple[Passage, bool]]:
-    """Each passage, and whether its first words are the rest of an earlier sentence."""
+    """It yields each passage, and whether its first words are the rest of an earlier sentence."""
     paragraph = previous = None
     for passage in passages:
         if not any(map(str.isalpha, passage.text)):
@@ -26,7 +26,7 @@ def with_continuations(source: str, passages: Iterable[Passage]) -> Iterator[tup
 
 
 def _continues(source: str, paragraph: Passage | None, previous: Passage, passage: Passage) -> bool:
-    """`previous` may be an item of a list, and `paragraph` is the last passage that is not."""
+    """It returns whether a passage continues `previous`, perhaps a list item, or `paragraph`."""
     text = passage.text.lstrip()
     between = source[previous.ends[len(previous.text.rstrip()) - 1] : passage.starts[-len(text)]]
     if between.isspace() and not _BLANK_LINE.search(between) and ends_mid_sentence(previous.text):

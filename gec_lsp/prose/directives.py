@@ -1,7 +1,7 @@
 """Comments that say `gec: off`, `gec: on` or `gec: ignore`, for all codes or for some.
 
 A format only hands its comments to `PassageBuilder.switch`. A bare `off` leaves text unread.
-The others leave a sentence whole for the model, and silence findings at some of its characters.
+The others leave a sentence whole for the model, and suppress findings at some of its characters.
 """
 
 import re
@@ -43,14 +43,14 @@ def selectors_in(switch: re.Match[str]) -> Iterator[re.Match[str]]:
 
 
 def is_bare(switch: re.Match[str]) -> bool:
-    """Whether it is `on` or `off` for everything. No other directive interrupts a sentence."""
+    """It returns whether it is `on` or `off` for all codes. No other interrupts a sentence."""
     return verb_of(switch) in ("on", "off") and not any(selectors_in(switch))
 
 
 def with_suppressions(
     source: str, passages: list[Passage], directives: list[Directive]
 ) -> list[Passage]:
-    """The passages, with what the directives say of each character."""
+    """It returns the passages, with what the directives say of each character."""
     if not any(x.selectors or x.verb.startswith("ignore") for x in directives):
         return passages
     starts, stretches = [0], list[Suppression | None]([None])
@@ -87,7 +87,7 @@ def with_suppressions(
 def _ignored_lines(
     lines: LineIndex, passages: Sequence[Passage], directives: Sequence[Directive]
 ) -> dict[int, list[str]]:
-    """The selectors for each line. A directive takes the first line of prose that it can."""
+    """It returns the selectors for each line. A directive takes the first line of prose it can."""
     ignored: dict[int, list[str]] = {}
     prose = sorted(
         start

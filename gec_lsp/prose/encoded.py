@@ -16,7 +16,7 @@ def decoded(
     escape: re.Pattern[str],
     meaning: Callable[[str], str],
 ) -> Passage:
-    """The spans' text. Each escape means one character, or none."""
+    """It returns the spans' text. Each escape means one character, or none."""
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -39,12 +39,12 @@ def decoded(
 
 
 def without(part: Part, spans: Iterable[Span]) -> Part:
-    """With spaces for those spans of its text."""
+    """It returns the part with spaces in place of those spans of its text."""
     return part._replace(content=replace(part.content, text=blanked(part.content.text, spans)))
 
 
 def in_file(sentence: Passage, part: Part) -> Passage:
-    """A sentence of the part's text, with offsets that count in the file."""
+    """It returns a sentence of the part's text, with offsets that count in the file."""
     suppressions = part.content.suppressions
     return replace(
         sentence,
@@ -59,7 +59,7 @@ def in_file(sentence: Passage, part: Part) -> Passage:
 
 
 def in_part(sentence: Passage, part: Part) -> Passage:
-    """The reverse of `in_file`."""
+    """It returns a sentence with offsets that count in its part: the reverse of `in_file`."""
     return replace(
         sentence,
         starts=[bisect_left(part.content.starts, x) for x in sentence.starts],

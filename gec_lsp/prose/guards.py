@@ -18,7 +18,7 @@ def same_width(source: str, span: Span, fix: str) -> bool:
 
 
 def preserving(marks: str, opener: str = "") -> Guard:
-    """A fix adds and removes no mark, and leaves each able to open or close what it did.
+    """It returns a guard that a fix adds and removes no mark, nor changes what one opens or closes.
 
     Both arguments are patterns. What `opener` matches at the start of the line stays the same too.
     """

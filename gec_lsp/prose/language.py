@@ -15,13 +15,13 @@ _WHOLE = re.compile(r"[.?!][\"'’”»)]*$")
 
 
 def english_margin(text: str) -> int:
-    """Returns by how many its English function words outnumber those of other languages."""
+    """It returns by how many its English function words outnumber those of other languages."""
     words = _WORD.findall(text.lower().replace(" et al.", ""))
     return sum((len(x) > 1 and x in FUNCTION_WORDS) - (x in FOREIGN_WORDS) for x in words)
 
 
 def seems_foreign(sentence: str) -> bool:
-    """Returns whether it is in none of our languages, whatever its letters.
+    """It returns whether it is in none of our languages, whatever its letters.
 
     The English engine passes over a few more, by a finer test that needs its own dictionaries.
     """
@@ -34,7 +34,7 @@ def seems_foreign(sentence: str) -> bool:
 
 
 def language_of(sentence: str) -> Language | None:
-    """The heaviest language, or the later of two, if it outweighs the words of other scripts."""
+    """It returns the heaviest language, or the later of two, unless other scripts outweigh it."""
     weights = {language: x.weight(sentence) for language, x in reversed(LANGUAGES.items())}
     best = max(weights, key=weights.__getitem__)
     # One such letter outweighs all that Chinese could claim, since Japanese shares its characters.

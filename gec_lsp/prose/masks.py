@@ -36,7 +36,7 @@ def masked(sentence: Passage) -> Passage:
 
 
 def unmasked(edit: Edit, sentence: Passage) -> tuple[Edit, str]:
-    """An edit and its sentence without the masks, as the keys in users' files know them.
+    """It returns an edit and its sentence without the masks, as stored keys were made from them.
 
     No key depends on what is learnt of a macro, so none has words from both sides of its braces.
     """

@@ -1,4 +1,4 @@
-"""What each stand-in stands for. Unless its format says, its source tells: markups are alike."""
+"""What each stand-in stands for: as its format says, or else as its markup suggests."""
 
 import re
 from dataclasses import replace
@@ -66,7 +66,7 @@ _ENDS = 200
 
 
 def meaning(markup: str) -> StandIn:
-    """What a piece of markup stands for, in whichever format."""
+    """It returns what a piece of markup stands for, in whichever format."""
     if len(markup) > 2 * _ENDS:
         markup = markup[:_ENDS] + markup[-_ENDS:]
     if markup.startswith(STAND_IN) or (len(markup) == 1 and not markup.isalnum()):
@@ -82,7 +82,7 @@ def meaning(markup: str) -> StandIn:
 
 
 def with_meanings(source: str, sentence: Passage) -> Passage:
-    """The sentence, with what each of its stand-ins stands for."""
+    """It returns the sentence, with what each of its stand-ins stands for."""
     found = []
     for stand_in in re.finditer(STAND_IN, sentence.text):
         start, end = sentence.starts[stand_in.start()], sentence.ends[stand_in.start()]

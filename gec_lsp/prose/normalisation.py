@@ -1,4 +1,4 @@
-"""Text as a PDF, a word processor or an input method leaves it, made into clean text."""
+"""Normalising text as a PDF, a word processor or an input method leaves it."""
 
 import re
 import unicodedata
@@ -55,7 +55,7 @@ _LONGEST_ACRONYM = 4
 
 @cache
 def _speller() -> Callable[[str], bool]:
-    """Hunspell with the dictionary that it brings, which few documents need."""
+    """It returns Hunspell's test of a word, with its own dictionary. Few documents need it."""
     import hunspell
 
     spell: Callable[[str], bool] = hunspell.Hunspell().spell
@@ -68,7 +68,7 @@ def is_word(word: str) -> bool:
 
 
 def cleaned(passage: Passage) -> Passage:
-    """Its line breaks must still be there."""
+    """It returns the passage normalised and dehyphenated. It must still have its line breaks."""
     if not passage.text.isascii():
         passage = passage.substitute(_SOFT_BREAK, "").substitute(_INVISIBLE, "")
         passage = passage.rewrite(_usual_forms(passage.text))
@@ -78,7 +78,7 @@ def cleaned(passage: Passage) -> Passage:
 
 
 def folded(text: str) -> str:
-    """What a piece of the source has in common with its clean text."""
+    """It returns the form in which a piece of the source equals its normalised text."""
     text = _INVISIBLE.sub("", text)
     forms = ("'" if x in APOSTROPHES else _usual_form(x) for x in text)
     return "".join(_DOOR.get(form, form) for form in forms).lower()
@@ -107,7 +107,7 @@ def _narrow_forms(text: str) -> Iterator[tuple[tuple[int, int], str]]:
 
 
 def _dehyphenated(text: str) -> Iterator[tuple[tuple[int, int], str]]:
-    """A hyphen at a line's end goes with the break, or stays, as in "well-known"."""
+    """It yields the changes that join hyphenated lines. The hyphen of "well-known" stays."""
     for match in _BROKEN_WORD.finditer(text):
         left, right = match["left"], match["right"]
         # In a longer compound, a line breaks at a hyphen that is there anyway.
@@ -128,7 +128,7 @@ def _dehyphenated(text: str) -> Iterator[tuple[tuple[int, int], str]]:
 
 
 def without_all_caps(sentence: Passage) -> Passage:
-    """If it is in capitals throughout, where an engine would take every word for a name."""
+    """It returns a sentence in capitals in its usual case, or an engine would see only names."""
     if not sentence.text.isupper() or re.search(HAN, sentence.text):
         return sentence
     words = list(_WORD.finditer(sentence.text))

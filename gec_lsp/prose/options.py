@@ -1,4 +1,4 @@
-"""What a project says about how its files are read."""
+"""A project's options for how its files are parsed."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

@@ -16,7 +16,7 @@ Guard = Callable[[str, Span, str], bool]
 
 @dataclass(frozen=True, eq=False)
 class Suppression:
-    """What a directive says of some codes. Of the others, the one before it has its say."""
+    """A directive's verdict on some codes. For other codes, the earlier directive decides."""
 
     selectors: tuple[str, ...]
     off: bool
@@ -25,16 +25,12 @@ class Suppression:
     known: dict[str, bool] = field(default_factory=dict, repr=False)
 
     def covers(self, code: str) -> bool:
-        suppression: Suppression | None = self
+        link: Suppression | None = self
         asked = []
-        while (
-            suppression
-            and code not in suppression.known
-            and not covered(suppression.selectors, code)
-        ):
-            asked.append(suppression)
-            suppression = suppression.earlier
-        off = bool(suppression and suppression.known.get(code, suppression.off))
+        while link and code not in link.known and not covered(link.selectors, code):
+            asked.append(link)
+            link = link.earlier
+        off = bool(link and link.known.get(code, link.off))
         for each in asked:
             each.known[code] = off
         return off
@@ -60,7 +56,7 @@ class Passage:
     room: int | None = None  # How many columns it may grow by, if an underline must cover it.
     # One for each character, or none at all if no directive is in force.
     suppressions: list[Suppression | None] = field(default_factory=list)
-    in_grid: bool = False  # Its lines end at a table's wall, which must stay in its column.
+    in_grid: bool = False  # Its lines end at a table's border, which must stay in its column.
     quotes: str = ""  # Any of these would end the string or the attribute that holds it.
     guards: tuple[Guard, ...] = ()  # A fix must pass each.
     unsafe: bool = False  # No fix here is safe, as other files may know it by its words: a heading.
@@ -85,17 +81,17 @@ class Passage:
         return Span(self.starts[span.start], self.ends[span.end - 1])
 
     def within(self, source: Span) -> Span:
-        """The characters that come from a span of the source, without space at either end."""
+        """It returns the span of the text that comes from a span of the source, trimmed."""
         start, end = bisect_right(self.ends, source.start), bisect_left(self.starts, source.end)
         text = self.text[start:end]
         return Span(end - len(text.lstrip()), start + len(text.rstrip()))
 
     def has_markup_at(self, gap: int) -> bool:
-        """Whether the source has more between the characters on either side of that offset."""
+        """It returns whether the source has more between the two characters around an offset."""
         return 0 < gap < len(self.text) and self.ends[gap - 1] < self.starts[gap]
 
     def is_suppressed(self, source: Span, code: str) -> bool:
-        """Whether a directive rules out a finding there."""
+        """It returns whether a directive rules out a finding there."""
         return any(
             x and x.covers(code) for x in set(self.suppressions[slice(*self.within(source))])
         )
@@ -115,16 +111,16 @@ class Passage:
         return replace(self, guards=(*self.guards, guard))
 
     def with_notes_apart(self, note: re.Pattern[str]) -> list["Passage"]:
-        """The passage without its footnotes, and then the first group of each."""
+        """It returns the passage without its footnotes, and then the first group of each."""
         notes = [self.cut(*x.span(1)) for x in note.finditer(self.text) if x[1]]
         return [self.substitute(note, ""), *notes]
 
     def substitute(self, pattern: re.Pattern[str], replacement: str) -> "Passage":
-        """With each match made one character, or none."""
+        """It returns the passage with each match replaced by one character, or by none."""
         return self.replace([x.span() for x in pattern.finditer(self.text)], replacement)
 
     def unwrap(self, pattern: re.Pattern[str]) -> "Passage":
-        """With only the last group left of each match: the text inside a pair of marks."""
+        """It returns the passage with only each match's last group: the text between marks."""
         marks = []
         for match in pattern.finditer(self.text):
             start, end = match.span(match.lastindex or 0)
@@ -135,7 +131,7 @@ class Passage:
         return self.rewrite((span, replacement) for span in spans)
 
     def rewrite(self, changes: Iterable[tuple[tuple[int, int], str]]) -> "Passage":
-        """Each new character stands for all that it replaces. The changes come in order."""
+        """It returns the passage after ordered changes. New text maps to all that it replaces."""
         pieces, starts, ends, suppressions, done = [], [], [], [], 0
         for (start, end), replacement in changes:
             pieces += [self.text[done:start], replacement]

@@ -39,7 +39,7 @@ def phrase(label: str, otherwise: str = "Section") -> str:
 
 
 def after(before: str, printed: str) -> str | None:
-    """How a reference reads after the words before it. None if a stand-in reads better."""
+    """It returns how a reference reads after these words, or None if a stand-in reads better."""
     if _NAMED.search(before):
         return NUMBER
     return None if printed == NUMBER or _NOT_ALONE.search(before) else printed

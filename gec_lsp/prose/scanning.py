@@ -48,7 +48,7 @@ def lines(source: str, start: int = 0, end: int | None = None) -> Iterator[Span]
 
 
 def blank(text: str) -> str:
-    """With a space for all but the line breaks."""
+    """It returns the text with a space for every character but the line breaks."""
     return re.sub(".", " ", text)
 
 
@@ -64,5 +64,5 @@ def indent_of(line: str) -> int:
 
 
 def ends_mid_sentence(line: str) -> bool:
-    """Whether it ends in a comma, a hyphen or a small word, so that its sentence must go on."""
+    """It returns whether a line ends in a comma, a hyphen or a function word, and so must go on."""
     return bool(_MID_SENTENCE.search(unicodedata.normalize("NFKC", line.rstrip()[-12:])))

@@ -94,7 +94,7 @@ _WINDOW = 4000
 def sentences_of(
     source: str, passages: Iterable[Passage], words: Container[str] = ()
 ) -> Iterator[Passage]:
-    """`words` are prose, however technical they look."""
+    """It yields the passages' sentences. `words` count as prose, however technical they look."""
     for passage, continues in with_continuations(source, map(normalisation.cleaned, passages)):
         for number, sentence in enumerate(_split(passage, words)):
             sentence = with_meanings(source, masked(normalisation.without_all_caps(sentence)))

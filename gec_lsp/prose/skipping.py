@@ -14,14 +14,14 @@ _LAST_STOP = re.compile(rf"[.!?](?:\s++[A-Z]|\s*+{HAN})|[。！？]")
 
 
 def without_matches(source: str, passages: list[Passage], patterns: Sequence[str]) -> list[Passage]:
-    """Whole lines are left out. Any other match is a word of its sentence, as inline code is."""
+    """It returns the passages less matched lines, and with a stand-in for any other match."""
     if not (spans := _matches(source, patterns)):
         return passages
     return [part for passage in passages if passage.text for part in _parts(source, passage, spans)]
 
 
 def _matches(source: str, patterns: Sequence[str]) -> list[Span]:
-    """In order, and apart."""
+    """It returns the spans that the patterns match, merged and in order."""
     found, check_time = [], time_limit("skip_patterns", len(source))
     for pattern in patterns:
         check_time()

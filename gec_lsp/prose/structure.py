@@ -1,4 +1,4 @@
-"""The guard of every format: a fix stands only if the text around it reads as it did.
+"""The guard of every format: a fix is allowed only if the text around it reads as it did.
 
 Deleting a word at the start of a wrapped line can bring `>`, `#` or `1.` there. No list of such
 marks could be whole, so the format reads the block again, with the fix made.
@@ -60,7 +60,7 @@ def same_structure(read: Read) -> Guard:
 
 
 def same_opening(source: str, span: Span, fix: str) -> bool:
-    """The guard of a grid's cell, which cannot be read again until its wall is back in place."""
+    """It returns whether a fix keeps how a grid's cell opens, as it cannot be parsed unpadded."""
     opens = source[max(0, span.start - _LONGEST_LINE) : span.start].rstrip(" ").endswith("|")
     first = (fix + source[span.end : span.end + 1])[:1]
     return not opens or first.isalpha() or first == source[span.start]

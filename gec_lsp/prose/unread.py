@@ -47,6 +47,6 @@ def unread(
 
 
 def _reaches_the_end(source: str, format: str, options: Options) -> bool:
-    """Whether a paragraph that is added to the text is read."""
+    """It returns whether a paragraph that is added to the text is read."""
     found = sentences(f"{source}\n\n{_LAST_WORDS}\n", format, replace(options, skip_patterns=()))
     return any(x.ends[-1] > len(source) for x in found)

@@ -12,7 +12,7 @@ from gec_lsp.worker.protocol import Reply, Request, receive, send, take_stdout
 
 
 def _take_stdin() -> BinaryIO:
-    """On Windows, loading a library can block while another thread reads standard input."""
+    """It returns the real standard input. On Windows, a read of it can block a library's load."""
     stream = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return stream

@@ -18,22 +18,22 @@ class Backend(Protocol):
 
     @property
     def batch(self) -> int:
-        """How many sentences it likes at once."""
+        """It returns how many sentences it likes at once."""
 
     def correct(self, sentences: Sequence[str], report: Report) -> list[tuple[Edit, ...]]:
-        """Each sentence's edits, of every sensitivity."""
+        """It returns each sentence's edits, of every sensitivity."""
 
     def fingerprint(self, ask: bool = False) -> str | None:
-        """It changes with anything that decides an answer or a threshold, as soon as that is known.
+        """It returns a hash of all that decides an answer or a threshold.
 
         None until a remote end has given its own. Only with `ask` may it wait for that.
         """
 
     def thresholds(self) -> Calibration:
-        """Those that go with the fingerprint, once there is one. It never waits."""
+        """It returns the thresholds that go with the fingerprint, once there is one, at once."""
 
     def close(self) -> None:
-        """For good. A `correct` that is under way raises."""
+        """It stops for good. A running `correct` raises."""
 
 
 class ChildBackend:

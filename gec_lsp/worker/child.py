@@ -28,7 +28,7 @@ class Child(subprocess.Popen[bytes]):
         self._requests.put(request)
 
     def reply(self, timeout: float) -> Reply:
-        """Raises `EOFError` if the process has stopped, and `TimeoutError` if it stays silent."""
+        """It returns the next reply, or raises `EOFError` or `TimeoutError`."""
         try:
             line = self._lines.get(timeout=timeout)
         except Empty:
@@ -43,7 +43,7 @@ class Child(subprocess.Popen[bytes]):
         return reply
 
     def stop(self) -> None:
-        """Closing its input also stops a worker that the command started, here or elsewhere."""
+        """It kills the process and closes its input, which stops any worker behind it."""
         self.kill()
         self.wait()
         self._requests.put(None)

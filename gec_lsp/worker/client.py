@@ -27,8 +27,8 @@ from gec_lsp.worker.protocol import CPU_BATCH, Reply, Request
 TIMEOUT, LOADING_TIMEOUT = 60.0, 600.0
 # Seconds before a restart. They double with each failure in a row.
 FIRST_WAIT, LONGEST_WAIT = 0.1, 10.0
-# So many failures in a row condemn a GPU, a sentence or a command. After two sentences in a
-# row, the fault is the worker's.
+# After so many failures in a row, it gives up on a GPU, a sentence or a command. After two
+# sentences in a row, the fault is the worker's.
 TRIES = 3
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -87,7 +87,7 @@ class Worker:
         return found
 
     def identity(self, pack: Path, ask: bool = False) -> str | None:
-        """What decides its answers, besides the pack. Only a remote worker has to be asked."""
+        """It returns a hash of what decides its answers besides the pack. A remote one is asked."""
         if not (self._identity or self._is_remote):
             return identity("cuda" if wants_gpu(pack, self._device) and gpu_is_likely() else "cpu")
         while ask and not self._identity:
@@ -107,7 +107,7 @@ class Worker:
 
     @property
     def device(self) -> str | None:
-        """Where the model last ran, as the worker has said."""
+        """It returns where the model last ran, as the worker has said."""
         return self._process.device if self._process else None
 
     def close(self) -> None:
@@ -147,7 +147,7 @@ class Worker:
     def _collect(
         self, child: Child, pack: Path, found: list[tuple[Edit, ...]], total: int, report: Report
     ) -> Reply | None:
-        """Adds to `found` until it has `total`. Returns a reply that tells of an error."""
+        """It adds to `found` until that has `total`, and returns any reply with an error."""
         timeout = TIMEOUT * self._search.beam * (1 + len(self._search.packs))
         while len(found) < total:
             reply = child.reply(timeout if child.loaded else LOADING_TIMEOUT)
@@ -166,7 +166,7 @@ class Worker:
         return None
 
     def _should_skip(self, child: Child, pack: Path, failure: str) -> bool:
-        """Counts a failure, and tells whether the next sentence is to blame. Raises to give up."""
+        """It counts a failure, and returns whether to blame the next sentence, or raises."""
         if self._closed.is_set():
             raise CheckError("the worker was closed")
         self._failures += 1
@@ -187,7 +187,7 @@ class Worker:
 
 
 def _name(pack: Path) -> str:
-    """A shipped pack goes by its name, since another machine keeps the package elsewhere."""
+    """It returns a shipped pack's name, since another machine keeps it elsewhere, or the folder."""
     folder = pack.resolve()
     return folder.name if folder.is_relative_to(_PACKAGE) else str(folder)
 

@@ -1,4 +1,4 @@
-"""Whether the installed torch can run on this GPU. PyPI's builds leave out old cards."""
+"""Probing whether the installed torch can run on this GPU. PyPI's builds leave out old cards."""
 
 import warnings
 

@@ -1,4 +1,4 @@
-"""All that decides a worker's answers besides its pack, told without loading a model."""
+"""A hash of all that decides a worker's answers besides its pack. No model is loaded for it."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ def digest(*parts: object) -> str:
 
 
 def identity(device: str) -> str:
-    """That of a worker on this machine. `device` is where it runs, so never "auto"."""
+    """It returns the identity of a worker on this machine, on a `device` other than "auto"."""
     return digest(_installation(), device, last_repair())
 
 
@@ -30,7 +30,7 @@ def _installation() -> str:
 
 
 def _files() -> list[tuple[str, str]]:
-    """Every file of the package, so that no move or new word list can be missed.
+    """It returns each package file's name and checksum, so that no move or new list is missed.
 
     Installs from git all share one version number. A pack is left to its manifest's checksums.
     """
@@ -44,7 +44,7 @@ def _files() -> list[tuple[str, str]]:
 
 
 def _libraries() -> list[str]:
-    """The installed release of each library that gec-lsp asks for, with or without an extra."""
+    """It returns the installed release of each of gec-lsp's dependencies, extras included."""
     asked = (x for own in distributions(name="gec-lsp") for x in own.requires or ())
     names = {_normal(re.split(r"[^\w.-]", x)[0]) for x in asked} - {"gec_lsp"}
     # A folder's name gives the release. Parsing each library's metadata takes ten times as long.

@@ -1,4 +1,4 @@
-"""Whether a GPU can be used, told without importing torch, which takes seconds and 200 MB."""
+"""Detecting a usable GPU without importing torch, which takes seconds and 200 MB."""
 
 import ctypes
 import os
@@ -23,14 +23,14 @@ def wants_gpu(pack: Path, device: str) -> bool:
 
 
 def why_no_gpu() -> str | None:
-    """None if torch was built for CUDA and NVIDIA's driver has a GPU for it."""
+    """It returns why no GPU can be used, or None if torch has CUDA and the driver has a GPU."""
     if cause := _why_no_driver():
         return cause
     return "NVIDIA's driver finds no GPU" if ctypes.CDLL(_DRIVER).cuInit(0) else None
 
 
 def gpu_is_likely() -> bool:
-    """For the calling process. Starting the driver there would be slow, and keep the card awake."""
+    """It returns whether a GPU seems usable. Starting the driver is slow, and keeps it awake."""
     return os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1") and not _why_no_driver()
 
 

@@ -61,7 +61,7 @@ class Host:
             raise SystemExit(1) from None
 
     def _pieces(self, request: Request) -> Iterator[list[str]]:
-        """They shrink, so that the threads finish together."""
+        """It yields the sentences in shrinking pieces, so that the threads finish together."""
         waiting, largest = request.sentences, LARGEST_PIECE if _is_batchable(request) else 1
         while waiting:
             size = min(largest, math.ceil(len(waiting) / (1.5 * self._cores)))
@@ -81,10 +81,8 @@ class Host:
                 self._on_gpu = not gpu_problem or request.device == "cuda"
                 if gpu_problem and self._on_gpu:
                     raise GpuError(gpu_problem)
-            on_cpu = CPU_BATCH * (
-                self._cores if _is_batchable(request) else math.ceil(self._cores / 2)
-            )
-            on_gpu = LANGUAGES[request.language].gpu_batch
+            cores = self._cores if _is_batchable(request) else math.ceil(self._cores / 2)
+            on_gpu, on_cpu = LANGUAGES[request.language].gpu_batch, CPU_BATCH * cores
             device, self._batch = ("cuda", on_gpu) if self._on_gpu else ("cpu", on_cpu)
             self._reply(Reply(loading=device))
             self._engines[key] = self._load(pack, device, request.search)
@@ -133,7 +131,7 @@ class Host:
 
 
 def _try_sample(correct: Correct, sample: str) -> None:
-    """A fault is the GPU's if our own sentence meets it too. That message cannot quote the user."""
+    """It raises `GpuError` if our own sentence fails too. That message quotes no user."""
     try:
         correct([sample])
     except Exception as error:

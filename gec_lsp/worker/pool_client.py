@@ -1,4 +1,4 @@
-"""Putting a question to a pool, again and again while that may help."""
+"""The pool's HTTP client, with its retries."""
 
 import itertools
 import json
@@ -73,7 +73,7 @@ class PoolClient:
         raise CheckError("the worker was closed")
 
     def close(self) -> None:
-        """Hangs up, which frees the threads that wait, and tells the pool to drop their work."""
+        """It hangs up, which frees waiting threads and has the pool drop their work."""
         self._closed.set()
         for waiting in list(self._sockets):
             with suppress(OSError):
@@ -103,7 +103,7 @@ class PoolClient:
         raise self._refusal(status, table.get("error"), retry_after, body)
 
     def _refusal(self, status: int, error: object, retry_after: str, body: bytes) -> CheckError:
-        """Without an `error`, it is from Serve's proxy, or from another in front of that."""
+        """It returns a response's error. Without an `error`, the response is from a proxy."""
         name, cause = self._name, error or f"HTTP status {status}"
         if status == HTTPStatus.UNAUTHORIZED:
             fault = "refused the token: correct it" if self._token else "needs a token: put it"
@@ -128,7 +128,7 @@ class PoolClient:
         return CheckError(f"{self._url.geturl()} is not a pool of gec-lsp ({cause})")
 
     def _post(self, body: bytes) -> tuple[int, str, bytes]:
-        """On a connection of its own, since a writer's pauses would outlast a kept one."""
+        """It returns the status, Retry-After and body. A kept connection would time out."""
         url, headers = self._url, {"Content-Type": "application/json"}
         if self._token:
             headers["Authorization"] = f"Bearer {self._token}"
@@ -153,7 +153,7 @@ class PoolClient:
 
 
 def _table(body: bytes) -> dict[str, Any]:
-    """Empty unless it is in some version of the protocol."""
+    """It returns a body's table, or an empty one unless it is in some version of the protocol."""
     with suppress(ValueError, RecursionError):
         match json.loads(body):
             case {"version": int()} as table:

@@ -51,7 +51,7 @@ def token_places() -> str:
 
 
 def read_token() -> str | None:
-    """The file is for an editor that was not started from a shell."""
+    """It returns the token, if any. The file is for an editor that no shell started."""
     token, file = os.environ.get(TOKEN_VARIABLE, ""), user_folder() / TOKEN_FILE
     try:
         if not token and file.exists():

@@ -72,7 +72,7 @@ def receive(line: bytes, kind: type[Message]) -> Message:
 
 
 def take_stdout() -> BinaryIO:
-    """The real standard output. From now on, whatever a library prints goes to standard error."""
+    """It returns the real standard output. What a library prints now goes to standard error."""
     stream = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     return stream

@@ -23,8 +23,8 @@ COLOURS = "Pick a colour. That colour is kept. Two colours clash. "
 SPACED = "先用 Python 写脚本，再用 Docker 打包，最后交给 Jenkins 运行。"
 
 
-def findings(text, format="markdown", words=(), **settings):
-    configuration = Configuration(Settings(**settings), frozenset(words))
+def findings(text, format="markdown", words=(), in_chinese=False, **settings):
+    configuration = Configuration(Settings(**settings), frozenset(words), in_chinese=in_chinese)
     return DocumentCheck(Workers(), text, format, configuration, only=lambda _: False).findings()
 
 
@@ -45,6 +45,13 @@ def check(text, expected="", format="markdown", **settings):
 )
 def test_each_rules_examples(text, expected):
     check(text, expected)
+
+
+def test_a_chinese_message_names_a_half_width_mark():
+    text = '保存以后,窗口(主窗口)会关闭;点击"确定"以后:支持 a, b 和 c 吗?好!再见.'
+    messages = [x.message for x in findings(text, in_chinese=True)]
+    assert messages[0] == "这里应使用全角逗号，而不是半角逗号。"
+    assert "这里应使用全角顿号，而不是半角逗号。" in messages and len(messages) == 11
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ _LABEL = re.compile(
 )
 _INTERVAL = re.compile(r"[^,，]{1,24}(?:[,，;]|\.\.)[^,，]{1,24}")
 # Other square brackets that stand alone are more often markup or a program's.
-_SQUARE_PARENTHETICAL = re.compile(r"(?<= )\[[a-z]+ [a-z]+|(?<=[a-z]\])\](?=[ .,])")
+_SQUARE_ASIDE = re.compile(r"(?<= )\[[a-z]+ [a-z]+|(?<=[a-z]\])\](?=[ .,])")
 _STOP = re.compile(r"[.?!。？！]$")
 
 # Each in English, and in Chinese.
@@ -37,9 +37,7 @@ def finds(prose: Prose) -> Iterator[Found]:
         alone = [x for x in unpaired if not _is_intentional(prose, sentence, x)]
         if len(unpaired) == 2 and alone:
             yield from _mismatched(prose, sentence, *unpaired)
-        elif alone and (
-            text[alone[0]] not in "[]{}" or _SQUARE_PARENTHETICAL.match(text, alone[0])
-        ):
+        elif alone and (text[alone[0]] not in "[]{}" or _SQUARE_ASIDE.match(text, alone[0])):
             yield from _unpaired(prose, sentence, alone[0])
 
 
@@ -55,7 +53,7 @@ def _is_intentional(prose: Prose, sentence: Passage, index: int) -> bool:
 
 
 def _has_partner(source: str, offset: int, mark: str, forwards: bool) -> bool:
-    """It may be in another sentence, past a block of code, or inside a stand-in."""
+    """It returns whether the source pairs the mark, perhaps in another sentence or a stand-in."""
     ahead, behind = source[offset + 1 : offset + _REACH], source[max(0, offset - _REACH) : offset]
     text = ahead if forwards else behind[::-1]
     if mark == '"':

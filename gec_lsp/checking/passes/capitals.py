@@ -20,7 +20,7 @@ _IN_A_PLACE = r"\b(?:in|into|from|to|across|throughout|speaks?|[A-Z][a-z]+(?:,| 
 
 
 def _name(words: str, examples: dict[str, str], follows: str = "") -> Rule:
-    """Returns a rule for words that are names only in some places, or only together."""
+    """It returns a rule for words that are names only in some places, or only together."""
     return Rule(
         pattern(rf"(?<![^ (])(?:{words})(?![\w/(-]|\.\w)"),
         lambda match: match[0].title(),
@@ -73,7 +73,7 @@ RULES = (
 
 @cache
 def spellings() -> dict[str, str]:
-    """Returns each listed name, by its form in small letters."""
+    """It returns each listed name, by its form in lowercase."""
     return {x.lower(): x for name in ("proper", "products") for x in word_list(name)}
 
 
@@ -83,7 +83,7 @@ def _proper() -> frozenset[str]:
 
 
 def _is_another_word(word: str) -> bool:
-    """`IOs` is no misspelling of `iOS`."""
+    """It returns whether a word only looks like a listed name, as `IOs` looks like `iOS`."""
     return word.removesuffix("s").isupper() or word in ("Latex", "Postscript", "Zookeeper")
 
 
@@ -97,7 +97,7 @@ def finds(prose: Prose) -> Iterator[Found]:
             if right == wrong or _is_another_word(wrong) or is_quoted(sentence.text, match.start()):
                 continue
             language = prose.language_of(sentence)
-            # A product in small letters may be a command or a package.
+            # A product in lowercase may be a command or a package.
             if not language or wrong.islower() != (right in _proper()):
                 continue
             english, chinese = _MESSAGE.format(right=right), f"这个名称应写作“{right}”。"

@@ -18,19 +18,19 @@ def _strongest(match: Match) -> str:
 
 
 def _is_doubled(match: Match) -> bool:
-    """Three stops are meant as an ellipsis, and `？！` or `！！` as emphasis."""
+    """It returns whether the marks are a mistake: `。。。` is an ellipsis, and `？！` emphasis."""
     marks = match[0].replace(" ", "")
     is_intentional = marks.count("。") > 2 or ".." in marks or set(marks) <= set("？！")
     return not is_intentional and not is_quoted(match.string, match.start())
 
 
 def _is_the_only_space(match: Match) -> bool:
-    """A writer who sets off names or links with spaces means them."""
+    """It returns whether there is no other space, as there is where a writer sets off names."""
     return " " not in before(match) + after(match) and not _REFERS.search(match.string)
 
 
 def _is_stray(match: Match) -> bool:
-    """Before a comma, it is not explained by the spaces around Latin words either."""
+    """It returns whether a space is a mistake. Latin words explain none before a comma."""
     others = before(match) + match[0].strip() + after(match)
     is_alone = not (_AMONG_CHINESE.search(others) or _REFERS.search(others))
     return _is_the_only_space(match) or (match[0] == " ，" and is_alone)

@@ -31,7 +31,7 @@ def _is_a_word(match: Match) -> bool:
 
 
 def _is_parenthetical(match: Match) -> bool:
-    """Whether the brackets hold a remark on a noun, and not a function's argument."""
+    """It returns whether the brackets hold an aside on a noun, not a function's argument."""
     previous, noun, inner = match.groups()
     is_noun = not DETERMINERS.isdisjoint({previous.lower(), word_before(before(match)).lower()})
     is_called = noun in FUNCTIONS or word_after(after(match)) in _NAMES_A_CALL
@@ -62,7 +62,7 @@ RULES = (
         is_safe=never,
     ),
     Rule(
-        # With the word before, since no fix stands where a format sees nothing but code.
+        # With the word before, since no fix is allowed where a format sees nothing but code.
         pattern(r"\b([A-Za-z]++) ([a-z]{3,}+)\(([A-Za-z]{3,}+)\)"),
         r"\1 \2 (\3)",
         "R:ORTH",
@@ -78,13 +78,13 @@ RULES = (
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    # In a grid, each fix reaches to the wall, so two could overlap.
+    # In a grid, each fix reaches to the border, so two could overlap.
     opened = (_with_stand_ins_expanded(prose.source, x) for x in prose.sentences if not x.in_grid)
     return apply_rules(prose, RULES, "en", [x for x in opened if _TOUCHES.search(x.text)])
 
 
 def _with_stand_ins_expanded(source: str, sentence: Passage) -> Passage:
-    """Returns the sentence with the words that its stand-ins took in."""
+    """It returns the sentence with the words that its stand-ins absorbed."""
     for index in reversed([x.start() for x in _STAND_IN.finditer(sentence.text)]):
         start, end = sentence.starts[index], sentence.ends[index]
         if not (match := _WITH_WORDS.fullmatch(source, start, end)):

@@ -55,7 +55,7 @@ def _letters(form: str) -> str:
 
 
 def _is_whole(use: Use) -> bool:
-    """A capital inside a sentence makes a name of it, a bracket a function, and a slash a path."""
+    """It returns whether a use is a plain word, and not part of a name, a call or a path."""
     is_name = use.text[0].isupper() and not use.may_be_capitalised
     return not is_name and not use.after.startswith("(") and not use.before.endswith("/")
 
@@ -76,7 +76,7 @@ def _compared(by_form: dict[str, list[Use]]) -> Iterator[Outlier]:
 
 
 def _is_noun(use: Use) -> bool:
-    """Whether it is surely a noun, and not in front of one, as in `command-line tool`."""
+    """It returns whether it is surely a noun, and no modifier as in `command-line tool`."""
     following = word_after(use.after)
     is_followed = following in FUNCTION_WORDS and following not in ("and", "or")
     stands_alone = is_followed or use.after[:1] in ".;:?!)" or _VERB.match(use.after)
@@ -84,7 +84,7 @@ def _is_noun(use: Use) -> bool:
 
 
 def _is_clause(use: Use) -> bool:
-    """Whether its second word is a verb, as in `the data set by the user`."""
+    """It returns whether its second word is a verb, as in `the data set by the user`."""
     following = word_after(use.after)
     if use.text.endswith("s") and following == "to":
         return True

@@ -27,7 +27,7 @@ _MESSAGES = (
 
 
 def _is_as_typed(prose: Prose, name: str, use: Use, example: Use) -> bool:
-    """Whether one of the two forms is an identifier, a command or an option."""
+    """It returns whether one of the two forms is an identifier, a command or an option."""
     if name in ("name", "joining") and use.text.isalpha() and prose.terms.is_in_code(use.text):
         return True
     if name == "joining" and example.text.isalpha() and prose.terms.is_in_code(example.text):
@@ -36,7 +36,7 @@ def _is_as_typed(prose: Prose, name: str, use: Use, example: Use) -> bool:
         return False
 
     def is_set_off(x: Use) -> bool:
-        """In small letters, and yet in bold, in a link, or at a sentence's start."""
+        """It returns whether it is in lowercase although it is bold, a link or at the start."""
         has_markup = all(map(prose.unquoted_sentences[x.number].has_markup_at, x.span))
         return x.text.islower() and (has_markup or x.span.start == 0)
 
@@ -44,7 +44,7 @@ def _is_as_typed(prose: Prose, name: str, use: Use, example: Use) -> bool:
 
 
 def finds(name: str, prose: Prose) -> Iterator[Found]:
-    """Yields the findings of one of the comparisons."""
+    """It yields the findings of one of the comparisons."""
     if name == "dialect" and prose.settings.dialect != "either":
         return  # The setting decides.
     sentences = prose.unquoted_sentences

@@ -14,7 +14,7 @@ _MAX_WARNINGS = 20
 
 
 def warns(prose: Prose) -> Iterator[Edit]:
-    """Yields a warning for each selector that matches no code."""
+    """It yields a warning for each selector that matches no code."""
     if not (in_force := _selectors(prose.sentences)):
         return
     source, terms = prose.source, [term.code for term in prose.settings.terms]
@@ -27,7 +27,7 @@ def warns(prose: Prose) -> Iterator[Edit]:
 
 
 def _selectors(sentences: Iterable[Passage]) -> set[str]:
-    """Only the format can tell a directive from an example of one."""
+    """It returns the selectors in force. Only the format can tell a directive from an example."""
     seen: set[Suppression] = set()
     for suppression in {x for sentence in sentences for x in sentence.suppressions}:
         while suppression and suppression not in seen:

@@ -37,7 +37,7 @@ _NARROW = {"。": ".", "、": ","}
 
 
 def _is_punctuation(match: Match) -> bool:
-    """Whether a mark after a space belongs to the sentence, and not to a formula or a command."""
+    """It returns whether a mark after a space is the sentence's, not a formula's or a command's."""
     mark, left, right = match[0][-1], word_before(before(match)), word_after(after(match))
     if is_quoted(match.string, match.start()) and mark != ",":
         return False
@@ -51,7 +51,7 @@ def _is_punctuation(match: Match) -> bool:
 
 
 def _is_no_argument(match: Match) -> bool:
-    """Any tool may take a dot, as in `mypy .`, and some read `name : type`."""
+    """It returns False if the mark may be an argument, as in `mypy .` or `name : type`."""
     left = word_before(before(match))
     if match[0][-1] == ":":
         return " " in before(match)
@@ -59,7 +59,7 @@ def _is_no_argument(match: Match) -> bool:
 
 
 def _separates_words(match: Match) -> bool:
-    """Whether a comma or a semicolon lies in prose, and not in data such as `a,b`."""
+    """It returns whether a comma or a semicolon lies in prose, and not in data such as `a,b`."""
     head, tail = before(match).rpartition(" ")[2], after(match).partition(" ")[0]
     left, right = word_before(head), word_after(tail)
     if left == STAND_IN and right == STAND_IN:
@@ -91,7 +91,7 @@ def _opens_sentence(match: Match) -> bool:
 
 
 def _ends_sentence(match: Match) -> bool:
-    """Whether a stop with a capital against it ends a sentence. `time.Duration` is a name."""
+    """It returns whether a stop against a capital ends a sentence, unlike `time.Duration`'s."""
     head, right = before(match), word_after(after(match))
     if re.search(r"[./]\w+$|\b[A-Z]$", head) or right == "Net":
         return False
@@ -111,7 +111,7 @@ def _ends_sentence(match: Match) -> bool:
 
 
 def _is_parenthetical(match: Match) -> bool:
-    """Whether brackets against a word hold a remark, and not a function's arguments."""
+    """It returns whether brackets against a word hold an aside, not a function's arguments."""
     head, inner = before(match), after(match).partition(")")[0]
     left = word_before(head)
     is_call = left in FUNCTIONS and word_after(inner) not in FUNCTION_WORDS

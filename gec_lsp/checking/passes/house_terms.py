@@ -25,7 +25,7 @@ _AVOID = ("This project avoids ‘{wrong}’.", "本项目不用“{wrong}”。
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    """Yields the later terms first, so that one overrides an earlier one of the same words."""
+    """It yields the later terms first, so that one overrides an earlier one of the same words."""
     if not (terms := prose.settings.terms):
         return
     patterns, occurring = _compiled(terms)
@@ -41,7 +41,7 @@ def finds(prose: Prose) -> Iterator[Found]:
 
 
 def vetoes(prose: Prose, sentence: str, edit: Edit) -> bool:
-    """The model must not take a replacement for a misspelling, or it would undo the term's fix."""
+    """It returns whether a model's edit respells a term's replacement, and so would undo it."""
     return respells_accepted(edit, sentence, prose.replacements)
 
 
@@ -52,7 +52,7 @@ def _compiled(terms: tuple[Term, ...]) -> tuple[list[str], Callable[[str], Itera
 
 
 def _pattern_of(word: str) -> str:
-    """A word with no capitals matches in any case."""
+    """It returns a word's pattern. A word with no capitals matches in any case."""
     parts = map(escape, re.split("['’]", word))
     return "(?i)" * (word == word.lower()) + "['’]".join(parts)
 
@@ -99,7 +99,7 @@ def _expanded(replacement: str, match: re.Match[str]) -> str:
 
 
 def _cased(fix: str, match: re.Match[str]) -> str:
-    """With the capitals of the text, unless they are what the term is about."""
+    """It returns the fix with the capitals of the text, unless the term is about those."""
     wrong = match[0]
     if fix.lower() == wrong.lower() or not match.re.fullmatch(wrong.lower()):
         return fix
@@ -116,7 +116,7 @@ def _capitalised(text: str) -> str:
 
 
 def _removal(sentence: str, edit: Edit) -> Edit:
-    """A space goes with the words, and the next word takes over their capital or their article."""
+    """It returns a deletion that takes a space, and hands on its capital or article."""
     start, end = edit.start, edit.end
     following = re.match(r",? (\w+)" if start == 0 else r" (\w+)", sentence[end:])
     if not following:
@@ -134,7 +134,7 @@ def _removal(sentence: str, edit: Edit) -> Edit:
 
 
 def _with_article(sentence: str, edit: Edit) -> Edit:
-    """Wider, if a replacement turns "a" into "an" or back: "a whitelist", "an allowlist"."""
+    """It returns the edit, widened if "a" must become "an" or back, as in "an allowlist"."""
     if not (before := _ARTICLE.search(sentence, max(0, edit.start - 3), edit.start)):
         return edit
     old = before[0].rstrip()

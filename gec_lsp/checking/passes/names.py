@@ -1,4 +1,4 @@
-"""One name with other capitals, or with a slip: `RViz` and `Rviz`, `Zentrix` and `Zentirx`."""
+"""One name with other capitals, or with a typo: `RViz` and `Rviz`, `Zentrix` and `Zentirx`."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ from gec_lsp.prose.normalisation import is_word
 _ALSO_WORDS = frozenset(
     "python java docker git ruby rust markdown helm flask maven id ids ok android latex".split()
 )
-# Beside one of these, a name in small letters is what one types.
+# Beside one of these, a name in lowercase is what one types.
 _TYPED_AFTER = frozenset(
     """run running type execute import install sudo via named called parameter argument field option
     variable package module""".split()
@@ -27,7 +27,7 @@ _TYPED_BEFORE = frozenset(
     pointer member struct variable prefix extension scheme run build pull push clone commit add exec
     compose init diff log status checkout merge rebase fetch config""".split()
 )
-# Their makers write these in small letters, whatever the document does.
+# Their makers write these in lowercase, whatever the document does.
 _LOWERCASE = frozenset("npm pnpm pip webpack pandas pytest etcd systemd curl nginx conda".split())
 _TYPED_NEXT = re.compile(
     r"[(/]|:\S| [a-z]+-[a-z]| ?(?:命令|工具|目录|目錄|文件|字段|参数|參數|属性|屬性|模块|包)"
@@ -70,7 +70,7 @@ def _shows_its_capitals(use: Use) -> bool:
 def _is_miswritten(use: Use, best: str) -> bool:
     wrong, lower = use.text, best.lower()
     if best.islower() or wrong in _LOWERCASE or spellings().get(lower) == wrong:
-        return False  # Small letters may be a habit, but they are no reason to spoil a name.
+        return False  # Lowercase may be a habit, but is no reason to change a name.
     if wrong.isupper() and best.istitle():
         return False  # An abbreviation, a constant, or emphasis.
     if best.isupper() and len(best) > _LONGEST_ABBREVIATION:
@@ -84,7 +84,7 @@ def _is_miswritten(use: Use, best: str) -> bool:
 
 
 def typos(usage: Usage) -> Iterator[Outlier]:
-    """Two words are a slip apart if dropping a letter from either, or from both, makes them one."""
+    """It yields each rare name that equals a common one once either or both drop a letter."""
     names = {x: len(numbers) for x, numbers in usage.words.items() if _NAME.fullmatch(x)}
     near: dict[str, list[str]] = defaultdict(list)
     for name in (x for x, count in names.items() if count >= REPEATS and not x.isupper()):
@@ -94,11 +94,7 @@ def typos(usage: Usage) -> Iterator[Outlier]:
         rivals = sorted({x for short in _shortened(word) for x in near.get(short, ())})
         for name in (x for x in rivals if count < REPEATS and _is_typo(word, x)):
             uses = list(usage.uses(name))
-            if (
-                is_clear_majority(len(uses), count)
-                and not is_word(word)
-                and not is_word(name.lower())
-            ):
+            if is_clear_majority(len(uses), count) and not any(map(is_word, (word, name.lower()))):
                 is_swap = sorted(word) == sorted(name)
                 typo_uses = (x for x in usage.uses(word) if is_swap or not _is_in_a_full_name(x))
                 yield from (Outlier(x, name, uses[0], len(uses)) for x in typo_uses)
@@ -106,7 +102,7 @@ def typos(usage: Usage) -> Iterator[Outlier]:
 
 
 def _is_in_a_full_name(use: Use) -> bool:
-    """Two people's names are often a letter apart, as Zhang and Zheng are."""
+    """It returns whether it is in a person's name, which may well differ by a letter: Zheng."""
     first, last = word_before(use.before), word_after(use.after)
     return last.istitle() or (first.istitle() and not is_word(first.lower()))
 
@@ -116,7 +112,7 @@ def _shortened(word: str) -> set[str]:
 
 
 def _is_typo(word: str, name: str) -> bool:
-    """A capital or an ending of its own makes another name: `ResNeXt`, `Zentrixes`, `Gaussian`."""
+    """It returns whether a word is a typo of the name, and no other name such as `ResNeXt`."""
     head = len(commonprefix([word, name]))  # noqa: RUF071 (these are not paths)
     tail = len(commonprefix([word[head:][::-1], name[head:][::-1]]))  # noqa: RUF071
     old, new = word[head : len(word) - tail], name[head : len(name) - tail]

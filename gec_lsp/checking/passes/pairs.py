@@ -44,7 +44,7 @@ def paired(text: str) -> Pairing:
 
 
 def opens(text: str, index: int) -> bool:
-    """Whether the mark there faces forwards. A straight one does if a word follows it."""
+    """It returns whether the mark opens a pair. A straight quote does if a word follows it."""
     if text[index] != '"':
         return text[index] in CLOSER
     following = text[index + 1 : index + 2]

@@ -1,4 +1,4 @@
-"""What every pass is given, and what it gives back."""
+"""The input and the output of every pass."""
 
 import re
 from collections.abc import Sequence
@@ -40,13 +40,13 @@ class Prose:
 
     @cached_property
     def replacements(self) -> frozenset[str]:
-        """The words that the house terms ask for."""
+        """It returns the words that the house terms ask for."""
         terms = self.settings.terms
         return frozenset(GROUP.sub("", x) for term in terms for x in term.replacements)
 
     @cached_property
     def unquoted_sentences(self) -> list[Passage]:
-        """Those that show how the writer writes: not a block quotation, nor a text in capitals."""
+        """It returns the sentences that are neither in a block quotation nor all in capitals."""
         heads = (self.source[max(0, x.starts[0] - 8) : x.starts[0]] for x in self.sentences)
         kept, is_quoted = [], False
         for sentence, head in zip(self.sentences, heads, strict=True):
@@ -62,11 +62,11 @@ class Prose:
 
     @property
     def is_document(self) -> bool:
-        """Whether it is written for people alone, as comments and commit messages are not."""
+        """It returns whether it is for people alone, as comments and commit messages are not."""
         return self.format not in (*code_names.LANGUAGES, "gitcommit")
 
     def language_of(self, sentence: Passage) -> Language | None:
-        """Returns its language if the settings ask for it. The document decides a doubtful one."""
+        """It returns its language, if that is checked. The document decides a doubtful one."""
         language = language_of(sentence.text)
         if language == "en":
             lead = english_margin(sentence.text)
@@ -81,13 +81,13 @@ class Prose:
         return english_margin(" ".join(texts)) >= chinese
 
     def is_verbatim(self, sentence: Passage, span: Span) -> bool:
-        """Whether the source has just those characters there, with no markup or line break."""
+        """It returns whether the source has just those characters, with no markup or line break."""
         if part := sentence.part:
             return write_back.is_verbatim(part.content.text, in_part(sentence, part), span)
         return write_back.is_verbatim(self.source, sentence, span)
 
     def follows_address(self, sentence: Passage, index: int) -> bool:
-        """Whether a bare URL comes just before. It would take in a mark that came against it."""
+        """It returns whether a bare URL comes just before, and would swallow an adjoining mark."""
         head = sentence.text[:index].rstrip()
         return head.endswith(STAND_IN) and bool(
             _ADDRESS.match(self.source, sentence.starts[len(head) - 1])

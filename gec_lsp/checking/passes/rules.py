@@ -29,7 +29,7 @@ class Rule(NamedTuple):
 
 
 def pattern(text: str) -> re.Pattern[str]:
-    """Returns it compiled, with `§` for a stand-in and `漢` for any Chinese character."""
+    """It returns it compiled, with `§` for a stand-in and `漢` for any Chinese character."""
     return re.compile(text.replace("§", STAND_IN).replace("漢", HAN))
 
 
@@ -48,7 +48,7 @@ def after(match: Match) -> str:
 def apply_rules(
     prose: Prose, rules: Iterable[Rule], language: Language, only: Sequence[Passage] | None = None
 ) -> Iterator[Found]:
-    """Yields each rule's findings in the sentences of that language, or in `only` some."""
+    """It yields each rule's findings in the sentences of that language, or in `only` some."""
     for sentence, text in _with_lookahead(prose.sentences if only is None else only, language):
         for rule in rules:
             for match in rule.pattern.finditer(text):
@@ -56,16 +56,15 @@ def apply_rules(
                 if span.end > len(sentence.text) or not rule.condition(match):
                     continue
                 fix = rule.fix(match) if callable(rule.fix) else match.expand(rule.fix)
-                if prose.language_of(sentence) == language and _is_visible(
-                    prose, sentence, span, fix
-                ):
+                is_ours = prose.language_of(sentence) == language
+                if is_ours and _is_visible(prose, sentence, span, fix):
                     yield Found(sentence, _edit(rule, match, fix))
 
 
 def _with_lookahead(
     sentences: Sequence[Passage], language: Language
 ) -> Iterator[tuple[Passage, str]]:
-    """A sentence may have been cut from the next just where a space is missing."""
+    """It yields each sentence with the start of the next, if no space lies between the two."""
     following = [*sentences[1:], None]
     for sentence, other in zip(sentences, following, strict=False):
         if bool(HANZI.search(sentence.text)) == (language == "zh"):
@@ -74,7 +73,7 @@ def _with_lookahead(
 
 
 def _is_visible(prose: Prose, sentence: Passage, span: Span, fix: str) -> bool:
-    """Markup that the sentence leaves out may make a space, or account for one."""
+    """It returns whether a reader sees the mistake: markup may make a space, or explain one."""
     gaps = [span.start] * fix.startswith(" ") + [span.end] * fix.endswith(" ")
     return (
         prose.is_verbatim(sentence, span)

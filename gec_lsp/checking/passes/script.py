@@ -5,5 +5,5 @@ from gec_lsp.core.edit import Edit
 
 
 def vetoes(prose: Prose, sentence: str, edit: Edit) -> bool:
-    """The document decides the script of a fix, where its sentence is the same in both."""
+    """It returns whether an edit is for another dialect, or not in the document's script."""
     return edit.dialect not in ("", prose.settings.dialect) and edit.dialect != prose.script

@@ -48,7 +48,7 @@ class _Gap(NamedTuple):
 
 
 def finds(prose: Prose) -> Iterator[Found]:
-    """Numbers have a majority of their own, since many writers space Latin words alone."""
+    """It yields the gaps that break the rule. Numbers and Latin words are counted apart."""
     setting = prose.settings.chinese_spacing
     gaps = [
         gap for x in prose.unquoted_sentences if HANZI.search(x.text) for gap in _gaps(prose, x)
@@ -60,7 +60,7 @@ def finds(prose: Prose) -> Iterator[Found]:
     for (is_number, is_spaced), wrong in kinds.items():
         right = kinds.get((is_number, not is_spaced), [])
         if setting == "consistent":
-            # A word has two gaps, so a lapse and a habit each count about twice.
+            # A word has two gaps, so both forms count about twice.
             if is_clear_majority(len(right) // 2, (len(wrong) + 1) // 2):
                 yield from _findings(prose, wrong, right[0].in_source)
         elif is_spaced == (setting == "never"):
@@ -68,7 +68,7 @@ def finds(prose: Prose) -> Iterator[Found]:
 
 
 def _gaps(prose: Prose, sentence: Passage) -> Iterator[_Gap]:
-    """Not those with markup or a line break in them, which do not show what the writer meant."""
+    """It yields the gaps between Chinese and Latin text that hold no markup or line break."""
     text = sentence.text
     for match in _LATIN.finditer(text):
         start, end = word = Span(*match.span())
@@ -89,7 +89,7 @@ def _is_exempt(gap: _Gap) -> bool:
 
 
 def _findings(prose: Prose, gaps: list[_Gap], example: Span | None) -> Iterator[Found]:
-    """Yields one finding for both sides of a word."""
+    """It yields one finding for both sides of a word."""
     for _, sides in groupby(gaps, key=lambda gap: (id(gap.sentence), gap.word)):
         first, *_, last = [*sides] * 2
         sentence, word = first.sentence, first.word

@@ -31,7 +31,7 @@ class Pass(NamedTuple):
     # What is wrong with the check, not with the prose. Offsets are into the source.
     warns: Callable[[Prose], Iterable[Edit]] = lambda prose: ()
     # Whether it counts uses in the whole document. A part of one is then not enough for it.
-    needs_whole_document: bool = False
+    document_wide: bool = False
     # Whether a model's finding at the same place matters more. Otherwise the pass wins.
     yields_to_model: bool = False
 
@@ -48,11 +48,11 @@ PASSES = {
     # A model knows nothing of a name, so its guess at one must not win.
     **{
         CONSISTENCY + x: Pass(
-            partial(consistency.finds, x), needs_whole_document=True, yields_to_model=x != "name"
+            partial(consistency.finds, x), document_wide=True, yields_to_model=x != "name"
         )
         for x in consistency.COMPARISONS
     },
-    CONSISTENCY + "spacing": Pass(spacing.finds, needs_whole_document=True, yields_to_model=True),
+    CONSISTENCY + "spacing": Pass(spacing.finds, document_wide=True, yields_to_model=True),
     "script": Pass(vetoes=script.vetoes),
     "terms": Pass(vetoes=terms.vetoes),
     "directives": Pass(warns=directives.warns),
@@ -62,7 +62,7 @@ PASSES = {
 def findings_of(
     prose: Prose, passes: Iterable[Pass], wanted: Callable[[Found], bool]
 ) -> Iterator[list[tuple[Pass, Found]]]:
-    """Returns what the passes find in one sentence after another, with no two at one place.
+    """It returns what the passes find in one sentence after another, with no two at one place.
 
     Of one pass's that overlap, the first stays, and then the longest.
     """

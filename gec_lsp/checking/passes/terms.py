@@ -1,4 +1,4 @@
-"""A word that the document keeps using is no slip."""
+"""A word that the document keeps using is no typo."""
 
 from gec_lsp.checking.passes.prose import Prose
 from gec_lsp.core.edit import Edit

@@ -36,7 +36,7 @@ class Use(NamedTuple):
 
     @property
     def may_be_capitalised(self) -> bool:
-        """Whether any word would have a capital there: at a start, or in a title."""
+        """It returns whether any word would have a capital there: at a start, or in a title."""
         head = self.before.rstrip()
         if not re.search(r"[^\W\d]|\ufffc", head) or head[-1] in ":.?!-–—(|":
             return True
@@ -65,7 +65,7 @@ class Usage:
                 self.words[word].append(number)
 
     def uses(self, form: str, numbers: Iterable[int] | None = None) -> Iterator[Use]:
-        """Yields the writer's own uses, which leaves out quotations and parts of other names.
+        """It yields the writer's own uses, which leaves out quotations and parts of other names.
 
         A form that is not one word needs the `numbers` of its sentences.
         """
@@ -80,12 +80,12 @@ class Usage:
 
 
 def is_clear_majority(commoner: int, rarer: int) -> bool:
-    """Whether so many uses of one form against so many of another are a habit and a lapse."""
+    """It returns whether one form is so much commoner than the other that it is the rule."""
     return rarer > 0 and commoner >= max(REPEATS, _LEAD * rarer)
 
 
 def minority(by_form: Mapping[str, Sequence[Use]]) -> Iterator[tuple[Use, str]]:
-    """Yields each use of a rarer form with the commonest form, if that has a clear majority."""
+    """It yields each use of a rarer form with the commonest form, if that has a clear majority."""
     best = max(by_form, key=lambda form: len(by_form[form]))
     others = [use for form, uses in by_form.items() if form != best for use in uses]
     if is_clear_majority(len(by_form[best]), len(others)):

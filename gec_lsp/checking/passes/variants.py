@@ -35,7 +35,7 @@ _DIALECTS = re.compile(
 
 
 def dialects(usage: Usage) -> Iterator[Outlier]:
-    """All the forms of a stem count together, so `colours` speaks for `coloured`."""
+    """It yields the uses of a stem's rarer spelling. `colours` and `coloured` count together."""
     stems: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for word in usage.words:
         if word[1:].islower() and (match := _DIALECTS.fullmatch(word.lower())):
@@ -56,7 +56,7 @@ def dialects(usage: Usage) -> Iterator[Outlier]:
 
 
 def _is_a_choice(use: Use) -> bool:
-    """A name keeps its own spelling, and the verb is `license` in both dialects."""
+    """It returns False for a name, and for the verb `license`, which both dialects share."""
     if use.text.lower().startswith("licens") and word_before(use.before).lower() in _BEFORE_VERB:
         return False
     return use.text[0].islower() or use.may_be_capitalised

@@ -57,7 +57,7 @@ def finds(prose: Prose) -> Iterator[Found]:
 
 
 def _full_stop(texts: list[str]) -> str:
-    """Mathematics ends its sentences with a dot of either width. Then "." is right as it is."""
+    """It returns the document's full stop, or "" if that is ".", as in mathematics."""
     stops, dots, wide_dots = (sum(x[-1] == mark for x in texts) for mark in "。.．")
     if wide_dots > stops:
         return "．"
@@ -133,7 +133,7 @@ def _mark_change(text: str, index: int, stop: str, is_document: bool) -> _Change
 def _colon_change(
     head: str, tail: str, left: bool, right: bool, is_document: bool
 ) -> _Change | None:
-    """With no space after it, it may join the parts of a value, as in `主机:端口`."""
+    """It returns a colon's change, or None if it joins the parts of a value: `主机:端口`."""
     spaced, is_label = tail[:1] in " ", not HANZI.search(head)
     if is_label and not is_document:
         return None  # Tools read `fix:` in a commit, and `TODO:` in a comment.
@@ -143,7 +143,7 @@ def _colon_change(
 
 
 def _list_change(head: str, tail: str) -> _Change | None:
-    """A comma between two Latin words, numbers or pieces of code."""
+    """It returns the change of a comma between two Latin words, numbers or pieces of code."""
     is_data = tail[:1] != " " and STAND_IN not in (head[-1], tail[:1])
     if is_data or _ENGLISH_BEFORE.search(head) or _ENGLISH_AFTER.match(tail):
         return None
@@ -152,7 +152,7 @@ def _list_change(head: str, tail: str) -> _Change | None:
 
 
 def _edit(prose: Prose, sentence: Passage, change: _Change) -> Edit:
-    """A full-width mark holds its own space, so the fix takes those beside it."""
+    """It returns the edit, which takes the spaces nearby, since a full-width mark has its own."""
     index, text = change.offset, sentence.text
 
     def is_spare(space: int, beyond: int) -> bool:

@@ -1,4 +1,4 @@
-"""The little that the passes know of words: a few lists, and where Chinese words end."""
+"""The passes' word lists, and their word boundaries in English and Chinese."""
 
 import re
 from functools import cache
@@ -21,12 +21,12 @@ _QUOTATION = re.compile(
 
 
 def word_before(text: str) -> str:
-    """Returns the word or the stand-in that ends the text, or "" if a mark does."""
+    """It returns the word or the stand-in that ends the text, or "" if a mark does."""
     return found[1] if (found := _LAST.search(text[-_LONGEST:])) else ""
 
 
 def word_after(text: str) -> str:
-    """Returns the word or the stand-in that starts the text, or "" if a mark does."""
+    """It returns the word or the stand-in that starts the text, or "" if a mark does."""
     return found[1] if (found := _FIRST.match(text)) else ""
 
 
@@ -36,13 +36,13 @@ def is_quoted(text: str, index: int) -> bool:
 
 @cache
 def word_list(name: str) -> list[str]:
-    """Returns the entries of a file in `lists/`. Spaces part them, and `#` starts a comment."""
+    """It returns the entries of a file in `lists/`. Spaces part them, and `#` starts a comment."""
     text = (Path(__file__).with_name("lists") / f"{name}.txt").read_text("utf-8")
     return re.sub("#.*", "", text).split()
 
 
 def cuts_a_word(sentence: str, span: Span) -> bool:
-    """Whether a Chinese word lies partly inside the span, as 国内 does for 内存 in 国内存在.
+    """It returns whether the span cuts a Chinese word, as 内存 does 国内 in 国内存在.
 
     One that holds all of it, as 内存条 does, is a compound of it.
     """

@@ -77,14 +77,14 @@ def prune(downloads: bool, sentences: bool, dry_run: bool) -> None:
 
 
 def _packs() -> set[Path]:
-    """The shipped ones, and those of the working folder's settings."""
+    """It returns the shipped packs, and those of the working folder's settings."""
     settings = configure(Path.cwd()).validated().settings
     shipped = {pack for language in LANGUAGES for pack in shipped_packs(language)}
     return shipped | {find_pack(settings.pack(language), language) for language in LANGUAGES}
 
 
 def _others(own: Sequence[Download]) -> Iterator[tuple[str, int]]:
-    """The packs' base models that something else fetched, or a release that kept no note."""
+    """It yields the name and size of each base model that gec-lsp is not known to have fetched."""
     from huggingface_hub import try_to_load_from_cache  # A built pack never needs the hub.
 
     ours = {Path(x.file).resolve() for x in own}

@@ -157,7 +157,7 @@ def _fix(
     diff: bool,
     unsafe: bool,
 ) -> FixResult | None:
-    """Saves the fixed text or prints its patch, and returns it. None if it cannot be fixed."""
+    """It saves the fixed text or prints its patch, and returns it, or None on failure."""
     try:
         result = fixes.fix_until_stable(source, checked, examine, output, unsafe)
         if result.made and not diff and source.path != STDIN:

@@ -77,7 +77,7 @@ def _files(configuration: Configuration, path: Path) -> Iterator[tuple[str, str]
 
 
 def _settings(configuration: Configuration, flags: Layer) -> Iterator[tuple[str, str]]:
-    """Each value as a settings file would have it, and what set it."""
+    """It yields each value as a settings file would have it, and what set it."""
     own, project = user_folder() / SETTINGS, configuration.file
     layers = {
         str(own): configuration.sources.get(own) and read_file(own, frozenset()),

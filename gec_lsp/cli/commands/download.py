@@ -19,7 +19,7 @@ from gec_lsp.worker.client import Worker
 
 
 def try_model(language: Language, settings: Settings) -> str:
-    """The device that it ran on. No cache is asked: its answer says nothing about the model."""
+    """It runs a sentence through the model, past the cache, and returns the device used."""
     pack = find_pack(settings.pack(language), language)
     with closing(Worker(settings.device, settings.worker_command)) as worker, progress() as report:
         worker.correct(pack, [LANGUAGES[language].sample], report)

@@ -81,7 +81,7 @@ def parse(text: str, style: str, encoding: str | None, **given: object) -> None:
 def _versions(
     text: str, english: Sequence[Passage], findings: Sequence[Finding]
 ) -> Iterator[tuple[str, str, Passage]]:
-    """Each sentence's name, the text that it lies in, and the sentence; then its correction's."""
+    """It yields the name, the source and the passage of each sentence, then of its correction."""
     for number, sentence in enumerate(english, 1):
         yield str(number), text, sentence
         start, end = whole = sentence.span
@@ -97,7 +97,7 @@ def _versions(
 
 
 def _as_written(source: str, sentence: Passage) -> list[Word]:
-    """With a URL or a path in place of its stand-in."""
+    """It returns the sentence's words, with a URL or a path in place of its stand-in."""
     return [
         word._replace(text=" ".join(printable(sentence.source_span(word.span).of(source)).split()))
         for word in split_words(sentence.text)
@@ -116,14 +116,14 @@ def as_conllu(tree: Tree) -> str:
 
 
 def _relation(parse: Parse, index: int) -> str:
-    """Heads and labels are predicted apart, so they may disagree on which word is the root."""
+    """It returns a word's relation. Heads decide the root, where the labels disagree with them."""
     if parse.heads[index] == index:
         return "root"
     return "dep" if parse.relations[index] == "root" else parse.relations[index]
 
 
 def as_tree(tree: Tree) -> str:
-    """One word on each line, in the sentence's order unless arcs cross."""
+    """It returns the tree with a word on each line, in the sentence's order unless arcs cross."""
     rows = list(_branch(tree, next(i for i, x in enumerate(tree.parse.heads) if i == x), "", ""))
     width = max(cell_len(label) for label, _ in rows)
     lines = (
@@ -134,7 +134,7 @@ def as_tree(tree: Tree) -> str:
 
 
 def _branch(tree: Tree, word: int, margin: str, connector: str) -> Iterator[tuple[str, int]]:
-    """The lines of a word and its dependents. `connector` ties it to its head, above or below."""
+    """It yields the lines of a word and its dependents. `connector` links it to its head."""
     dependents = [i for i, head in enumerate(tree.parse.heads) if head == word != i]
     above, below = (
         margin + ("│  " if connector in passing else "   ") * bool(connector)

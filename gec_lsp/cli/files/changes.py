@@ -45,7 +45,7 @@ class Changes:
         self._repositories: dict[Path, _Repository] = {}
 
     def files(self, path: Path) -> Mapping[Path, object]:
-        """The real paths of the changed files in the repository that holds `path`."""
+        """It returns the real paths of the changed files in the repository that holds `path`."""
         return self._repository(path).files
 
     def is_staged(self, path: Path) -> bool:
@@ -54,9 +54,8 @@ class Changes:
     def changed_since_staged(self, top: Path) -> list[Path]:
         """It returns the files at or below a real path that were staged, and have changed since."""
         root, _, staged = self._repository(top)
-        unstaged = git_fields(root, "diff", "--name-only", "-z", "--ignore-submodules") * bool(
-            staged
-        )
+        command = "diff", "--name-only", "-z", "--ignore-submodules"
+        unstaged = git_fields(root, *command) if staged else []
         return [x for name in unstaged if (x := root / name) in staged and x.is_relative_to(top)]
 
     def staged(self, path: str) -> Staged:
@@ -102,11 +101,8 @@ class Changes:
             raise CheckError(f"{path} is not in a Git repository: run this in a clone, {_INSTEAD}")
         if root not in self._repositories:
             try:
-                base = (
-                    _merge_base(root, self._since)
-                    if self._since is not None
-                    else _last_commit(root)
-                )
+                since = self._since
+                base = _last_commit(root) if since is None else _merge_base(root, since)
             except NoGitError as error:
                 raise CheckError(f"{error}: install it, {_INSTEAD}") from error
             untracked = git_fields(root, "ls-files", "-z", "--others", "--exclude-standard")
@@ -145,20 +141,20 @@ def _sentence_texts(text: str, format: str, options: Options) -> set[str]:
 
 
 def _commit(root: Path, name: str) -> str:
-    """Empty if there is none of that name."""
+    """It returns the hash of the commit of that name, or "" if there is none."""
     command = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
     return git(root, *command, ok_statuses=(0, 1)).decode().strip()
 
 
 def _last_commit(root: Path) -> str:
-    """Before the first commit, the empty tree."""
+    """It returns the hash of HEAD or, before the first commit, of the empty tree."""
     return (
         _commit(root, "HEAD") or git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
     )
 
 
 def _merge_base(root: Path, since: str) -> str:
-    """What that branch has done meanwhile is not this one's change."""
+    """It returns the commit at which HEAD left `since`, whose later changes are not ours."""
     commit = _commit(root, since)
     if commit and (fork := git(root, "merge-base", commit, "HEAD", ok_statuses=(0, 1))):
         return fork.decode().strip()
@@ -184,7 +180,7 @@ def _changed_files(root: Path, base: str, *flags: str) -> dict[Path, str | None]
 
 
 def _changed_lines(old: str, new: str) -> list[Span]:
-    """Runs of lines of `new`, in order, with an empty span where lines were only deleted.
+    """It returns the changed runs of lines in `new`, with an empty span for a deletion.
 
     Git compares the decoded texts, because it takes UTF-16 for binary, and counts only line feeds.
     """

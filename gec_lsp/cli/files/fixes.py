@@ -34,7 +34,7 @@ def fix_until_stable(
     output: Output,
     unsafe: bool,
 ) -> FixResult:
-    """Returns the text with the safe fixes made, or all of them, and those that they expose."""
+    """It returns the text with the safe fixes made, or all of them, and those that they expose."""
 
     def wanted(checked: Checked) -> list[Finding]:
         return [x for x in checked.findings if x.replacements and (unsafe or x.safe)]
@@ -54,7 +54,7 @@ def fix_until_stable(
 
 
 def _composed(first: Fixes, second: Fixes, between: str) -> Fixes:
-    """Returns both as fixes of the first text. `between` is that with the `first` made."""
+    """It returns both as fixes of the first text. `between` is that with the `first` made."""
     # Each stretch of `between` that either touches, with what `first` grew it by, and the `second`.
     stretches: list[tuple[Span, int, Fixes]] = [(x[0], 0, [x]) for x in second]
     shift = 0
@@ -78,7 +78,7 @@ def _composed(first: Fixes, second: Fixes, between: str) -> Fixes:
 
 
 def is_encodable(source: Source, text: str) -> bool:
-    """Whether the file's encoding can hold it."""
+    """It returns whether the file's encoding can hold it."""
     try:
         # Some encodings take a character, then give back a similar one.
         return text.encode(source.codec).decode(source.codec) == text
@@ -87,7 +87,7 @@ def is_encodable(source: Source, text: str) -> bool:
 
 
 def encodable_findings(source: Source, checked: Checked, output: Output) -> list[Finding]:
-    """The findings whose best fix can be made."""
+    """It returns the findings whose best fix can be made."""
     findings = []
     for finding in checked.findings:
         if finding.replacements and is_encodable(source, finding.replacements[0]):
@@ -99,7 +99,7 @@ def encodable_findings(source: Source, checked: Checked, output: Output) -> list
 
 
 def report_fixes(checked: Checked, output: Output) -> None:
-    """Lists the fixes that were made, since the writer did not see them."""
+    """It lists the fixes that were made, since the writer did not see them."""
     for finding in checked.findings:
         old, new = checked.lines.text[finding.start : finding.end], finding.replacements[0]
         output.note(f"{checked.where(finding)}: changed ‘{old}’ to ‘{new}’")
@@ -110,7 +110,7 @@ def best_fixes(findings: Sequence[Finding]) -> Fixes:
 
 
 def apply_fixes(source: Source, fixes: Fixes) -> Source:
-    """All of them must fit."""
+    """It returns the file with the fixes made. Its encoding must be able to hold them all."""
     if not fixes:
         return source
     # Big5 and others have two codes for some characters, and Python writes only one of them.

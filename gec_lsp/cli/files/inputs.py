@@ -37,7 +37,7 @@ def load(path: str, encoding: str | None) -> Source:
 
 
 def read(path: str) -> bytes:
-    """No more than it takes to tell that the file is too large."""
+    """It returns a file's bytes, but no more than it takes to tell that it is too large."""
     try:
         if path == STDIN:
             return sys.stdin.buffer.read(LARGEST + 1)

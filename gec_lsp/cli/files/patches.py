@@ -28,7 +28,7 @@ class _Change(NamedTuple):
 
 
 def patch(old: Source, new: Source, fixes: Fixes) -> bytes:
-    """Over the file's own bytes, so that it applies whatever the encoding and the line ends."""
+    """It returns a patch of the file's own bytes, which applies whatever their encoding."""
 
     def byte_counter() -> Callable[[str], int]:
         encode = codecs.getincrementalencoder(old.codec)().encode
@@ -44,7 +44,7 @@ def patch(old: Source, new: Source, fixes: Fixes) -> bytes:
 
 
 def readable_patch(old: Source, new: Source, fixes: Fixes) -> str:
-    """For a terminal: decoded, and with no control codes."""
+    """It returns the patch for a terminal: decoded, and with no control codes."""
     before, after = (io.StringIO(x.text, newline="").readlines() for x in (old, new))
     rows = _hunks(before, after, _changes(old.text, fixes, len, len), "")
     body = [(mark + line).rstrip("\r\n") for mark, line in rows]
@@ -59,7 +59,7 @@ def _changes(
     new_size: Callable[[str], int],
     start: int = 0,
 ) -> Iterator[_Change]:
-    """Where each fix is in both versions. Each has its own measure, as an encoder has a state."""
+    """It yields each fix's place in both versions. An encoder has state, so each has its own."""
     done, old, new = 0, start, start
     for span, replacement in sorted(fixes):
         between = text[done : span.start]
@@ -72,7 +72,7 @@ def _changes(
 def _runs(
     before: Sequence[AnyStr], after: Sequence[AnyStr], changes: Iterator[_Change]
 ) -> list[_Change]:
-    """The same changes in whole lines, with those that share a line or adjoin made one."""
+    """It returns the changes as whole lines, with those that share a line or adjoin merged."""
     old_ends, new_ends = (list(accumulate(map(len, lines))) for lines in (before, after))
     runs: list[_Change] = []
     for change in changes:
@@ -89,7 +89,7 @@ def _runs(
 def _hunks(
     before: Sequence[AnyStr], after: Sequence[AnyStr], changes: Iterator[_Change], empty: AnyStr
 ) -> Iterator[tuple[str, AnyStr]]:
-    """Each line with its mark. A hunk's heading is all mark."""
+    """It yields each line with its prefix. A hunk's heading is all prefix."""
     hunks: list[list[_Change]] = []
     for run in _runs(before, after, changes):
         if not hunks or run.old.start - hunks[-1][-1].old.end > 2 * _CONTEXT:
@@ -111,7 +111,7 @@ def _hunks(
 
 
 def _range(start: int, end: int) -> str:
-    """An empty one is named by the line before it."""
+    """It returns a range of lines for a hunk's heading. An empty one names the line before it."""
     return f"{start + 1}" if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 

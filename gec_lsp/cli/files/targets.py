@@ -32,7 +32,7 @@ class Target(NamedTuple):
 
     @property
     def why_unfixable(self) -> str | None:
-        """Why it must not be changed: it may be data, or hold markup that passes for prose."""
+        """It returns why it must not be changed, if it may be data or hold unknown markup."""
         is_unknown = not self.known_format and Path(self.path).suffix
         return "its format is unknown: give --input-format" if is_unknown else None
 
@@ -58,10 +58,8 @@ class Targets(NamedTuple):
             files = counted(len(self.unknown), "file")
             output.note(f"left out {files} of no known format: {', '.join(parts)}")
         if self.missing_inputs:
-            inputs, names = (
-                counted(len(self.missing_inputs), "LaTeX input"),
-                ", ".join(self.missing_inputs),
-            )
+            inputs = counted(len(self.missing_inputs), "LaTeX input")
+            names = ", ".join(self.missing_inputs)
             output.note(f"left out {inputs} that the project does not have: {names}", "warning")
 
 
@@ -72,9 +70,9 @@ def find_targets(
     output: Output,
     changes: Changes | None = None,
 ) -> Targets:
-    """A file as it is named; for a folder, the files below it that have a known format.
+    """It returns the named files, and the files of a known format below each named folder.
 
-    A LaTeX file brings those that it takes in.
+    A LaTeX file brings those that it includes.
     """
     unknown, missing_inputs = set[Path](), list[str]()
 
@@ -121,7 +119,7 @@ def find_targets(
 
 def _format(name: str) -> str | None:
     def text() -> str:
-        """Only its ASCII matters, in whatever encoding. A pipe can be read only once."""
+        """It returns a regular file's ASCII, in any encoding. A pipe can be read only once."""
         with suppress(CheckError):
             if os.path.isfile(name):  # noqa: PTH113
                 return read(name).replace(b"\0", b"").decode("latin-1")

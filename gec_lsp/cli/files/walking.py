@@ -28,7 +28,7 @@ class _Rule(NamedTuple):
 
 class _Rules(NamedTuple):
     rules: tuple[_Rule, ...] = ()
-    ignore_case: bool = False  # If so, the patterns are in small letters.
+    ignore_case: bool = False  # If so, the patterns are in lowercase.
 
 
 def walk(
@@ -37,7 +37,7 @@ def walk(
     output: Output,
     only: Iterable[Path] | None = None,
 ) -> Iterator[Path]:
-    """Each path that cannot be read gets a line. Symbolic links are not followed.
+    """It yields the wanted files below `top`. It reports what is unreadable, and follows no link.
 
     `only` are real paths. Only those files count, and only their folders are read.
     """
@@ -56,7 +56,7 @@ def walk(
         return _Rules(rules, ignore_case)
 
     def visit(folder: Path, real: Path, rules: _Rules | None, tracked: _Tree) -> Iterator[Path]:
-        """Without rules, only what is tracked counts."""
+        """It yields a folder's wanted files. Without rules, it yields only tracked ones."""
         try:
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
@@ -104,7 +104,7 @@ def _tracked(folder: Path, output: Output) -> _Tree:
 
 
 def _parents_with_rules(folder: Path) -> list[Path]:
-    """From the repository's root down; outside a repository, from the working folder down."""
+    """It returns a folder's parents, from the repository's root or else the working folder down."""
     root = repository_of(folder) or Path.cwd()
     return [parent for parent in reversed(folder.parents) if parent.is_relative_to(root)]
 
@@ -130,7 +130,7 @@ def _read_rules(file: Path, start: Path, ignore_case: bool) -> Iterator[_Rule]:
 
 
 def _ignored(path: Path, rules: _Rules, is_folder: bool = False) -> bool:
-    """As in Git, the last rule that matches the path itself decides.
+    """It returns whether Git ignores a path: the last rule that matches the path itself decides.
 
     pathspec's own verdict also weighs the folders above, and so gets `*` with `!*/` wrong.
     """

@@ -32,7 +32,7 @@ class Checked(NamedTuple):
     cells: Sequence[int] = ()  # Where each starts, in a notebook.
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and the column, both from 1."""
+        """It returns the line and the column, both from 1."""
         line, column = self.lines.locate(offset)
         return line + 1, column + 1
 
@@ -45,12 +45,12 @@ class Checked(NamedTuple):
 
 
 def printable(text: str) -> str:
-    """Nothing in a file or its name can move the cursor or send the terminal a command."""
+    """It returns the text without anything that can move the cursor or command a terminal."""
     return _UNPRINTABLE.sub(" ", text)
 
 
 def as_text(checked: Checked, width: int) -> Iterator[str]:
-    """A source line is cut to `width` cells, because the carets would miss one that wraps."""
+    """It yields the report's lines. Source is cut to `width`, since carets would miss a wrap."""
     text = checked.lines.text
     for finding in checked.findings:
         row, _ = checked.position(finding.start)
@@ -85,7 +85,7 @@ def _fixes(finding: Finding, label: str) -> str:
 
 
 def as_statistics(files: Sequence[Checked]) -> Iterator[str]:
-    """A line for each code, the commonest first."""
+    """It yields a line for each code, the commonest first."""
     findings = [finding for checked in files for finding in checked.findings]
     counts = Counter(finding.code for finding in findings)
     width = max((cell_len(code) for code in counts), default=0)
@@ -126,7 +126,7 @@ def json_text(value: object) -> str:
 
 
 def repository_path(path: str) -> Path:
-    """GitHub counts from the checkout, wherever the step runs. A path outside it is absolute."""
+    """It returns a path from the checkout, as GitHub wants it. One outside that is absolute."""
     root, real = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve(), Path(path).resolve()
     if not real.is_relative_to(root):
         root = Path.cwd()
@@ -154,7 +154,7 @@ def as_github(checked: Checked) -> Iterator[str]:
 
 
 def workflow_command(name: str, message: str, **properties: object) -> str:
-    """Escaped as the runner unescapes it, so that no text can end the command or start another."""
+    """It returns a command for GitHub's runner, escaped so that no text can end it or start one."""
 
     def escape(value: object, special: str) -> str:
         return printable(re.sub(special, lambda match: f"%{ord(match[0]):02X}", str(value)))

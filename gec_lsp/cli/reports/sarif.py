@@ -19,7 +19,7 @@ MAX_RESULTS = 25_000  # GitHub refuses a log with more.
 
 
 def within_limit(files: Sequence[Checked]) -> tuple[Sequence[Checked], list[str]]:
-    """With the surest findings, and a line to say so if any were left out."""
+    """It returns the files with their most confident findings, and a note if any were cut."""
     ranked = [(index, x) for index, checked in enumerate(files) for x in checked.findings]
     if len(ranked) <= MAX_RESULTS:
         return files, []
@@ -35,7 +35,7 @@ def within_limit(files: Sequence[Checked]) -> tuple[Sequence[Checked], list[str]
 
 
 def as_sarif(files: Sequence[Checked], problems: Sequence[str], failed: bool = False) -> str:
-    """GitHub takes no result from a run that `failed`, so one file's problem is not that."""
+    """It returns the log. GitHub discards a run that `failed`, so one bad file is not that."""
     codes = sorted({finding.code for checked in files for finding in checked.findings})
     rules = [_rule(code) for code in codes]
     level = "error" if failed else "warning"  # An error means that the run failed (3.20.21).
@@ -101,5 +101,5 @@ def _region(checked: Checked, start: int, end: int) -> dict[str, int]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Even in a plain message, braces make a placeholder and brackets a link (section 3.11)."""
+    """It returns a message with its braces and brackets escaped (SARIF, section 3.11)."""
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", re.sub("[{}]", r"\g<0>\g<0>", printable(text)))}

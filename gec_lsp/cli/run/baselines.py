@@ -33,13 +33,13 @@ class Baselines:
         return self._read[name]
 
     def finish(self, paths: Sequence[str], prune: bool) -> None:
-        """After a check of all that is in `paths`: record, prune, or tell what could be pruned."""
+        """It records or prunes, or says what could be pruned, once `paths` are checked."""
         roots = [Path(x).resolve() for x in paths]
 
         def is_gone(path: Path) -> bool:
             return any(map(path.is_relative_to, roots)) and not os.path.exists(path)  # noqa: PTH110
 
-        if self._output.run_failed:  # It would take what was not checked for mended.
+        if self._output.run_failed:  # It would take what was not checked for fixed.
             if prune or self.recorded is not None:
                 self._output.note("the baseline is left as it is", "warning")
         elif self.recorded is not None:

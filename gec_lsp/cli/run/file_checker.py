@@ -57,13 +57,13 @@ class FileChecker:
         return configuration
 
     def is_ready(self, paths: Iterable[str]) -> bool:
-        """Whether all their settings and baselines can be read. Each that cannot gets a line."""
+        """It returns whether all their settings and baselines are readable, and reports any not."""
         for path in paths:
             self._baselines.of(self.configuration(path))
         return not self._output.run_failed
 
     def unchecked(self, source: Source, format: str) -> list[tuple[Model, list[str]]]:
-        """The sentences that `examine` would have to send."""
+        """It returns the sentences that `examine` would have to send."""
         check, configuration, _ = self._begin(source, format)
         settings = configuration.settings
         return [
@@ -72,7 +72,7 @@ class FileChecker:
         ]
 
     def prefetch(self, model: Model, texts: list[str]) -> None:
-        """Has them checked now, so that `examine` finds them in the cache."""
+        """It checks the sentences now, so that `examine` finds them in the cache."""
         try:
             model.worker.correct(texts, lambda message, done: None)
         except CheckError as error:
@@ -113,7 +113,7 @@ class FileChecker:
     def _exposed(
         self, source: Source, format: str, marks: list[Mark], report: Report
     ) -> Iterator[list[Placed]]:
-        """Yields the findings that the text would have after each round of all its fixes."""
+        """It yields the findings that the text would have after each round of all its fixes."""
         for _ in range(ROUNDS - 1):
             if not (changes := best_fixes([x.finding for x in marks if x.finding.replacements])):
                 return

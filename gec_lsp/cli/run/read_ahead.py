@@ -16,7 +16,7 @@ MAX_FILES = 500  # So that reports keep coming when most sentences are in the ca
 def read_ahead(
     targets: list[Target], encoding: str | None, file_checker: FileChecker
 ) -> Iterator[Target]:
-    """The same targets, each once its sentences are in the cache, if it goes to a pool."""
+    """It yields the targets, each once its sentences are cached, if they go to a pool."""
     window: list[Target] = []
     gathered: defaultdict[Model, dict[str, None]] = defaultdict(dict)
     for target in targets:
@@ -37,7 +37,7 @@ def read_ahead(
 def _unchecked(
     target: Target, encoding: str | None, file_checker: FileChecker
 ) -> list[tuple[Model, list[str]]]:
-    """A pipe can be read only once. A file's error is reported in its own turn."""
+    """It returns a regular file's uncached sentences. Its errors are reported at its own check."""
     if target.path != inputs.STDIN and os.path.isfile(target.path):  # noqa: PTH113 (it may raise)
         with suppress(CheckError):
             source = inputs.load(target.path, encoding)

@@ -23,7 +23,7 @@ def check_staged(
     file_checker: FileChecker,
     output: Output,
 ) -> None:
-    """Their places count in the staged text, so they have no fixes to make in the file."""
+    """It reports the mistakes that only the staged version has, without fixes."""
     named = {Path(x).resolve() for x in paths}
     for file in sorted({x for top in named for x in changes.changed_since_staged(top)}):
         path, known = os.path.relpath(file), format_of(file.name)

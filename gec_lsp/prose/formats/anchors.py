@@ -35,12 +35,12 @@ _RST_LABEL = re.compile(r"^[ \t]*+\.\. _`?([^:`\n]++)`?:", re.MULTILINE)
 
 
 def key_of(name: str) -> str:
-    """Its letters alone, which are what every generator's anchor has of a heading."""
+    """It returns a name's letters, which are all that every generator's anchor keeps."""
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name))).casefold()
 
 
 def same_name(source: str, span: Span, fix: str) -> bool:
-    """The guard of a link's target. No format's links heed case."""
+    """It returns whether a fix changes only capitals, and so keeps a link's target."""
     return fix.lower() == span.of(source).lower()
 
 
@@ -49,7 +49,7 @@ def _names(links: re.Pattern[str], source: str) -> set[str]:
 
 
 def rst_targets(source: str) -> set[str]:
-    """The keys of the titles, terms and links that references name, where no label does."""
+    """It returns the keys of the titles, terms and links that references name without a label."""
 
     def normal(name: str) -> str:
         return " ".join(name.lower().split())
@@ -59,24 +59,24 @@ def rst_targets(source: str) -> set[str]:
 
 
 def markdown_targets(source: str) -> set[str]:
-    """The keys of the headings that its links lead to."""
+    """It returns the keys of the headings that its links lead to."""
     return set(map(key_of, _names(_MARKDOWN_LINK, source)))
 
 
 def _keys(heading: str) -> set[str]:
-    """Those by which a link may find a heading in Markdown."""
+    """It returns the keys by which a link may find a heading in Markdown."""
     shown = _ADDRESS.sub("", heading)
     keys = {key_of(shown), key_of(_TAG.sub("", shown))}  # Brackets may be part of some code.
     return set() if _OWN_ID.search(heading) else keys
 
 
 def is_target(heading: str, targets: Set[str]) -> bool:
-    """`heading` is in Markdown."""
+    """It returns whether a link leads to a heading, which is in Markdown."""
     return not _keys(heading).isdisjoint(targets)
 
 
 def in_markdown(source: str, passages: list[Passage], headings: Sequence[Span]) -> list[Passage]:
-    """With a guard on each heading that a link leads to, and a stand-in for each `[Heading]`."""
+    """It returns the passages, with linked headings guarded and a stand-in for each `[Heading]`."""
     targets = markdown_targets(source) if headings else set()
     linked = [span for span in headings if is_target(span.of(source), targets)]
     edges = [edge for span in linked for edge in span]

@@ -125,7 +125,7 @@ class _Reader:
         return line and line.of(self.source).rstrip()
 
     def take_until(self, last: str) -> Span:
-        """The lines before that one, which is taken too."""
+        """It consumes the lines up to and including `last`, and returns those before it."""
         start = end = self.lines[0].start if self.lines and self.lines[0] else 0
         while (text := self.following()) is not None:
             line = self.lines.popleft()
@@ -135,7 +135,7 @@ class _Reader:
         return Span(start, end)
 
     def skip_paragraph(self) -> None:
-        """In a list, a line that goes on with the list ends it too."""
+        """It skips a paragraph. In a list, the next item ends it too."""
         while (text := self.following()) and text != "+" and text not in self.blocks[-1:]:
             if self.in_list and _ITEM.match(text) and not text[0].isspace():
                 break
@@ -193,7 +193,7 @@ class _Reader:
             self.blocks.append(text)
 
     def preface(self, start: int, text: str) -> bool:
-        """Read a line that comes before a block, if it is one."""
+        """It reads a line that comes before a block, and returns whether it was one."""
         if _ENTRY.match(text):
             while text.endswith((" \\", " +")) and (text := self.following() or ""):
                 self.lines.popleft()
@@ -245,7 +245,7 @@ class _Reader:
             self.prose(start, text, 0)
 
     def is_underlined(self, text: str) -> bool:
-        """The underline must be as long as the title, give or take a character."""
+        """It returns whether the next line underlines the text, give or take a character."""
         rule = self.following() or ""
         if not _UNDERLINE.fullmatch(rule) or not any(map(str.isalnum, text)):
             return False
@@ -254,7 +254,7 @@ class _Reader:
         return abs(len(rule) - len(text)) < 2
 
     def skip_header(self) -> None:
-        """The authors and the revision."""
+        """It skips the lines of the authors and the revision."""
         for _ in range(2):
             text = self.following()
             if text and not text.startswith((":", "//", "[", "ifdef", "ifndef", "include:")):
@@ -270,7 +270,7 @@ class _Reader:
         self.end()
 
     def item(self, start: int, text: str) -> bool:
-        """Read the first line of a list's item, if it is one."""
+        """It reads the first line of a list's item, and returns whether it was one."""
         marker = _ITEM.match(text) or _TERM.search(text)
         if not marker:
             return False
@@ -303,7 +303,7 @@ class _Reader:
 
 
 def _targets(source: str) -> set[str]:
-    """The titles that cross-references lead to, by their text or by the id that is made of it."""
+    """It returns the keys of the titles that cross-references lead to, by text or derived id."""
     names = {(x[1] or x[2]).rpartition("#")[2] for x in _REFERENCE.finditer(source)}
     prefix = found[1] if (found := _ID_PREFIX.search(source)) else ""
     return {key_of(x.removeprefix(prefix)) for x in names - set(_ANCHOR.findall(source))} - {""}

@@ -20,7 +20,7 @@ _CODE_STYLES = ("l", "m", "v")
 
 
 def prose_cells(source: str, body: Span, separator: str, attributes: str) -> Iterator[Span]:
-    """`attributes` are the lines in brackets above the table. A table of data has no such cells."""
+    """It yields a table's cells of prose. `attributes` are the bracketed lines above it."""
     if separator not in "|!" or _DATA.search(attributes):
         return
     separators = re.compile(rf"(?<!\\)\{separator}").finditer(source, *body)

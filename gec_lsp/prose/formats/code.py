@@ -47,7 +47,7 @@ def _block_lines(source: str, start: int, end: int) -> list[Span]:
 
 
 def _comments(source: str, language: str, runs: list[Run]) -> Iterator[list[Span]]:
-    """The lines of each docstring, block comment, and run of line comments."""
+    """It yields the lines of each docstring, block comment, and run of line comments."""
     documentation = docstrings.find(source, language, runs)
     group: list[Span] = []
     before = last_marker = ""  # `before` is the end of the code so far.

@@ -108,7 +108,7 @@ def by_file_name(name: str) -> str | None:
 
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], str]]:
-    """For names such as `Makefile` and `CMakeLists.txt`."""
+    """It returns the patterns of whole file names, such as `Makefile`, with their languages."""
     return [
         (re.compile("|".join(map(translate, names))), aliases[0])
         for aliases, patterns in _LEXERS

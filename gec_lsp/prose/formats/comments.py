@@ -110,7 +110,7 @@ _ESCAPED = re.compile(r"\\([\"'])")
 
 
 def read(builder: PassageBuilder, lines: Sequence[Span]) -> None:
-    """Add the prose of one remark, whose `lines` have lost their comment markers."""
+    """It adds the prose of one comment, whose `lines` have lost their markers."""
     lines = list(_without_directives(builder, lines))
     notice = any(not_prose.is_notice(line.of(builder.source).strip()) for line in lines)
     reader, done = _Reader(builder), 0
@@ -138,7 +138,7 @@ def _read_paragraphs(reader: "_Reader", lines: Sequence[Span], *, notice: bool) 
 
 
 def _without_directives(builder: PassageBuilder, lines: Sequence[Span]) -> Iterator[Span]:
-    """Obey and cut off all but a bare `on` or `off`, which must wait for its turn."""
+    """It yields the lines without their directives, which it obeys. A bare `on` or `off` stays."""
     for line in lines:
         text = line.of(builder.source)
         switch = SWITCH.search(text)
@@ -155,7 +155,7 @@ def _without_directives(builder: PassageBuilder, lines: Sequence[Span]) -> Itera
 
 
 def _reach_full_stop(lines: list[str]) -> list[bool]:
-    """For each line, whether a stop comes before what looks like the start of another remark."""
+    """It returns, for each line, whether a stop comes before another comment seems to start."""
     found, following = [False], ""
     for line in reversed(lines):
         fresh = _CAPITALISED.match(following) and len(line) < _SHORT_LINE
@@ -236,7 +236,7 @@ class _Reader:
         return not_prose.is_directive(text)
 
     def is_example(self, text: str, indent: int) -> bool:
-        """Whether the line opens a block that is indented to set it off from the prose."""
+        """It returns whether the line opens a block that is indented to set it off from prose."""
         if self.margin is None or indent < self.margin + 2:
             return False
         set_off = self.builder.is_empty or self.previous.endswith(":")
@@ -253,7 +253,7 @@ class _Reader:
         return (_ENTRY if in_section else _NAMED).match(text)
 
     def continues(self, line: str, indent: int, stopped: bool) -> bool:
-        """Whether the line continues the one before. Comments often have no stop to say so."""
+        """It returns whether the line continues the last. Comments often have no stop to tell."""
         previous = self.previous
         if ends_mid_sentence(previous) or previous.endswith(tuple(".!?。！？")):
             return True
@@ -269,7 +269,7 @@ class _Reader:
 
 
 def inline(passage: Passage) -> Passage:
-    """With a stand-in for each piece of code, and without the marks of emphasis, links and tags."""
+    """It returns the passage with stand-ins for code, and without emphasis, links and tags."""
     passage = passage.unwrap(_LINK).unwrap(EMPHASIS).substitute(_HTML_TAG, "")
     passage = passage.substitute(_OPAQUE, STAND_IN).substitute(_PLACEHOLDER, STAND_IN)
     return without_technical_text(passage.unwrap(_ESCAPED)).substitute(_IDENTIFIER, STAND_IN)

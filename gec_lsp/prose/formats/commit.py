@@ -31,7 +31,7 @@ _HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 
 
 def _comment_marks(source: str, diff: re.Match[str] | None) -> tuple[str, ...]:
-    """`core.commentChar` is read from the text, because its value `auto` differs for each one."""
+    """It returns the marks of Git's comments, from the text, since `auto` varies by message."""
     if diff and diff[1]:
         return (diff[1],)
     marks = _MARK.findall(source, 0, diff.start() if diff else len(source))

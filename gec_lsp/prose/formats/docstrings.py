@@ -28,7 +28,7 @@ _RETURNED = re.compile(r"\s*+\)")
 
 
 def _outline(source: str, runs: Sequence[Run]) -> str:
-    """The code with no comments, and with nothing but quotation marks in its strings."""
+    """It returns the code with no comments, and with nothing but quotation marks in its strings."""
     pieces, done = [], 0
     for kind, start, end in runs:
         if kind == "string":
@@ -42,7 +42,7 @@ def _outline(source: str, runs: Sequence[Run]) -> str:
 
 
 def _statements(outline: str) -> Iterator[tuple[int, Span]]:
-    """Each line, with those that its brackets join to it: its indent, and its span after that."""
+    """It yields the indent and the span of each logical line, which brackets may continue."""
     depth = start = 0
     for mark in _LAYOUT.finditer(outline + "\n"):
         depth = max(0, depth + (mark[0] in "([{") - (mark[0] in ")]}"))
@@ -55,7 +55,7 @@ def _statements(outline: str) -> Iterator[tuple[int, Span]]:
 
 
 def _python(outline: str, strings: set[Span]) -> Iterator[Span]:
-    """The first statement of a module, class or function, or what follows an attribute."""
+    """It yields each string that opens a module, class or function, or follows an attribute."""
     scopes: list[tuple[int, bool]] = []  # Each with its indent, and whether it is a function.
     expected = True
     for indent, span in _statements(outline):
@@ -75,7 +75,7 @@ def _python(outline: str, strings: set[Span]) -> Iterator[Span]:
 
 
 def _julia(outline: str, strings: set[Span]) -> Iterator[Span]:
-    """A string at the margin, right above what it documents."""
+    """It yields a string at the margin, right above what it documents."""
     previous = ""
     for indent, span in _statements(outline):
         alone = not indent and span in strings and not previous.endswith(_UNFINISHED)
@@ -85,7 +85,7 @@ def _julia(outline: str, strings: set[Span]) -> Iterator[Span]:
 
 
 def _after(pattern: str, outline: str, strings: set[Span]) -> Iterator[Span]:
-    """With nothing after it, a string in a Lisp function is its value."""
+    """It yields the strings that follow a pattern, except one that a Lisp function returns."""
     before = re.compile(pattern)
     for start, end in strings:
         if before.search(outline, max(0, start - 200), start) and not _RETURNED.match(outline, end):
@@ -105,7 +105,7 @@ _FINDERS: dict[str, Callable[[str, set[Span]], Iterator[Span]]] = {
 
 
 def find(source: str, language: str, runs: Sequence[Run]) -> dict[int, Span]:
-    """The text of each docstring, by the start of its string."""
+    """It returns the text of each docstring, by the start of its string."""
     if language not in _FINDERS:
         return {}
     strings = {

@@ -82,7 +82,7 @@ def _tokens(source: str) -> Iterator[_Token]:
 
 
 def _element_ends(tokens: list[_Token]) -> dict[int, int]:
-    """Where each element that is closed ends, by its start."""
+    """It returns where each element that is closed ends, by its start."""
     opened: dict[str, list[int]] = defaultdict(list)
     ends = {}
     for token in tokens:
@@ -100,7 +100,7 @@ def passages(source: str) -> list[Passage]:
 
 
 def read_description(builder: PassageBuilder, tag: Span) -> None:
-    """Add the `alt` text of an image, whose whole tag lies there."""
+    """It adds the `alt` text of an image, whose whole tag lies there."""
     if _OPTED_OUT.search(builder.source, *tag):
         return
     for attribute in _ATTRIBUTE.finditer(builder.source, *tag):

@@ -39,7 +39,7 @@ _PRONOUNS = {"all", "any", "it", "one", "that", "there", "these", "this", "what"
 
 
 def without_identifiers(passages: list[Passage], names: Iterable[tuple[int, str]]) -> list[Passage]:
-    """`names` are those of the code, each with its offset, in order."""
+    """It returns the passages with stand-ins for `names`, the code's, by offset and in order."""
     offsets: list[int] = []
     ranks: dict[str, list[int]] = defaultdict(list)
     for offset, name in names:

@@ -20,7 +20,7 @@ _CHUNK = 4096
 
 
 def parsed(source: str, language: str) -> Iterator[Run]:
-    """Its comments and names."""
+    """It yields the source's comments and names."""
     # With a byte for each character, the parser's offsets are the source's. The last comment
     # closes any other, which would be read to the end of the file at each of its openers.
     data = _NOT_ASCII.sub("x", source).encode() + b"\n/**/"

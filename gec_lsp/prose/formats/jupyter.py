@@ -48,7 +48,7 @@ _HEADING = re.compile(r"^ {0,3}(?:#{1,6} .*|\S.*(?=\n {0,3}(?:=++|-++) *+$))", r
 
 
 def _values(source: str) -> Iterator[tuple[_Path, Span]]:
-    """The inside of each string, and the brace that opens each object. `json` gives no places."""
+    """It yields the path and place of each string and object, which `json` does not give."""
     path: list[str | int] = []
     for token in _TOKEN.finditer(source):
         if token["colon"]:
@@ -66,7 +66,7 @@ def _values(source: str) -> Iterator[tuple[_Path, Span]]:
 
 
 def cell_starts(source: str) -> list[int]:
-    """Where each cell of a valid notebook starts."""
+    """It returns where each cell of a valid notebook starts."""
     return [span.start for path, span in _values(source) if len(path) == 2 and path[0] == "cells"]
 
 
@@ -131,7 +131,7 @@ def _cells(source: str) -> Iterator[Part]:
 
 
 def code_cell(text: str, language: str) -> tuple[str | None, list[Span]]:
-    """The format of a code cell, and its lines that are not in that format."""
+    """It returns the format of a code cell, and its lines that are not in that format."""
     hidden = []
     if magic := _CELL_MAGIC.match(text):
         language = language if magic[1] in _WRAPPERS else magic[1]
@@ -144,5 +144,5 @@ def code_cell(text: str, language: str) -> tuple[str | None, list[Span]]:
 
 
 def _unless_within(edges: list[int], cell: Part, source: str, span: Span, fix: str) -> str | None:
-    """A link in any cell may lead to a heading, and its anchor keeps even the capitals."""
+    """It returns the encoded fix, or None in a linked heading, whose anchor keeps even capitals."""
     return None if bisect_right(edges, span.start) % 2 else cell.encode(source, span, fix)

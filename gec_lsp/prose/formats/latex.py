@@ -46,7 +46,7 @@ _DEFINED_NAME = re.compile(r"\s*+(?:\\[A-Za-z@]+[^{}\[\n]{0,40})?")
 _BEGUN = re.compile(r"\\begin ?\{([\w@-]+)\*?\}")
 _ONE_LETTER = re.compile(r"\{[A-Za-z]\}")  # In a macro, it is more often a symbol than a word.
 _DOLLARS = {"displaymath", "math"}
-_LONGEST_DESCRIPTION = 200  # Characters of an argument that may go into a stand-in's meaning.
+_LONGEST_ARGUMENT = 200  # Characters of an argument that may go into a stand-in's meaning.
 _TOKEN = re.compile(r"\\[A-Za-z@]+|[^\s\\{}%$]")
 _PARAMETER = re.compile(r"#([1-9])")
 # A label that only counts, such as `(a)` or `ii.`, or that sets options.
@@ -134,7 +134,7 @@ class _Reader:
         return argument.start + 1
 
     def option(self, text: Span, *, is_title: bool = False) -> None:
-        """Read a caption or a title that lies among options, which are otherwise passed over."""
+        """It reads a caption or a title among options, which are otherwise skipped."""
         if self.in_option:
             return
         self.in_option, position = True, text.start
@@ -155,7 +155,7 @@ class _Reader:
             self.option(Span(group.start + 1, group.end - 1), is_title=True)
 
     def captions(self, start: int, end: int) -> None:
-        """Read any that are values of the options which open a stretch that is passed over."""
+        """It reads the captions in the options that open a stretch which is skipped."""
         if options := _LISTING_OPTIONS.match(self.source, start, end):
             for caption in _CAPTION.finditer(self.source, *options.span()):
                 short = _SHORT_FORM.match(self.source, caption.start(1))
@@ -233,14 +233,14 @@ class _Reader:
         return end
 
     def closed_by(self, command: str) -> str | None:
-        """The environment that a command closes. `$$` both opens and closes, as may its macro."""
+        """It returns the environment that a command closes. A macro for `$$` also opens it."""
         macro = self.macros.get(command)
         if macro and (macro.kind == "end" or (macro.kind == "begin" and macro.text in _DOLLARS)):
             return macro.text
         return {"]": "displaymath", ")": "math"}.get(command)
 
     def macro_arguments(self, kinds: str, position: int) -> tuple[list[Span], int]:
-        """One span for each argument, empty if it is left out, and where the last one ends."""
+        """It returns a span for each argument, empty if left out, and where the last ends."""
         found = []
         for kind in kinds:
             at = groups.after_space(self.source, groups.after_overlay(self.source, position))
@@ -252,7 +252,7 @@ class _Reader:
         return found, position + 2 * (not kinds and self.source.startswith("{}", position))
 
     def macro(self, macro: Macro, start: int, end: int) -> int:
-        """One that the project defines."""
+        """It reads a macro that the project defines, and returns where reading continues."""
         if macro.kind == "alias":
             return self.command(macro.text, start, end)
         arguments, end = self.macro_arguments(macro.arguments, end)
@@ -261,7 +261,7 @@ class _Reader:
         texts = {str(i): x.of(self.source).strip("{}[]") for i, x in enumerate(arguments, 1)}
         description = macro.meaning._replace(
             text=_PARAMETER.sub(
-                lambda x: texts.get(x[1], "")[:_LONGEST_DESCRIPTION], macro.meaning.text
+                lambda x: texts.get(x[1], "")[:_LONGEST_ARGUMENT], macro.meaning.text
             )
         )
         prose = next((x for x in arguments[macro.prose - 1 :] if macro.prose), None)
@@ -289,7 +289,7 @@ class _Reader:
         return self.aside(prose, fragment=True)
 
     def own_command(self, name: str, start: int, end: int) -> int:
-        """One that the project's settings describe."""
+        """It reads a command that the settings describe, and returns where to continue."""
         reading, arguments = self.own_commands[name], self.arguments(end)
         if reading == "text" and (braced := [x for x in arguments if self.source[x.start] == "{"]):
             return braced[-1].start + 1
@@ -301,7 +301,7 @@ class _Reader:
         return end
 
     def own_environment(self, name: str, start: int, end: int) -> int:
-        """One that the project's settings describe. Unlike verbatim text, it may nest."""
+        """It skips an environment of the settings, which may nest, and returns its end."""
         depth, marks = 1, rf"\\begin ?\{{{name}\*?\}}|(?P<end>{_end_of(name)})"
         while depth and (mark := self.ahead.find(marks, end)):
             depth, end = depth + (-1 if mark["end"] else 1), mark.end()
@@ -315,7 +315,7 @@ class _Reader:
         return end
 
     def stand_in(self, start: int, stop: int, end: int, description: StandIn | None = None) -> None:
-        """Unless the command is a line of its own before a paragraph, where it sets the layout."""
+        """It adds a stand-in, unless the command is a line of layout before a paragraph."""
         line_end = _LINE_END.match(self.source, end)
         if not (self.builder.is_empty and line_end and _NO_LOWERCASE.match(self.source, end)):
             is_bare = self.source[start + 1 : stop].isalpha()
@@ -352,7 +352,7 @@ class _Reader:
         return end
 
     def maths_closer(self, opener: str, position: int) -> re.Match[str] | None:
-        """A blank line ends a formula that is not closed. In a display, only before prose."""
+        """It returns a formula's closer, unless a blank line comes first (in a display, prose)."""
         if closing := self.ahead.in_paragraph(_MATHS_CLOSERS[opener], position):
             return closing
         closing = self.ahead.find(_MATHS_CLOSERS[opener], position)
@@ -362,7 +362,7 @@ class _Reader:
         return None if prose and prose.start() < closing.start() else closing
 
     def display(self, start: int, end: int, description: StandIn | None = None) -> int:
-        """A displayed formula may hold its sentence's comma or stop, so each side is read alone."""
+        """It ends the passage at a display, which may hold its sentence's comma or stop."""
         self.builder.stand_in(start, end, meaning=description)
         self.builder.end(fragment=not _NO_LOWERCASE.match(self.source, end))
         return end
@@ -391,7 +391,7 @@ class _Reader:
         return end
 
     def titles(self, opener: str, position: int) -> int:
-        """The first group that has this opener, and any such that touch it, as a subtitle does."""
+        """It reads the first group with this opener and any that touch it, as subtitles do."""
         position = groups.after_overlay(self.source, position)
         spaced = self.arguments(position, spaced=True)[: 1 if opener == "[" else 3]
         position = next((x.start for x in spaced if self.source[x.start] == opener), position)
@@ -401,7 +401,7 @@ class _Reader:
         return self.after_arguments(position)
 
     def formula(self, environment: str, start: int, rest: Span) -> int:
-        """`rest` is all that follows the opener, with the closer."""
+        """It reads a formula, whose `rest` follows the opener and includes the closer."""
         description = StandIn("formula", _CLOSER.sub("", rest.of(self.source)))
         if environment != "math":
             return self.display(start, rest.end, description)

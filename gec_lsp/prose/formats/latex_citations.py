@@ -47,7 +47,7 @@ def read(
 
 
 def bracket(builder: PassageBuilder, start: int, end: int) -> None:
-    """Add a citation that prints a bracket, if the sentence needs it as a noun."""
+    """It adds a citation that prints a bracket, if the sentence needs it as a noun."""
     before = builder.tail(16)
     follows_stop = before.rstrip().endswith(".") and _NEW_SENTENCE.match(builder.source, end)
     if _BEFORE_A_NOUN.search(before) and not follows_stop and not _AUTHORS.search(before):

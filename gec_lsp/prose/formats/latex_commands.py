@@ -56,7 +56,7 @@ CITATION = re.compile(
       | [Cc]ite(?:p|palias|yearpar|text)""",
     re.VERBOSE,
 )
-# These take in a file. An import names its folder first, and a package is never prose.
+# These include a file. An import names its folder first, and a package is never prose.
 IMPORTS = set("import includefrom inputfrom subimport subincludefrom subinputfrom".split())
 PACKAGES = set("LoadClass RequirePackage documentclass usepackage".split())
 INPUTS = {"InputIfFileExists", "include", "input", "subfile", "subfileinclude", *IMPORTS, *PACKAGES}
@@ -130,5 +130,5 @@ _KNOWN = {*STYLES, *REFERENCES, *SYMBOLS}.union(
 
 
 def is_known(name: str) -> bool:
-    """Whether the tables have it. A project that defines it anew changes only how it looks."""
+    """It returns whether the tables have a name. Redefining one changes only its look."""
     return name in _KNOWN or bool(CITATION.fullmatch(name))

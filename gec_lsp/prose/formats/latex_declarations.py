@@ -1,4 +1,4 @@
-"""What a LaTeX file defines, and which files it takes in. Nothing in it is executed."""
+"""What a LaTeX file defines, and which files it includes. Nothing in it is executed."""
 
 import posixpath
 import re
@@ -42,7 +42,7 @@ BARE_FILE_NAME = re.compile(r"[ \t]++([^\s{}%\\]++)")
 
 
 def declarations(source: str) -> Iterator[Declaration]:
-    """In order, and none from a comment, a listing, a formula or a picture."""
+    """It yields the declarations in order, but none from a comment, listing, formula or picture."""
     verbatim = groups.verbatim_environments(source)
     for name in sorted(verbatim - commands.VERBATIM):
         yield Definition(f"{{{name}}}", "", r"\begin{verbatim}")
@@ -90,7 +90,7 @@ def _inputs(source: str, ends: dict[int, int], token: re.Match[str]) -> Iterator
 def _definitions(
     source: str, ends: dict[int, int], command: str, position: int
 ) -> tuple[list[Definition], int]:
-    """What one command defines, and where that ends."""
+    """It returns what one command defines, and where that ends."""
     is_environment = command in commands.THEOREM_DEFINITIONS or "environment" in command.lower()
     if not (
         defined := (_DEFINED_ENVIRONMENT if is_environment else _DEFINED).match(source, position)
@@ -127,7 +127,7 @@ def _definitions(
 
 
 def _specified(specification: str) -> str | None:
-    """The kinds of the arguments of `\\NewDocumentCommand`, if all are of the usual ones."""
+    """It returns the kinds of `\\NewDocumentCommand`'s arguments, or None if any is unusual."""
     if _SPECIFIER.sub("", specification).strip(" \t\n+!"):
         return None
     return "".join(_SPECIFIER.findall(specification)).lower()

@@ -46,7 +46,7 @@ def verbatim_environments(source: str) -> set[str]:
 
 
 def group_ends(source: str, verbatim: Set[str]) -> dict[int, int]:
-    """Where each closed pair of braces or brackets ends, by its start."""
+    """It returns where each closed pair of braces or brackets ends, by its start."""
     closing, ends, position = closings(source), {}, 0
     opened: list[int] = []
     while match := _GROUPING.search(source, position):
@@ -70,7 +70,7 @@ def group_ends(source: str, verbatim: Set[str]) -> dict[int, int]:
 def arguments(
     source: str, ends: Mapping[int, int], position: int, *, spaced: bool = False
 ) -> list[Span]:
-    """The groups that follow there, with their braces or brackets."""
+    """It returns the groups that follow there, with their braces or brackets."""
     found: list[Span] = []
     while True:
         position = after_space(source, position) if spaced else position
@@ -92,7 +92,7 @@ def after_overlay(source: str, position: int) -> int:
 def closings(
     source: str, closers: Callable[[str], str | None] = lambda command: None
 ) -> Callable[[str, int], int | None]:
-    """A function for where an environment next ends, which searches only once.
+    """It returns a function for where an environment next ends, which searches only once.
 
     `closers` gives the environment that a command ends, if it does.
     """

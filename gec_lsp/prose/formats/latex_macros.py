@@ -78,7 +78,7 @@ _BEFORE, _AFTER = "\ue000", "\ue001"
 
 
 def learn_macros(definitions: Iterable[Definition], source: str, read: Read) -> Macros:
-    """The macros that the source needs. A later definition replaces an earlier one."""
+    """It returns the macros that the source needs. A later definition replaces an earlier one."""
     known = {
         x.name: x
         for x in definitions
@@ -105,7 +105,7 @@ def _uses(text: str, known: Mapping[str, Definition]) -> set[str]:
 
 
 def equivalent_of(environment: str, macros: Macros) -> str:
-    """The known environment that one of the project's is like. Any other is like itself."""
+    """It returns the known environment that a project's own acts like, or else the same name."""
     return macro.text if (macro := macros.get(f"{{{environment}}}")) else environment
 
 
@@ -124,7 +124,7 @@ def _macro(definition: Definition, macros: Macros, read: Read) -> Macro | None:
 
 
 def _unmatched_delimiter(body: str, macros: Macros) -> Macro | None:
-    """What it leaves open, or closes without having opened."""
+    """It returns what a body leaves open, or closes without having opened."""
     opened: list[str] = []
     closed: list[str] = []
     for token in _SIDE.finditer(body):
@@ -149,7 +149,7 @@ def _unmatched_delimiter(body: str, macros: Macros) -> Macro | None:
 
 
 def _printed(body: str, read: Callable[[str], list[Passage]]) -> Macro | None:
-    """What the body adds to a sentence."""
+    """It returns what the body adds to a sentence."""
     source = f"{_BEFORE} {body}%\n{_AFTER}"
     found = read(source)
     first = min(found, key=lambda x: x.starts[0])
@@ -183,7 +183,7 @@ def _printed(body: str, read: Callable[[str], list[Passage]]) -> Macro | None:
 
 
 def _wrapper(body: str, text: str, prose: int) -> Macro | None:
-    """Of a body that prints an argument as it is."""
+    """It returns the macro for a body that prints an argument as it is."""
     is_wrapped = bool(_WRAPPED.fullmatch(text))
     if _WRAPPED.fullmatch(text.rstrip(".:— ")) and (not is_wrapped or _RUN_IN.search(body)):
         return Macro("block", prose=prose)  # A heading that runs into its paragraph.
@@ -197,7 +197,7 @@ def _wrapper(body: str, text: str, prose: int) -> Macro | None:
 
 
 def _stand_in(body: str, printed: Passage) -> Macro | None:
-    """Of a body that prints no argument as it is, but something that is not prose."""
+    """It returns the macro for a body that prints neither prose nor an argument as it is."""
     meaning = printed.stand_ins[0]
     if meaning.kind == "reference":
         shown = masked(printed).text.strip(f"{_BEFORE} {_AFTER}")

@@ -21,14 +21,14 @@ def _until(opener: str, closer: str) -> str:
 
 
 def _heredoc(opener: str) -> str:
-    """Its text starts on the next line, and ends at a line that is its tag."""
+    """It returns the pattern of a here-document's opener, which names its closing tag."""
     return (
         rf"""(?P<heredoc>{opener}(?:["'](?P<quoted>[^"'\n]++)["']|\\?(?P<tag>[^\W\d][\w.-]*+)))"""
     )
 
 
 def _sql_string(quote: str) -> str:
-    """Only in some dialects does a backslash escape a quote, so what follows has to tell."""
+    """It returns the pattern of an SQL string. Only in some dialects does a backslash escape."""
     escaped = rf"\\{quote}(?=\w|(?:[^{quote}\\\n]|\\.){{0,400}}+{quote}(?!\w))"
     inside = rf"[^{quote}\\]|{quote}{quote}|{escaped}|\\[^{quote}]?"
     return rf"{quote}\\{quote}(?=[\s,;)]) | {quote}(?:{inside})*+(?:{quote}|\Z)"
@@ -96,7 +96,7 @@ def _pattern(language: str) -> re.Pattern[str]:
 
 
 def blanked(source: str, language: str) -> str:
-    """With a number in place of each such literal. Every character keeps its offset."""
+    """It returns the source with a number for each such literal. Every offset stays the same."""
     if language not in _BY_LANGUAGE:
         return source
     pieces, tags, done, position = [], [], 0, 0

@@ -148,7 +148,7 @@ def _unless_quoting(
 
 
 def _others(text: str) -> Iterator[Span]:
-    """The lines that the writer did not type."""
+    """It yields the lines that the writer did not type."""
     yield from (line for line in lines(text) if _NOT_WRITTEN.match(text, *line))
     for match in _ATTRIBUTION.finditer(text):
         if match["quoted"]:

@@ -41,7 +41,7 @@ _CALLOUT = re.compile(r"\A\[!\w+\][+-]?")
 
 
 def _is_opaque(event: Event, text: str) -> bool:
-    """Whether an inline element's text is an address, a label or a name."""
+    """It returns whether an inline element's text is an address, a label or a name."""
     if event.tag not in ("Link", "Image"):
         return False
     link = event.value[event.tag]["link_type"]
@@ -53,7 +53,7 @@ def _is_opaque(event: Event, text: str) -> bool:
 
 
 def _line_break(builder: PassageBuilder, span: Span, *, hard: bool) -> None:
-    """A wrap, unless the line before it stands alone."""
+    """It adds a line break, or ends the passage if the line before stands alone."""
     text = builder.source
     if _FRESH.match(text, span.end) and (
         not ends_mid_sentence(builder.tail(12))
@@ -67,7 +67,7 @@ def _line_break(builder: PassageBuilder, span: Span, *, hard: bool) -> None:
 
 
 def _inline_html(builder: PassageBuilder, span: Span, inside: str) -> str:
-    """`inside` names the open element whose text is not read, if any. So does the result."""
+    """It reads a tag, and returns the new `inside`: the open element that is not read."""
     if not (tag := _TAG.match(builder.source, *span)):
         return inside
     closes, name = bool(tag[1]), tag[2].lower()
@@ -93,7 +93,7 @@ def passages(source: str) -> list[Passage]:
 
 
 def read(source: str, markdown: str, pieces: Sequence[Span]) -> list[Passage]:
-    """The parser sees those pieces of `markdown`: the source, with any other syntax masked."""
+    """It returns the passages of those pieces of `markdown`: the source, other syntax masked."""
     text, captions = markdown_extensions.masked(markdown)
     parsed = list(events(text, pieces))
     code = [x.span for x in parsed if x.kind == "Start" and x.tag in _NOT_PROSE]

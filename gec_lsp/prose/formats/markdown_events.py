@@ -45,7 +45,7 @@ class Inset(NamedTuple):
 
 
 def events(text: str, pieces: Sequence[Span]) -> Iterator[Event]:
-    """Those of the pieces, read as one text."""
+    """It yields the parser's events for the pieces, read as one text."""
     data = "".join(piece.of(text) for piece in pieces).encode()
     places = [offset for piece in pieces for offset in range(*piece)] + [pieces[-1].end]
     # The parser counts bytes of UTF-8.
@@ -59,7 +59,7 @@ def events(text: str, pieces: Sequence[Span]) -> Iterator[Event]:
 
 
 def with_insets(source: str, found: Iterable[Event], insets: Iterable[Inset]) -> Iterator[Event]:
-    """An inset's events lie between a start and an end whose tag is "Inset"."""
+    """It yields the events, with each inset's between a start and an end tagged "Inset"."""
     waiting, place = deque(sorted(insets, key=lambda x: x.place)), Span(0, 0)
 
     def until(offset: int) -> Iterator[Event]:

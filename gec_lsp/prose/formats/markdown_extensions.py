@@ -91,7 +91,7 @@ _OPAQUE = re.compile(
 
 
 def masked(source: str) -> tuple[str, list[Inset]]:
-    """As the parser should see it, and the captions that it will not find.
+    """It returns the text for the parser, and the captions that the parser will not find.
 
     Every character keeps its offset.
     """
@@ -111,7 +111,7 @@ def front_matter_end(source: str) -> int:
 
 
 def inline(passage: Passage) -> list[Passage]:
-    """The passage without their marks, and then its footnotes."""
+    """It returns the passage without the extensions' marks, and then its footnotes."""
     return [
         _with_stand_ins(part.unwrap(_SPAN).substitute(_SILENT, "").unwrap(_MARKED))
         for part in passage.with_notes_apart(_INLINE_FOOTNOTE)
@@ -134,12 +134,12 @@ def _with_stand_ins(passage: Passage) -> Passage:
 
 
 def as_html_comment(comment: str) -> str | None:
-    """For a directive in another kind of comment, an empty one of as many characters."""
+    """It returns an empty HTML comment of the same length, if the comment has a directive."""
     return "<!--".ljust(len(comment) - 3) + "-->" if SWITCH.search(comment) else None
 
 
 def with_directives(text: str, source: str) -> str:
-    """The masked text, with what the source has in the place of each such comment."""
+    """It returns the masked text, with what the source has in the place of each such comment."""
     return _EMPTY_COMMENT.sub(lambda x: source[x.start() : x.end()], text)
 
 
@@ -148,7 +148,7 @@ def _comment(line: re.Match[str]) -> str:
 
 
 def _as_one_word(maths: re.Match[str]) -> str:
-    """The lines of a formula may look like a list or an underline. The parser reads the others."""
+    """It returns stand-ins for a formula whose lines might be read as a list or an underline."""
     return maths[0] if maths[0][0] == "$" and "\n" not in maths[0] else STAND_IN * len(maths[0])
 
 

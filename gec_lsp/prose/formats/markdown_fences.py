@@ -27,7 +27,7 @@ _FENCE = re.compile(
 _MARGIN = re.compile(r"[ \t>]*+")
 _ANY = re.compile(r"```|~~~|:::|\{\{[<%]")
 
-# Text that starts with a small letter is as likely a name, or an expression.
+# Text that starts with a lowercase letter is as likely a name, or an expression.
 _QUOTED = rf"""(?P<quote>["'])(?P<quoted>(?:[A-Z]|{HAN})(?:(?!(?P=quote))[^\\\n])*+)(?P=quote)"""
 _CAPTION_OPTION = re.compile(
     rf"""(?::|(?:\#|//|%%)\|[ ]?)?(?:alt|caption|(?:fig|tbl|lst)[-.](?:cap|alt)):[ ]++
@@ -38,7 +38,7 @@ _CAPTION_ATTRIBUTE = re.compile(rf"\b(?:fig\.(?:cap|alt)|caption|alt) ?= ?{_QUOT
 
 
 def read(source: str) -> tuple[list[Span], list[Inset]]:
-    """What the parser must not see, so that it reads the prose inside; and the captions."""
+    """It returns the spans to hide so that the parser reads the prose inside, and the captions."""
     hidden: list[Span] = []
     captions: list[Inset] = []
     code: re.Match[str] | None = None  # The fence of the open block of code.
@@ -97,7 +97,7 @@ def _closes(fence: re.Match[str], marks: str) -> bool:
 
 
 def _after(options: str, line: str) -> tuple[str, bool]:
-    """The form of the options after this line, and whether it is one of theirs."""
+    """It returns the form of the options after this line, and whether it is one of theirs."""
     if line.rstrip() == "---" and options in ("any", "yaml"):
         return "yaml" if options == "any" else "", True
     if options == "yaml":

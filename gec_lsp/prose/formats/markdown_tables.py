@@ -33,18 +33,18 @@ class _Lines:
         return Span(self.spans[rows[0]].start, self.spans[rows[-1]].end + 1)
 
     def columns(self, number: int) -> Sequence[int]:
-        """The column of each character, and of the line's end."""
+        """It returns the column of each character, and of the line's end."""
         text = self.texts[number]
         return range(len(text) + 1) if text.isascii() else [0, *accumulate(map(columns, text))]
 
     def with_break(self, part: Span) -> list[Span]:
-        """A cell's part of a line, and the line's break."""
+        """It returns a cell's part of a line, and the line's break."""
         end = self.spans[bisect_left(self.spans, part.start, key=lambda x: x.end)].end
         return [part, Span(end, min(end + 1, len(self.source)))]
 
 
 def cells(source: str, code: Sequence[Span]) -> Iterator[Inset]:
-    """`code` has the blocks that hold no table, in order."""
+    """It yields the tables' cells. `code` has the blocks that hold no table, in order."""
     if not _ANY_TABLE.search(source):
         return
     text, done = _Lines(source), 0
@@ -59,7 +59,7 @@ def cells(source: str, code: Sequence[Span]) -> Iterator[Inset]:
 
 
 def _grid(text: _Lines, top: int) -> tuple[int, list[Inset]]:
-    """The number of the line after the table, and its cells."""
+    """It returns the number of the line after the table, and its cells."""
     end = top
     while text.texts[end].lstrip().startswith(("+", "|")):
         end += 1
@@ -71,7 +71,7 @@ def _grid(text: _Lines, top: int) -> tuple[int, list[Inset]]:
 
 
 def _simple_table(text: _Lines, rule: int, done: int) -> tuple[int, list[Inset]]:
-    """The same, for a table whose columns are the runs of dashes on a line."""
+    """It returns what `_grid` does, for a table whose columns are runs of dashes on a line."""
     starts = [x.start() for x in _DASHES.finditer(text.texts[rule])][1:]
     if not starts or not text.texts[rule + 1].strip():
         return done, []

@@ -58,7 +58,7 @@ _PRESERVES_MARKUP = preserving(r"[{}<>]", r"(?:import|export)\b")
 
 
 def _code_end(source: str, start: int, *, module: bool = False) -> int:
-    """The end of the expression that opens there, or of the block of imports and exports.
+    """It returns the end of the expression, or the block of imports, that opens there.
 
     A parser of JavaScript would need to be told that end, so this only pairs the braces.
     """
@@ -75,7 +75,7 @@ def _code_end(source: str, start: int, *, module: bool = False) -> int:
 
 
 def _tag_end(source: str, start: int, *, quoted: bool) -> tuple[int, str]:
-    """And the marks that close the tag, if it has them."""
+    """It returns where a tag ends, and the marks that close it, if it has them."""
     while True:
         part = (_IN_QUOTED_TAG if quoted else _IN_TAG).match(source, start)
         assert part  # Every part of the pattern is optional.
@@ -85,7 +85,7 @@ def _tag_end(source: str, start: int, *, quoted: bool) -> tuple[int, str]:
 
 
 def _masks(source: str) -> Iterator[tuple[Span, str]]:
-    """Each piece of JavaScript or JSX, and as many characters that Markdown's reader knows."""
+    """It yields each span of JavaScript or JSX, with a mask of that length in Markdown."""
     ahead, end, quote_end = Lookahead(source), front_matter_end(source), 0
     masked = end  # Where the last mask ends.
     while match := _MARKUP.search(source, end):
@@ -114,7 +114,7 @@ def _masks(source: str) -> Iterator[tuple[Span, str]]:
 
 
 def _in_paragraph(source: str, start: int, masked: int) -> bool:
-    """Whether the line above is a paragraph's, which no import or export can interrupt."""
+    """It returns whether the line above is a paragraph's, which no import or export interrupts."""
     above = source[source.rfind("\n", 0, max(0, start - 1)) + 1 : start].strip()
     return masked < start - 1 and bool(above) and not above.startswith(("#", ":::", "<!--"))
 
@@ -126,7 +126,7 @@ def _expression(code: str) -> str:
 
 
 def _element(source: str, tag: re.Match[str], end: int, closer: str) -> tuple[int, str]:
-    """Where the tag ends, or its element if that is not read, and how their mask starts."""
+    """It returns where the tag ends, or its element if unread, and how their mask starts."""
     name, start, closes = tag["name"], tag.start(), bool(tag["slash"])
     is_void = closer != ">" or name in ("hr", "img", "input")
     if not is_void and not closes and (_VERBATIM.match(name) or name in _NOT_READ):

@@ -52,7 +52,7 @@ class Entity(NamedTuple):
     """A message, or a part of one."""
 
     headers: Message
-    values: dict[str, Span]  # Where each header's value is, by its name in small letters.
+    values: dict[str, Span]  # Where each header's value is, by its name in lowercase.
     body: Span  # Up to its first part, if it has any.
 
 
@@ -78,7 +78,7 @@ def with_line_feeds(source: str) -> str:
 
 
 def entities(source: str) -> Iterator[Entity]:
-    """In order, the message itself first. A message that is attached is not opened."""
+    """It yields the message, and then its parts in order. An attached message is not opened."""
     source = with_line_feeds(source)
     envelope = _ENVELOPE.match(source)
     assert envelope  # Every part of the pattern is optional.

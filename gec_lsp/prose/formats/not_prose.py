@@ -87,7 +87,7 @@ def is_directive(line: str) -> bool:
 
 
 def before_directive(line: str) -> int:
-    """The length of the line without a directive that follows its prose."""
+    """It returns the length of the line without a directive that follows its prose."""
     marks = _TRAILING_DIRECTIVE.finditer(line)
     return next(
         (x.start() for x in marks if _DIRECTIVE.match(line, x.end()) or x[0][0] in "-n"), len(line)
@@ -99,7 +99,7 @@ def is_notice(text: str) -> bool:
 
 
 def is_legal(paragraph: str) -> bool:
-    """Whether a paragraph belongs to a notice, in a comment that holds one."""
+    """It returns whether a paragraph belongs to a notice, in a comment that holds one."""
     return is_notice(paragraph) or bool(_LEGAL.search(paragraph))
 
 

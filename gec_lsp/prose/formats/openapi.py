@@ -40,7 +40,7 @@ def unreadable(source: str) -> list[Span]:
 
 
 def _is_field(keys: tuple[str, ...]) -> bool:
-    """Whether the last key is one of OpenAPI's own, and lies in no example or extension."""
+    """It returns whether the last key is OpenAPI's own, and in no example or extension."""
     naming = ""
     for key in keys[:-1]:
         # A schema lists its examples bare, and Swagger has one for each media type.

@@ -144,7 +144,7 @@ class _Reader:
         return edges[index][0] if closed else start
 
     def markup(self, start: int, text: str) -> bool:
-        """Read a line that is no part of a paragraph, if it is one, and any block that it opens."""
+        """It reads a line of markup and any block it opens, and returns whether it was one."""
         block, keyword = _BLOCK.match(text), _KEYWORD.match(text)
         environment, drawer = _ENVIRONMENT.match(text), _DRAWER.fullmatch(text)
         if not (keyword or environment or drawer or _NO_PROSE.match(text) or not text.strip()):
@@ -219,7 +219,7 @@ def _edges(source: str) -> defaultdict[str, list[tuple[int, bool]]]:
 
 
 def _targets(source: str) -> set[str]:
-    """The headings that links lead to, by their text or by the anchor that GitHub makes of it."""
+    """It returns the keys of the headings that links lead to, by text or by GitHub's anchor."""
     names = {(x[1] or x[2]).rpartition("::")[2] for x in _REFERENCE.finditer(source)}
     return set(map(key_of, names - {f"#{x}" for x in _CUSTOM_ID.findall(source)})) - {""}
 

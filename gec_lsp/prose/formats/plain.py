@@ -50,7 +50,7 @@ def passages(source: str) -> list[Passage]:
 
 
 def _is_code(line: str) -> bool:
-    """Most lines here are prose, so it takes more than in a comment."""
+    """It returns whether a line is code, which takes more evidence here than in a comment."""
     hinted = _SIGN_OF_CODE.search(line) and not _SENTENCE.search(line[-40:])
     return bool(hinted or _STRING.search(line)) and not_prose.is_code(line.strip())
 
@@ -70,6 +70,6 @@ def _is_title(line: str, following: str) -> bool:
 
 
 def _ends_in_short_word(line: str) -> bool:
-    """Whether the line ends in a small word, as no title does."""
+    """It returns whether the line ends in a short word, as no title does."""
     last = line.rstrip().rpartition(" ")[2]
     return last.isalpha() and last.islower() and len(last) <= 4

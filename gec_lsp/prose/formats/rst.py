@@ -70,7 +70,7 @@ class _Reader:
             number = self.line(number)
 
     def after_block(self, number: int, indent: int) -> int:
-        """The first line after `number` that is neither blank nor indented by more."""
+        """It returns the first line after `number` that is neither blank nor indented by more."""
         number += 1
         while number < len(self.texts) and (
             not self.texts[number].strip() or indent_of(self.texts[number]) > indent
@@ -87,7 +87,7 @@ class _Reader:
         return number >= len(self.texts) or not self.texts[number].strip()
 
     def line(self, number: int) -> int:
-        """Read a line, or a block that starts there, and return the next line's number."""
+        """It reads a line, or a block from there, and returns the next line's number."""
         text, builder = self.texts[number], self.builder
         indent = indent_of(text)
         if self.is_blank(number):
@@ -126,7 +126,7 @@ class _Reader:
         return self.prose(number, column, len(text[:column].expandtabs()))
 
     def is_misaligned(self, number: int) -> bool:
-        """Whether a line goes on with the sentence above it, although its indent is another."""
+        """It returns whether a line continues the sentence above, although its indent differs."""
         above, text = self.texts[number - 1].strip(), self.texts[number]
         if not text.lstrip()[0].isalnum():
             return False
@@ -139,7 +139,7 @@ class _Reader:
         return self.is_blank(number + 1) or indent_of(self.texts[number + 1]) <= indent_of(text)
 
     def grid(self, number: int, column: int) -> int:
-        """Each cell is a small document. One table inside another is not read."""
+        """It reads each cell as a small document, but not a table inside another."""
         self.builder.end()
         after = self.after_paragraph(number)
         rows = [Span(min(start + column, end), end) for start, end in self.lines[number:after]]
@@ -150,7 +150,7 @@ class _Reader:
         return after
 
     def hanging(self, number: int, column: int) -> int:
-        """The margin of a body that starts beside its marker, and may go on at any indent."""
+        """It returns the margin of a body that starts beside its marker, at any later indent."""
         return max(
             column + 1, 0 if self.is_blank(number + 1) else indent_of(self.texts[number + 1])
         )
@@ -167,7 +167,7 @@ class _Reader:
         return number + 1
 
     def explicit(self, number: int, marker: re.Match[str]) -> int:
-        """A directive, a footnote, a target or a comment."""
+        """It reads a directive, footnote, target or comment, and returns the next line."""
         self.builder.end()
         name = (marker["directive"] or "").lower()
         version = _VERSION.match(marker.string, marker.end()) if name in sphinx.VERSIONS else None
@@ -192,7 +192,7 @@ class _Reader:
         return after
 
     def head(self, number: int, marker: re.Match[str], *, titled: bool) -> int:
-        """Read a directive's title, caption and description, and return where its body starts."""
+        """It reads a directive's title and captions, and returns where its body starts."""
         column, prose = marker.end(), titled
         self.builder.end(fragment=True)
         while True:

@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 
 def time_limit(source: str, language: str) -> Callable[[], None]:
-    """A function that raises once reading the source has taken too long."""
+    """It returns a function that raises once reading the source has taken too long."""
     seconds = _SECONDS + _SECONDS_PER_MILLION * len(source) // 1_000_000
     return deadline.time_limit(f"reading this as {language}", seconds)
 
@@ -68,7 +68,7 @@ def _tokens(source: str, language: str) -> Iterator[Run]:
 
 
 def lexed(source: str, language: str) -> Iterator[Run]:
-    """Whole comments and strings, which a lexer may give in pieces, and the code between."""
+    """It yields whole comments and strings, which a lexer may split, and the code between."""
     run = Run("code", 0, 0)
     for token in _tokens(source, language):
         # Elixir's lexer gives the line breaks in a string as mere space.

@@ -85,7 +85,7 @@ _DROPPED = re.compile("\\A\ufeff|(?<=\r)\n")
 
 
 def format_of(name: str, language_id: str = "", text: Callable[[], str] = str) -> str | None:
-    """From the editor's language id, else from the file's name. Only JSON is told by its `text`."""
+    """It returns a format by language id, else by file name. Only JSON is told by its `text`."""
     language_id = language_id.lower()
     by_id = _BY_ID.get(language_id) or code_names.by_id(language_id)
     by_name = _by_name(PurePath(name))
@@ -108,7 +108,7 @@ def _by_name(path: PurePath) -> str | None:
 
 
 def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[Passage]:
-    """In the order in which they start. A footnote may lie inside the span of another sentence."""
+    """It returns the sentences in order of their starts. A footnote may lie inside another."""
     row, parts = _DOCUMENTS.get(format), list[Part]()
     if module := METADATA.get(format):
         parts = import_module(f"{__package__}.{module}").parts(source, options.skip_patterns)
@@ -123,7 +123,7 @@ def sentences(source: str, format: str, options: Options = NO_OPTIONS) -> list[P
 
 
 def _outside(parts: list[Part], found: list[Passage]) -> list[Passage]:
-    """Nothing is read twice, even if a format takes a line of a value for its own prose."""
+    """It returns the sentences that lie in no part, so that nothing is read twice."""
     starts, ends = [x.content.starts[0] for x in parts], [x.content.ends[-1] for x in parts]
     return [x for x in found if bisect_right(ends, x.starts[0]) == bisect_left(starts, x.ends[-1])]
 

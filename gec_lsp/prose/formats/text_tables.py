@@ -16,7 +16,7 @@ _PHRASE = re.compile(rf"\w\s++\w|{HAN}")
 
 
 def read_simple(builder: PassageBuilder, lines: Sequence[Span], number: int) -> int:
-    """Read the table whose border is that line, and return the number of the line after it.
+    """It reads the table whose border is that line, and returns the next line's number.
 
     Before the last column, a fix must keep its width, and a single word is taken for a name.
     """
@@ -69,9 +69,9 @@ def _cells(source: str, line: Span, starts: Sequence[int]) -> dict[int, Span]:
 
 
 def grid_cells(source: str, rows: Sequence[Span]) -> Iterator[list[Span]]:
-    """The lines of each cell, which may span rows and columns."""
+    """It yields the lines of each cell, which may span rows and columns."""
     bars = [_bars(source, row) for row in rows]
-    cells: dict[tuple[int, int], list[Span]] = {}  # The open ones, by the columns of their walls.
+    cells: dict[tuple[int, int], list[Span]] = {}  # The open ones, by the columns of their borders.
     for number in range(1, len(rows)):
         # A bar in the text has none both above and below it.
         around = bars[number - 1 : number + 2]
@@ -88,7 +88,7 @@ def grid_cells(source: str, rows: Sequence[Span]) -> Iterator[list[Span]]:
 
 
 def _bars(source: str, row: Span) -> dict[int, int]:
-    """The offset of each `|` and `+`, by the column in which it shows."""
+    """It returns the offset of each `|` and `+`, by the column in which it shows."""
     text = row.of(source)
     shown = accumulate(map(columns, text), initial=0)
     return {

@@ -46,6 +46,6 @@ def _in_literal(source: str, span: Span, fix: str) -> str | None:
 
 
 def _in_long_literal(source: str, span: Span, fix: str) -> str | None:
-    """An apostrophe may stand in it, but may not join others."""
+    """It returns the fix, or None if its apostrophes would join others and end the string."""
     before, after = source[span.start - 1], source[span.end]
     return None if "''" in before + fix + after else fix

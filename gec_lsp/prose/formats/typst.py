@@ -141,7 +141,7 @@ class _Reader:
         return end
 
     def reference(self, label: str, start: int, end: int) -> None:
-        """A label that neither the file nor its prefix explains is a citation's key."""
+        """It adds a reference. A label that nothing explains is taken for a citation."""
         if label in self.labels or references.noun_of(label):
             self.builder.stand_in(start, end, references.phrase(label), REFERENCE)
         elif self.source[start] == "#" or _BEFORE_A_NOUN.search(self.builder.tail(8)):
@@ -150,7 +150,7 @@ class _Reader:
             self.builder.omit(end)
 
     def literal(self, start: int, end: int) -> None:
-        """Raw text or maths. A displayed one may hold a stop, so each side is read alone."""
+        """It adds raw text or maths. A display may hold a stop, so it ends the passage."""
         fenced = self.source.startswith("```", start)
         if not fenced:
             self.builder.stand_in(start, end)
@@ -197,7 +197,7 @@ class _Reader:
         return self.arguments(name, end)
 
     def arguments(self, name: str, position: int) -> int:
-        """Open the function's next arguments, if it has any more."""
+        """It opens the function's next arguments, if it has any more."""
         mark = self.source[position : position + 1]
         if mark == "(" or (mark == "{" and not name):
             self.open.append(("code", name))
@@ -262,7 +262,7 @@ class _Reader:
         return end
 
     def string(self, start: int, end: int, before: str) -> int:
-        """Read it if it is a title, an abstract, or an image's description or caption."""
+        """It reads a string that is a title, an abstract, a description or a caption."""
         function, is_title = self.open[-1][1], _TITLE.search(before)
         is_description = function in _DESCRIBED and _DESCRIPTION.search(before)
         is_prose = function != "where" and (is_title or is_description or _ABSTRACT.search(before))

@@ -30,7 +30,7 @@ _ESCAPES = {
 
 
 def _events(source: str, whole: Span) -> Iterator[tuple[yaml.Event, Span]]:
-    """They stop at a mistake in the syntax, or at too great a depth."""
+    """It yields the parser's events and places, up to a syntax error or too great a depth."""
     offset, depth = whole.start + source.startswith("\ufeff", whole.start), 0
     with suppress(yaml.YAMLError):
         for event in yaml.parse(_REFUSED.sub("0", source[offset : whole.end]), yaml.CSafeLoader):
@@ -86,7 +86,7 @@ def _in_single_quotes(source: str, span: Span, fix: str) -> str:
 
 
 def _unquoted(scalar: Span, in_flow: bool, source: str, span: Span, fix: str) -> str | None:
-    """Here nothing can be escaped, so a fix stands only if the parser still reads the whole."""
+    """It returns the fix if the parser still reads the whole scalar, as nothing can be escaped."""
     old = scalar.of(source)
     new = source[scalar.start : span.start] + fix + source[span.end : scalar.end]
     if new[:1] != old[0] and not new[:1].isalnum():

@@ -119,7 +119,7 @@ def _prose(folder: Path, encoding: str | None, output: Output) -> Iterator[str]:
 def _without(
     accepted: frozenset[str], lists: Mapping[str, Sequence[str]], terms: Sequence[Term]
 ) -> tuple[dict[str, list[str]], list[Term]]:
-    """Each word once, and none that a dictionary has already."""
+    """It returns the lists and the terms with each word once, less those already accepted."""
     seen = set(accepted)
 
     def is_new(word: str) -> bool:
@@ -150,7 +150,7 @@ def _house_terms(house: Sequence[SuggestedTerm]) -> str:
 
 
 def _settings(house: Sequence[SuggestedTerm]) -> str:
-    """The rest is comments, so that each user's own settings and later defaults still apply."""
+    """It returns the settings file. All but the terms is commented out, so defaults still apply."""
     parts = ["# Settings for gec-lsp. To change one, take the # from its line."]
     for name, default in asdict(Settings()).items():
         if name not in _PERSONAL:

@@ -24,7 +24,7 @@ class SuggestedTerm(NamedTuple):
 
 
 def suggested_terms(sentences: Set[str]) -> list[SuggestedTerm]:
-    """Returns a term for each rarer form. `--fix` makes their fixes unseen, so some need a look."""
+    """It returns a house term for each rarer form, marked by whether its fix is always right."""
     usage, uses, doubtful = Usage(sorted(sentences)), Counter[tuple[str, str]](), set[str]()
     for name, compare in COMPARISONS.items():
         for outlier in compare(usage):

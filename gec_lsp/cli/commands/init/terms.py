@@ -23,7 +23,7 @@ class Term(NamedTuple):
 
 
 def repeated_terms(sentences: Set[str]) -> list[Term]:
-    """A sentence that has been copied counts once."""
+    """It returns the unknown words that the sentences repeat. A copied sentence counts once."""
     by_language = defaultdict(list)
     for sentence in sentences:
         by_language[language_of(sentence)].append(sentence)
@@ -47,7 +47,7 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
             written[word.lower()][word] += 1
     uses = {word: forms.total() for word, forms in written.items() if forms.total() >= REPEATS}
     for lower, count in uses.items():
-        # The dictionary accepts a word in small letters with any capitals.
+        # The dictionary accepts a word in lowercase with any capitals.
         forms = written[lower]
         word = lower if lower in forms else max(sorted(forms), key=forms.__getitem__)
         if len(word) < SHORTEST or not word.isalpha() or word.removesuffix("s").isupper():
@@ -66,7 +66,7 @@ def _english(sentences: Sequence[str]) -> Iterator[Term]:
 
 
 def _chinese(sentences: Sequence[str]) -> Iterator[Term]:
-    """Runs of words that keep together, whatever comes before and after them."""
+    """It yields runs of words that keep together, whatever comes before and after them."""
     from gec_lsp.engines.chinese.conversion import to_simplified
     from gec_lsp.engines.chinese.words import is_han, segment
 
@@ -95,7 +95,7 @@ def _chinese(sentences: Sequence[str]) -> Iterator[Term]:
 
 
 def _is_whole(neighbours: Counter[str]) -> bool:
-    """If one character nearly always comes beside it, it is a part of something longer."""
+    """It returns False if one character nearly always adjoins it, as in a longer term."""
     return all(count < 0.8 * neighbours.total() for x, count in neighbours.items() if x.isalpha())
 
 

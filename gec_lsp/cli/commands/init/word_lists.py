@@ -36,7 +36,7 @@ class _File:
         return (x.partition("#")[0].strip() for x in user_files.read(self.path).splitlines())
 
     def lines_of(self, name: str | Path, start: Path | None = None) -> _Words:
-        """Of a file that this one names."""
+        """It yields the lines of a file that this one names, if that is in the project."""
         path = ((start or self.path.parent) / name).resolve()
         if path.is_relative_to(self._project) and path.suffix not in (".gz", ".trie", ".btrie"):
             yield from _File(path, self._project).lines()
@@ -61,7 +61,7 @@ def _at(table: Any, *keys: str) -> Any:
 
 
 def _strings(value: Any) -> list[str]:
-    """From a list, or from one string with commas or line breaks."""
+    """It returns the items of a list, or of one string with commas or line breaks."""
     items = value if isinstance(value, list) else [value]
     return [x.strip() for item in items if isinstance(item, str) for x in re.split("[,\n]", item)]
 
@@ -117,7 +117,7 @@ def _vale(file: _File) -> _Words:
 
 
 def forms(pattern: str) -> list[str]:
-    """What a regular expression matches, if it is made of choices alone, as `[Kk]ubelets?` is."""
+    """It returns all that a pattern matches, if it is only choices, as `[Kk]ubelets?` is."""
     plain = re.sub(r"\(\?i\)|\\b|^\^|\$$", "", pattern)
     waiting, done = [f"({plain.lower() if '(?i)' in pattern else plain})"], list[str]()
     for _ in range(_MAX_FORMS * 16):
@@ -164,7 +164,7 @@ def _cargo(file: _File) -> _Words:
 
 
 _FOLDERS = (".", ".config", ".vscode", ".ltex")
-# By patterns for a name in small letters, without a leading dot or underscore.
+# By patterns for a name in lowercase, without a leading dot or underscore.
 _READERS: dict[str, _Reader] = {
     "cspell*.json cspell*.jsonc cspell*.yaml cspell*.yml cspell*.toml": (
         lambda file: _cspell(file, file.table())
@@ -183,7 +183,7 @@ _READERS: dict[str, _Reader] = {
 
 class WordLists(NamedTuple):
     accepted: dict[str, list[str]]  # By the file that gives them.
-    forbidden: frozenset[str]  # In small letters.
+    forbidden: frozenset[str]  # In lowercase.
 
 
 def word_lists(project: Path, warn: Callable[[str], None]) -> WordLists:

@@ -66,10 +66,8 @@ def review(
             while _review_next(session, console):
                 console.print()
         finally:
-            outcomes = ", ".join(
-                f"{n:,} {x}" for x, n in Counter(session.position.outcomes).items()
-            )
-            is_done = session.position.file == len(targets.files)
+            outcomes = ", ".join(f"{n:,} {x}" for x, n in Counter(session.state.outcomes).items())
+            is_done = session.state.file == len(targets.files)
             click.echo(f"{outcomes or ('No findings' if is_done else 'Nothing was changed')}.")
     targets.report_skipped(output)
     sys.exit(output.finish())
@@ -80,10 +78,10 @@ def _is_interactive() -> bool:
 
 
 def _review_next(session: Session, console: Console) -> bool:
-    """Asks for one decision, and returns whether to go on. After the last, that can be undone."""
-    if question := session.question():
-        return _ask(session, question, console)
-    if not session.position.outcomes:
+    """It asks for one decision, or offers to undo the last, and returns whether to go on."""
+    if prompt := session.prompt():
+        return _ask(session, prompt, console)
+    if not session.state.outcomes:
         return False
     console.print("No finding is left.", screen.keys({"u": "undo", "q": "quit"}), sep="\n")
     if _key() != "u":
@@ -96,17 +94,17 @@ def _review_next(session: Session, console: Console) -> bool:
     return True
 
 
-def _ask(session: Session, question: Prompt, console: Console) -> bool:
-    """Whether to go on."""
-    finding = question.finding
-    words = words_to_add(finding.code, question.source.text, question.span)
+def _ask(session: Session, prompt: Prompt, console: Console) -> bool:
+    """It returns whether to go on."""
+    finding = prompt.finding
+    words = words_to_add(finding.code, prompt.source.text, prompt.span)
     labels = {"y": "accept", "e": "edit", "n": "skip", "i": "ignore", "w": "add word"}
     labels |= {"a": "all alike", "u": "undo", "q": "quit", "?": "help"}
     unusable = "w" * (not words) + "ya" * (not finding.replacements)
     labels = {key: label for key, label in labels.items() if key not in unusable}
     choices = dict(zip("123456789", finding.replacements, strict=False))
     choices |= {"y": choices["1"]} if choices else {}
-    console.print(*screen.shown(question), screen.keys(labels), sep="\n")
+    console.print(*screen.shown(prompt), screen.keys(labels), sep="\n")
     while (key := _key()) not in labels and key not in choices:
         pass
 
@@ -115,33 +113,33 @@ def _ask(session: Session, question: Prompt, console: Console) -> bool:
 
     try:
         if key in choices:
-            session.fix(question, [(question.span, choices[key])])
+            session.fix(prompt, [(prompt.span, choices[key])])
             say("Accepted.")
         elif key == "a":
-            session.fix_all_alike(question)
+            session.fix_all_alike(prompt)
             say(f"Accepted, as the other {'safe ' * finding.safe}fixes of {finding.code} will be.")
         elif key == "e":
-            text, sentence = question.source.text, question.sentence
+            text, sentence = prompt.source.text, prompt.sentence
             old = printable(rewording.shown(text, sentence))
             new = _line("The sentence (unchanged to go back): ", old).strip()
             if new not in ("", old):
-                session.fix(question, rewording.reworded(text, sentence, new))
+                session.fix(prompt, rewording.reworded(text, sentence, new))
         elif key == "w":
             word = words[0]
             if is_unspaced(finding.code):  # Only the writer knows where the word ends.
                 word = _line(f"The whole word ({word}): ").strip() or word
-            say(f"Added ‘{word}’ to {os.path.relpath(session.add_word(question, word))}.")
+            say(f"Added ‘{word}’ to {os.path.relpath(session.add_word(prompt, word))}.")
         elif key == "i":
-            say(f"Ignored, in {os.path.relpath(session.ignore(question))}.")
+            say(f"Ignored, in {os.path.relpath(session.ignore(prompt))}.")
         elif key == "n":
-            session.skip(question)
+            session.skip(prompt)
             say("Skipped.")
         elif key == "u":
             say("Undone." if session.undo() else "There is nothing to undo.")
         elif key == "?":
             click.echo(screen.HELP)
     except CheckError as error:
-        session.output.fail(f"{question.source.path}: not done: {error}")
+        session.output.fail(f"{prompt.source.path}: not done: {error}")
     return key != "q"
 
 

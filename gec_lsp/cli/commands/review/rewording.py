@@ -26,7 +26,7 @@ class _Line(NamedTuple):
 
 
 def shown(source: str, sentence: Passage) -> str:
-    """Returns it with its markup, but decoded, and without its line breaks and their margins."""
+    """It returns it with its markup, but decoded, and without its line breaks and their margins."""
     if part := sentence.part:
         return shown(part.content.text, in_part(sentence, part))
     text = "".join(x.connector + x.span.of(source) for x in _lines(source, sentence))
@@ -34,7 +34,7 @@ def shown(source: str, sentence: Passage) -> str:
 
 
 def reworded(source: str, sentence: Passage, typed: str) -> Fixes:
-    """Returns the changes that make it read so, on the same lines. May raise `CheckError`."""
+    """It returns the changes that make it read so, on the same lines. May raise `CheckError`."""
     if part := sentence.part:
         changes = []
         for inner, text in reworded(part.content.text, in_part(sentence, part), typed):
@@ -74,7 +74,7 @@ def _lines(source: str, sentence: Passage) -> list[_Line]:
 
 
 def _wrapped(old: str, new: str, lines: list[_Line]) -> Iterator[tuple[str, str]]:
-    """Yields each line's old text and its new. A break stays as near to its words as it can."""
+    """It yields each line's old text and its new. A break stays as near to its words as it can."""
     steps, start, done = Levenshtein.opcodes(old, new), 0, 0
     for line, following in pairwise(lines):
         end, connector = start + line.span.end - line.span.start, following.connector

@@ -29,8 +29,8 @@ u    undo the last decision
 q    quit: what was accepted is saved already"""
 
 
-def shown(question: Prompt) -> Iterator[Text]:
-    finding, checked = question.finding, question.checked
+def shown(prompt: Prompt) -> Iterator[Text]:
+    finding, checked = prompt.finding, prompt.checked
     kind = kind_of(finding.code)
     unsafe = "unsafe fix" * (bool(finding.replacements) and not finding.safe)
     labels = checked.cell(finding), kind and kind.name, finding.code, unsafe
@@ -38,7 +38,7 @@ def shown(question: Prompt) -> Iterator[Text]:
     about = f"  {names}  ({len(checked.findings):,} left in this file)"
     yield Text.assemble((printable(checked.where(finding)), "bold"), (printable(about), "dim"))
     yield Text(printable(finding.message))
-    yield from _in_context(question)
+    yield from _in_context(prompt)
     if len(finding.replacements) > 1:
         choices = (f"‘{printable(x)}’" if x else "delete it" for x in finding.replacements[:9])
         yield keys({str(number): choice for number, choice in enumerate(choices, 1)})
@@ -51,20 +51,20 @@ def keys(labels: Mapping[str, str]) -> Text:
     return Text("  ").join(pairs)
 
 
-def _in_context(question: Prompt) -> Iterator[Text]:
-    lines, span = question.checked.lines, question.span
+def _in_context(prompt: Prompt) -> Iterator[Text]:
+    lines, span = prompt.checked.lines, prompt.span
     first = max(0, lines.locate(span.start)[0] - 1)
     start, end = lines.line(first).start, lines.line(lines.locate(span.end)[0] + 1).end
     before, after = lines.text[start : span.start], lines.text[span.end : end]
     if end - start > _ROOM:
-        sentence = question.sentence
+        sentence = prompt.sentence
         start = max(sentence.starts[0], span.start - LONGEST)
         end = min(sentence.ends[-1], span.end + LONGEST)
         first, column = lines.locate(start)
         goes_on = end < lines.line(lines.locate(end)[0]).end
         before = "..." * bool(column) + lines.text[start : span.start]
         after = lines.text[span.end : end] + "..." * goes_on
-    old, fixes = span.of(lines.text), question.finding.replacements
+    old, fixes = span.of(lines.text), prompt.finding.replacements
     marked = _word_diff(old, fixes[0]) if fixes else [(f"[{old}]", "bold yellow")]
     parts = [(before, ""), *marked, (after, "")]
     text = Text.assemble(*(("\n".join(map(printable, LINE_END.split(x))), y) for x, y in parts))
@@ -74,7 +74,7 @@ def _in_context(question: Prompt) -> Iterator[Text]:
 
 
 def _word_diff(old: str, new: str) -> list[tuple[str, str]]:
-    """With Git's marks, so that it also reads without colour."""
+    """It returns the styled pieces of a word diff, with Git's marks, which need no colour."""
     ours, theirs = _PIECE.findall(old), _PIECE.findall(new)
     head = sum(takewhile(bool, map(eq, ours, theirs)))
     tail = sum(takewhile(bool, map(eq, ours[head:][::-1], theirs[head:][::-1])))

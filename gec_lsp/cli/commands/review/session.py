@@ -1,4 +1,4 @@
-"""Where a review stands, and what each decision does. Every one is written at once."""
+"""The state of a review, and what each decision does. Each is written at once."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -30,19 +30,17 @@ from gec_lsp.prose.passage import Passage
 
 
 @dataclass(frozen=True)
-class Position:
+class State:
     file: int = 0
     text: str = ""  # As that file was last read.
-    dismissed: frozenset[Span] = (
-        frozenset()
-    )  # The findings in it that were decided on, and not fixed.
+    dismissed: frozenset[Span] = frozenset()  # Its findings that were decided on, and not fixed.
     # The codes whose fixes are made without asking, each with whether only the safe ones are.
     accepted: frozenset[tuple[str, bool]] = frozenset()
     is_auto_fixed: bool = False  # Whether those have been made in this file.
     outcomes: tuple[str, ...] = ()  # What became of each finding so far.
 
-    def in_text(self, text: str) -> "Position":
-        """Returns it for the file as it is now. Wherever that changed, nothing is passed."""
+    def in_text(self, text: str) -> "State":
+        """It returns it for the file as it is now. Wherever that changed, nothing is dismissed."""
         (start, end), new = difference(self.text, text)
         by = len(new) - (end - start)
         before = {x for x in self.dismissed if x.end <= start}
@@ -65,7 +63,7 @@ class Prompt(NamedTuple):
 
     @property
     def sentence(self) -> Passage:
-        """By its characters, since a footnote or a table's next cell may lie within its span."""
+        """It returns the finding's sentence, and not a footnote or a cell that overlaps it."""
         start = self.finding.start
         around = [x for x in self.sentences if x.starts[0] <= start < x.ends[-1]]
         return max(around, key=lambda x: start in x.starts)
@@ -78,7 +76,7 @@ class _Write(NamedTuple):
 
 
 class _Decision(NamedTuple):
-    before: Position
+    before: State
     writes: list[_Write]
 
 
@@ -90,36 +88,32 @@ class Session:
     file_checker: FileChecker
     output: Output
     encoding: str | None
-    position: Position = field(default_factory=Position)
+    state: State = field(default_factory=State)
     _decisions: list[_Decision] = field(default_factory=list)
     _last: tuple[Source, Configuration, Prompt] | None = None
 
-    def question(self) -> Prompt | None:
-        """None when no finding is left."""
+    def prompt(self) -> Prompt | None:
+        """It returns the next finding to ask about, or None when none is left."""
         progress = FileProgress(len(self.targets))
-        while self.position.file < len(self.targets):
-            target = self.targets[self.position.file]
+        while self.state.file < len(self.targets):
+            target = self.targets[self.state.file]
             try:
                 source, checked, found = self._examined(target, progress)
-                self.position = self.position.in_text(source.text)
-                left = [
-                    x for x in checked.findings if (x.start, x.end) not in self.position.dismissed
-                ]
+                self.state = self.state.in_text(source.text)
+                left = [x for x in checked.findings if (x.start, x.end) not in self.state.dismissed]
                 if left and target.why_unfixable:
                     raise CheckError(target.why_unfixable)
-                question = Prompt(source, checked._replace(findings=left), found)
-                if left and self.position.accepted and not self.position.is_auto_fixed:
-                    self.position = replace(self.position, is_auto_fixed=True)
-                    self._fix_accepted(question)
+                prompt = Prompt(source, checked._replace(findings=left), found)
+                if left and self.state.accepted and not self.state.is_auto_fixed:
+                    self.state = replace(self.state, is_auto_fixed=True)
+                    self._fix_accepted(prompt)
                     continue
                 if left:
-                    return question
+                    return prompt
             except CheckError as error:
                 target.fail(error, self.output)
-            self.position = Position(
-                self.position.file + 1,
-                accepted=self.position.accepted,
-                outcomes=self.position.outcomes,
+            self.state = State(
+                self.state.file + 1, accepted=self.state.accepted, outcomes=self.state.outcomes
             )
         return None
 
@@ -127,72 +121,69 @@ class Session:
         source = inputs.load(target.path, self.encoding)
         configuration = self.file_checker.configuration(target.path)
         if not self._last or self._last[:2] != (source, configuration):
-            with progress.of_file(self.position.file) as report:
+            with progress.of_file(self.state.file) as report:
                 checked = self.file_checker.examine(source, target.format, report)
             self.output.fail_for_skipped(checked)
             mistakes = [x for x in checked.findings if x.code != SKIPPED]
             reading = with_project(configuration, Path(target.path)).parse_options
             found = sentences(source.text, target.format, reading) if mistakes else ()
-            question = Prompt(source, checked._replace(findings=mistakes), found)
-            self._last = source, configuration, question
+            prompt = Prompt(source, checked._replace(findings=mistakes), found)
+            self._last = source, configuration, prompt
         return self._last[2]
 
-    def _fix_accepted(self, question: Prompt) -> None:
-        source, checked, _ = question
-        accepted = self.position.accepted
+    def _fix_accepted(self, prompt: Prompt) -> None:
+        source, checked, _ = prompt
+        accepted = self.state.accepted
         alike = [x for x in checked.findings if {(x.code, x.safe), (x.code, False)} & accepted]
-        if findings := fixes.encodable_findings(
-            source, checked._replace(findings=alike), self.output
-        ):
+        findings = fixes.encodable_findings(source, checked._replace(findings=alike), self.output)
+        if findings:
             self._decisions[-1].writes.append(_saved(source, fixes.best_fixes(findings)))
             fixes.report_fixes(checked._replace(findings=findings), self.output)
-            self.position = replace(
-                self.position, outcomes=self.position.outcomes + ("fixed",) * len(findings)
+            self.state = replace(
+                self.state, outcomes=self.state.outcomes + ("fixed",) * len(findings)
             )
 
     def _decide(self, outcome: str, *writes: _Write, dismissed: Span | None = None) -> None:
-        self._decisions.append(_Decision(self.position, list(writes)))
-        spans = self.position.dismissed | {dismissed} if dismissed else self.position.dismissed
-        self.position = replace(
-            self.position, dismissed=spans, outcomes=(*self.position.outcomes, outcome)
-        )
+        self._decisions.append(_Decision(self.state, list(writes)))
+        spans = self.state.dismissed | {dismissed} if dismissed else self.state.dismissed
+        self.state = replace(self.state, dismissed=spans, outcomes=(*self.state.outcomes, outcome))
 
-    def fix(self, question: Prompt, changes: Fixes) -> None:
+    def fix(self, prompt: Prompt, changes: Fixes) -> None:
         for _, text in changes:
-            if not fixes.is_encodable(question.source, text):
-                raise CheckError(f"{question.source.codec} cannot hold ‘{text}’")
-        self._decide("fixed", _saved(question.source, changes))
+            if not fixes.is_encodable(prompt.source, text):
+                raise CheckError(f"{prompt.source.codec} cannot hold ‘{text}’")
+        self._decide("fixed", _saved(prompt.source, changes))
 
-    def fix_all_alike(self, question: Prompt) -> None:
-        """To accept a safe fix says nothing of the unsafe ones of its code."""
-        finding = question.finding
-        self.fix(question, fixes.best_fixes([finding]))
-        accepted = self.position.accepted | {(finding.code, finding.safe)}
-        self.position = replace(self.position, accepted=accepted, is_auto_fixed=False)
+    def fix_all_alike(self, prompt: Prompt) -> None:
+        """It accepts this fix and its code's later ones. A safe one accepts only safe ones."""
+        finding = prompt.finding
+        self.fix(prompt, fixes.best_fixes([finding]))
+        accepted = self.state.accepted | {(finding.code, finding.safe)}
+        self.state = replace(self.state, accepted=accepted, is_auto_fixed=False)
 
-    def skip(self, question: Prompt) -> None:
-        self._decide("skipped", dismissed=question.span)
+    def skip(self, prompt: Prompt) -> None:
+        self._decide("skipped", dismissed=prompt.span)
 
-    def ignore(self, question: Prompt) -> Path:
-        key = question.checked.fingerprints[question.finding]
-        target = self.targets[self.position.file]
+    def ignore(self, prompt: Prompt) -> Path:
+        key = prompt.checked.fingerprints[prompt.finding]
+        target = self.targets[self.state.file]
         reading = with_project(
             self.file_checker.configuration(target.path), Path(target.path)
         ).parse_options
-        words = prose_around(question.source.text, target.format, reading, question.span)
-        write = self._stored(question, IGNORED, lambda path: ignore_finding(path, key, words))
+        words = prose_around(prompt.source.text, target.format, reading, prompt.span)
+        write = self._stored(prompt, IGNORED, lambda path: ignore_finding(path, key, words))
         self._decide("ignored", write)
         return write.path
 
-    def add_word(self, question: Prompt, word: str) -> Path:
-        write = self._stored(question, DICTIONARY, lambda path: add_word(path, word))
-        self._decide("added to the dictionary", write, dismissed=question.span)
+    def add_word(self, prompt: Prompt, word: str) -> Path:
+        write = self._stored(prompt, DICTIONARY, lambda path: add_word(path, word))
+        self._decide("added to the dictionary", write, dismissed=prompt.span)
         return write.path
 
-    def _stored(self, question: Prompt, name: str, change: Callable[[Path], None]) -> _Write:
-        """Beside the project's settings, or else in the repository, or the user's folder."""
-        file = self.file_checker.configuration(question.source.path).file
-        document = Path(os.path.abspath(question.source.path))  # noqa: PTH100 (as `configure` does)
+    def _stored(self, prompt: Prompt, name: str, change: Callable[[Path], None]) -> _Write:
+        """It changes a file of the project, or else of the user, and returns that write."""
+        file = self.file_checker.configuration(prompt.source.path).file
+        document = Path(os.path.abspath(prompt.source.path))  # noqa: PTH100 (as `configure` does)
         project = file.parent if file else repository_of(document)
         path = (project / STORE if project else user_folder()) / name
         old = inputs.read(str(path)) if path.exists() else None
@@ -200,7 +191,7 @@ class Session:
         return _Write(path, old, inputs.read(str(path)))
 
     def undo(self) -> bool:
-        """Whether there was a decision to take back. A file that has changed since is refused."""
+        """It returns whether there was a decision to undo, and raises if a file changed since."""
         if not self._decisions:
             return False
         before, writes = self._decisions[-1]
@@ -214,7 +205,7 @@ class Session:
                 path.unlink()
             writes.pop()
         self._decisions.pop()
-        self.position = before
+        self.state = before
         return True
 
 

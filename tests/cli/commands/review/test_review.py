@@ -24,7 +24,7 @@ def review(gec, monkeypatch):
     monkeypatch.setattr(Worker, "correct", fake_model.correct)
     monkeypatch.setattr(command, "_is_interactive", lambda: True)
     write("gec-lsp.toml", "")
-    ask = Session.question
+    ask = Session.prompt
 
     def run(keys, *arguments, typed=""):
         waiting, is_over = list(keys), []
@@ -33,7 +33,7 @@ def review(gec, monkeypatch):
             is_over[:] = [] if (found := ask(session)) else [True]
             return found
 
-        monkeypatch.setattr(Session, "question", question)
+        monkeypatch.setattr(Session, "prompt", question)
 
         def getchar():
             key = waiting.pop(0) if waiting else is_over.pop() and "q"
