@@ -20,7 +20,7 @@ from threading import Thread
 from gec_lsp.core import atomic_write
 
 os.fsync = lambda file: (os.kill(os.getpid(), int(sys.argv[1])), time.sleep(0.2))
-atomic_write.leave_no_draft_when_stopped()
+atomic_write.clean_up_on_signals()
 thread = Thread(target=atomic_write.save, args=(Path(sys.argv[2]), b"old", b"new"))
 (thread.start(), thread.join()) if sys.argv[3] == "thread" else thread.run()
 """
@@ -45,7 +45,7 @@ def folder_of(file):
         (["nohup"], signal.SIGHUP, "main", 0, b"new"),
     ],
 )
-def test_a_signal_during_a_write_leaves_no_draft(file, prefix, number, where, status, content):
+def test_a_signal_during_a_write_leaves_no_temporary_file(file, prefix, number, where, status, content):
     command = [*prefix, sys.executable, "-c", STOPPED, str(number.value), file, where]
     assert subprocess.run(command, capture_output=True).returncode == status
     assert folder_of(file) == {"a.md": content}
