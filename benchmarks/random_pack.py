@@ -25,7 +25,6 @@ TINY = {
     "encoder_layers": 2,
     "decoder_layers": 2,
     "frozen_layers": 1,
-    "decoder_blocks": (),
     "likely_tokens": 500,
     "exits": (1,),
 }

@@ -16,7 +16,7 @@ _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBac
 
 
 def default_precision(device: str) -> torch.dtype:
-    """Not fp16 where bf16 is missing: T5's activations overflow it."""
+    """It returns bf16 where it is native, and otherwise fp32: T5's activations overflow fp16."""
     native = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.bfloat16 if native else torch.float32
 
@@ -24,7 +24,8 @@ def default_precision(device: str) -> torch.dtype:
 def merged(model: nn.Module, own_weights: Path, precision: torch.dtype) -> nn.Module:
     """It returns the model with a pack's weights, and its adapters added into their matrices."""
     model.eval().requires_grad_(False)
-    model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(own_weights).items()})
+    weights = {name: torch.tensor(x) for name, x in read_weights(own_weights).items()}
+    model.load_state_dict(weights, strict=False)  # A pack lacks the heads that only training runs.
     for module in model.modules():
         if isinstance(module, Projection) and module is not model.output:
             module.merge(precision)

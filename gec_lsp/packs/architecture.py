@@ -45,7 +45,7 @@ class Architecture:
     tags: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
 
-    # The base's blocks that the decoder's layers are made of, if not its first ones.
+    # A pack of format 3 may list the base's blocks that its decoder has, if not the first ones.
     decoder_blocks: tuple[int, ...] = ()
     # If above 0, the output layer scores only so many tokens, and those that it is shown.
     likely_tokens: int = 0
@@ -61,7 +61,3 @@ class Architecture:
     # What it can say of a word, and of the gap before one. See `engines/english/tagger/tags.py`.
     word_tags: tuple[str, ...] = ()
     gap_tags: tuple[str, ...] = ()
-
-    @property
-    def blocks(self) -> tuple[int, ...]:
-        return self.decoder_blocks or tuple(range(self.decoder_layers))

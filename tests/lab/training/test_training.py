@@ -22,6 +22,7 @@ from gec_lsp.lab.training.english.synthetic import corrupt, fragment
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
 from gec_lsp.packs.build import built_pack
 from gec_lsp.packs.manifest import WEIGHTS, Calibration, find_pack, read_manifest
+from gec_lsp.packs.slots import read_slots
 from gec_lsp.packs.weights import read_weights
 from tests.support import trees
 from tests.support.common import run as run_command
@@ -77,6 +78,11 @@ sources = [{ corpus = "essays", weight = 1 }]
 """
 
 
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
 @pytest.fixture
 def data(tmp_path):
     prose = "".join(f"document{number}\t{SENTENCE}\n" for number in range(60))
@@ -87,8 +93,7 @@ def data(tmp_path):
         "prose/general-a.tsv": prose,
     }
     for name, text in files.items():
-        (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "data" / name).write_text(text)
+        write(tmp_path / "data" / name, text)
     return tmp_path / "data"
 
 
@@ -205,20 +210,16 @@ def test_a_pack_is_reshaped_and_keeps_what_it_has_learnt(recipe_file, data, tmp_
         train(Run(changed, [data], tmp_path / name, "", print, pack=early))
         return tmp_path / name / "early"
 
-    pack = reshape("b", decoder_blocks=(1,), likely_tokens=20, guide_width=8, rank=6)
-    before, after, name = weights(early), weights(pack), "decoder.layers.{}.cross.q.up"
-    assert np.allclose(after[name.format(0)][:, :4], before[name.format(1)], atol=1e-3)
-    assert not after[name.format(0)][:, 4:].any() and name.format(1) not in after
+    pack = reshape("b", likely_tokens=20, guide_width=8, rank=6)
+    before, after, name = weights(early), weights(pack), "decoder.layers.1.cross.q.up"
+    assert np.allclose(after[name][:, :4], before[name], atol=1e-3)
+    assert not after[name][:, 4:].any()
     tokenizer = built_pack(pack, read_manifest(pack), lambda *_: None) / "tokenizer.json"
     assert {*Subwords(tokenizer).read(SENTENCE).tokens} <= {*after["likely"].tolist()}
     with Checker(english_pack=str(pack)) as checker:
         assert "skipped" not in [x.code for x in checker.check("We eat quickly.")]
-    for wanted, message in [
-        ({"decoder_blocks": (2,)}, "no block 2"),
-        ({"rank": 2}, "cannot shrink"),
-    ]:
-        with pytest.raises(CheckError, match=message):
-            reshape("c", **wanted)
+    with pytest.raises(CheckError, match="cannot shrink"):
+        reshape("c", rank=2)
 
 
 def test_the_detection_head_learns_in_every_stage_and_alone_in_its_own(recipe_file, data, tmp_path):
@@ -303,10 +304,37 @@ def test_the_shipped_packs_say_what_they_learnt_from():
 
 
 @pytest.mark.parametrize("name", ["open", "learner"])
-def test_a_shipped_pack_has_been_through_the_stages_of_its_recipe(name):
-    stages = read_recipe(find_recipe(name, "en")).stages
-    assert stages[-1].pack == name
-    assert {x.name for x in stages} <= set(read_manifest(find_pack(name)).training.sentences)
+def test_a_shipped_pack_has_the_sizes_of_its_recipe_and_no_tensor_that_only_training_reads(name):
+    recipe, pack = read_recipe(find_recipe(name, "en")), find_pack(name)
+    manifest, learnt = read_manifest(pack), ["tags", "relations", "word_tags", "gap_tags"]
+    sizes = dataclasses.replace(manifest.architecture, **dict.fromkeys(learnt, ()))
+    assert (recipe.stages[-1].pack, recipe.base, recipe.architecture) == (
+        name,
+        manifest.base,
+        sizes,
+    )
+    used = {x for slot in read_slots(pack) for x in (*slot.keys, slot.adapter, slot.pick)}
+    assert not [x for x in weights(pack) if used.isdisjoint([x, x.rpartition(".")[0]])]
+
+
+def test_the_recipe_of_learner_runs_from_the_base(tiny, data, tmp_path):
+    for name in ("ud-ewt/a-train", "ud-ewt/a-dev", "ud-eslspok/a-train"):
+        write(data / f"{name}.conllu", TREE)
+    for name in ("eracond", "tetra"):
+        write(data / name / "pairs.tsv", "source\ttarget\nWe eats.\tWe eat.\n")
+    write(data / "wi/A.train.gold.m2", M2)
+    write(data / "misspellings/codespell/dictionary.txt", "gardn->garden\n")
+    recipe, (_, base, sizes) = read_recipe(find_recipe("learner", "en")), tiny
+    recipe = dataclasses.replace(
+        recipe,
+        base=base,
+        architecture=dataclasses.replace(recipe.architecture, **sizes, likely_tokens=40),
+        parser=dataclasses.replace(recipe.parser, epochs=1),
+        stages=tuple(dataclasses.replace(x, sentences=8) for x in recipe.stages),
+    )
+    train(Run(recipe, [data], tmp_path / "out", "", print))
+    history = read_manifest(tmp_path / "out" / "learner").training
+    assert list(history.sentences) == [x.name for x in recipe.stages]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -183,7 +183,7 @@ def judge_pack(
         edits += in_fixes(engine, fixes, report)
     hosts = [text for texts in clean.values() for text in texts[:PLANTED]]
     errors["planted"] = len(hosts)
-    mix = read_recipe(find_recipe(None if use_essays else "open", "en")).errors
+    mix = read_recipe(find_recipe(None, "en")).errors
     edits += [*in_planted(engine, hosts, mix, report), *in_clean(engine, clean, report)]
     prose = clean_prose.clean_sentences(folders, "development", TERMS_FROM * sample)
     unseen = [x for kind, texts in prose.items() for x in sorted({*texts} - {*clean[kind]})]

@@ -47,8 +47,12 @@ def export_base(model: SGGEC, tokenizer: Path, pack: Path) -> Base:
 def export_pack(model: Model, pack: Path, base: Base, training: Training) -> None:
     pack.mkdir(parents=True, exist_ok=True)
     of_base = {f"{name}.weight" for name, x in model.named_modules() if isinstance(x, Pretrained)}
-    own = {name: x for name, x in model.state_dict().items() if name not in of_base}
-    write_weights(pack / WEIGHTS, {name: x.numpy(force=True) for name, x in own.items()})
+    own = {
+        name: x.numpy(force=True)
+        for name, x in model.state_dict().items()
+        if name not in of_base and not name.startswith("tree_correction.")  # Only training runs it.
+    }
+    write_weights(pack / WEIGHTS, own)
     layout = Layout(model)
     graphs: Mapping[str, Callable[[Graph, Any], None]] = GRAPHS
     if isinstance(model, Tagger):

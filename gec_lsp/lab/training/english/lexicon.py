@@ -19,7 +19,8 @@ from gec_lsp.lab.corpora.fixes import fixes_of
 from gec_lsp.lab.corpora.prose import read_prose, read_with_documents, with_stand_ins
 from gec_lsp.lab.evaluation.english.clean_prose import KINDS
 from gec_lsp.lab.training.english import channel
-from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE, read_recipe
+from gec_lsp.lab.training.english.recipe import read_recipe
+from gec_lsp.lab.training.shared.recipe_files import find_recipe
 
 # One writer's typo may repeat, but seldom in so many documents.
 DOCUMENTS = 3
@@ -86,7 +87,7 @@ def _write(name: str, entries: Mapping[str, object] | Iterable[str]) -> None:
 
 def main(data: Path, lists: Path) -> None:
     """The channel is fitted last, since it reads the others."""
-    corpora, dictionary = read_recipe(DEFAULT_RECIPE).corpora.values(), Dictionary()
+    corpora, dictionary = read_recipe(find_recipe(None, "en")).corpora.values(), Dictionary()
     prose_files, misspelt = (
         [path for corpus in corpora if corpus.kind == kind for path in corpus.paths([data])]
         for kind in ("prose", "misspellings")

@@ -8,12 +8,10 @@ from typing import Any, Literal
 from gec_lsp.core.errors import CheckError
 from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.shared.recipe_files import FOLDER, find_recipe, read_toml
+from gec_lsp.lab.training.shared.recipe_files import FOLDER, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.manifest import Base, Credit
-
-DEFAULT_RECIPE = find_recipe(None, "en")
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,6 @@ class Losses:
 class Reshape:
     """What changes in the pack that a run continues from. The keys are the architecture's."""
 
-    decoder_blocks: tuple[int, ...] = ()
     likely_tokens: int = 0
     guide_width: int = 0
     rank: int = 0

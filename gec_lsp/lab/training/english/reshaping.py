@@ -1,4 +1,4 @@
-"""Giving a pack's model a cheaper decoder, or wider adapters, before it is trained further."""
+"""Giving a pack's model a short output layer, a guide or wider adapters, to train it further."""
 
 import dataclasses
 from collections import Counter
@@ -8,12 +8,10 @@ import torch
 from torch import Tensor
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.subwords import Subwords
+from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.english.recipe import Reshape
 from gec_lsp.packs.architecture import Architecture
-
-_LAYERS = "decoder.layers."
 
 
 def reshaped(sizes: Architecture, wanted: Reshape) -> Architecture:
@@ -21,34 +19,20 @@ def reshaped(sizes: Architecture, wanted: Reshape) -> Architecture:
         return sizes
     if sizes.from_scratch:
         raise CheckError("reshape needs a pack that is built on a pretrained model")
-    blocks, rank = wanted.decoder_blocks or sizes.blocks, wanted.rank or sizes.rank
-    if missing := sorted(set(blocks) - set(sizes.blocks)):
-        raise CheckError(f"reshape: the pack's decoder has no block {missing[0]}")
+    rank = wanted.rank or sizes.rank
     if rank < sizes.rank:
         raise CheckError(f"reshape: the pack's rank is {sizes.rank}, and cannot shrink")
     likely = min(wanted.likely_tokens or sizes.likely_tokens, sizes.vocabulary)
     guide = wanted.guide_width or sizes.guide_width
-    if sizes.guide_width and (guide, blocks) != (sizes.guide_width, sizes.blocks):
-        raise CheckError("reshape: the pack has a guide, so its decoder keeps its shape")
-    return dataclasses.replace(
-        sizes,
-        decoder_layers=len(blocks),
-        decoder_blocks=blocks,
-        rank=rank,
-        likely_tokens=likely,
-        guide_width=guide,
-    )
+    if sizes.guide_width not in (0, guide):
+        raise CheckError("reshape: the pack has a guide, which keeps its width")
+    return dataclasses.replace(sizes, rank=rank, likely_tokens=likely, guide_width=guide)
 
 
-def carry_over(weights: Mapping[str, Tensor], sizes: Architecture, model: SGGEC) -> None:
-    """From a pack of those sizes. A wider adapter's new ranks add nothing at first."""
+def carry_over(weights: Mapping[str, Tensor], model: Model) -> None:
+    """It copies in what the model shares with a pack. A wider adapter's new ranks add nothing."""
     for name, tensor in model.state_dict().items():
-        if name.startswith("guide.") and not sizes.guide_width:
-            continue
-        if name.startswith(_LAYERS):
-            place, _, rest = name.removeprefix(_LAYERS).partition(".")
-            name = f"{_LAYERS}{sizes.blocks.index(model.sizes.blocks[int(place)])}.{rest}"
-        if name != "likely" or sizes.likely_tokens == model.sizes.likely_tokens:
+        if name in weights and (name != "likely" or tensor.shape == weights[name].shape):
             tensor[*map(slice, weights[name].shape)] = weights[name]
 
 

@@ -16,6 +16,7 @@ from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import announcer
 from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.engines.english.sggec.model.heads import TreeCorrection
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.subwords import Subwords, plain_marks
 from gec_lsp.engines.english.tagger.model import Tagger
@@ -143,18 +144,17 @@ def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, RunState]:
     if run.recipe.architecture.right_to_left:
         switches |= {"right_to_left": True, "guide_width": 0}  # A cursor moves forwards.
     sizes = dataclasses.replace(reshaped(manifest.architecture, run.recipe.reshape), **switches)
-    if sizes.tagger:
-        tagger = new_model(sizes, base)
-        tagger.load_state_dict(weights, strict=False)  # A part that is switched off has none.
-        return tagger, RunState(
-            architecture=sizes, sentences=dict(history.sentences), data=history.data
-        )
-    model = SGGEC(sizes, (pack if sizes.from_scratch else base) / BASE_WEIGHTS)
-    carry_over(weights, manifest.architecture, model)
-    if sizes.likely_tokens != manifest.architecture.likely_tokens:
-        _choose_tokens(run, model, base)
-    if sizes.from_scratch:
-        model.unfreeze()
+    base_weights = (pack if sizes.from_scratch else base) / BASE_WEIGHTS
+    model: Model = (Tagger if sizes.tagger else SGGEC)(sizes, base_weights)
+    if sizes.tree_correction:  # A pack lacks these heads. They start alike in every ablation.
+        torch.manual_seed(run.seed)
+        model.tree_correction = TreeCorrection(sizes)
+    carry_over(weights, model)
+    if isinstance(model, SGGEC):
+        if sizes.likely_tokens != manifest.architecture.likely_tokens:
+            _choose_tokens(run, model, base)
+        if sizes.from_scratch:
+            model.unfreeze()
     return model, RunState(architecture=sizes, sentences=dict(history.sentences), data=history.data)
 
 

@@ -34,7 +34,9 @@ def load(pack):
     manifest = read_manifest(pack)
     base = fetch_base(manifest.base, silent)
     model = SGGEC(manifest.architecture, base / BASE_WEIGHTS).eval()
-    model.load_state_dict({k: torch.tensor(x) for k, x in read_weights(pack / WEIGHTS).items()})
+    weights = {k: torch.tensor(x) for k, x in read_weights(pack / WEIGHTS).items()}
+    missing = model.load_state_dict(weights, strict=False).missing_keys
+    assert missing == [x for x in model.state_dict() if x.startswith("tree_correction.")]
     runtime = Runtime(built_pack(pack, manifest, silent), manifest.architecture)
     return model, runtime, Subwords(base / TOKENIZER)
 

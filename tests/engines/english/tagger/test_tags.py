@@ -11,8 +11,8 @@ from gec_lsp.engines.english.tagger.choices import Chooser
 from gec_lsp.engines.english.tagger.interface import Tagged
 from gec_lsp.engines.english.tagger.tags import Slot, corrected
 from gec_lsp.lab.corpora.written import read_written
-from gec_lsp.lab.training.english.recipe import DEFAULT_RECIPE
 from gec_lsp.lab.training.english.tagger.labels import label, learn_tags
+from gec_lsp.lab.training.shared.recipe_files import FOLDER
 from gec_lsp.packs.architecture import Architecture
 
 DICTIONARY = Dictionary()
@@ -74,7 +74,7 @@ def test_a_tag_is_learnt_only_if_it_is_common():
 
 
 def test_the_tags_give_back_nearly_every_correction_of_the_written_sentences():
-    pairs = list(read_written(sorted(DEFAULT_RECIPE.parent.glob("written/*.txt"))))[::10]
+    pairs = list(read_written(sorted(FOLDER.glob("written/*.txt"))))[::10]
     lost = [pair for pair in pairs if applied(*pair)[1] != pair.target]
     assert len(pairs) > 700 and len(lost) < len(pairs) / 50, lost
 

@@ -125,7 +125,8 @@ class SentenceEncoder(nn.Module):
 class SentenceDecoder(nn.Module):
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
-        self.stack = [DecoderLayer(index, sizes) for index in sizes.blocks]
+        blocks = sizes.decoder_blocks or range(sizes.decoder_layers)
+        self.stack = [DecoderLayer(index, sizes) for index in blocks]
         self.layers = nn.ModuleList(self.stack)
         self.positions = PositionBias("decoder", sizes.heads)
         self.norm = Norm("decoder.final_layer_norm", sizes.width)
