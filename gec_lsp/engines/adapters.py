@@ -21,7 +21,7 @@ class Pretrained(nn.Module):
         self.weight.copy_(torch.cat([read(key) for key in self.keys]))
 
     def unfreeze(self) -> None:
-        """Makes the weight a parameter, which is trained, and is part of the `state_dict`."""
+        """It makes the weight a parameter, which is trained, and is part of the `state_dict`."""
         weight = self.weight
         del self.weight
         self.weight = nn.Parameter(weight)
@@ -51,7 +51,7 @@ class Projection(Pretrained):
             self.gain.view(len(self.keys), -1).copy_(sizes)
 
     def merge(self, precision: torch.dtype) -> None:
-        """For inference: adds the adapter into the matrix, and rounds the sum."""
+        """It adds the adapter into the matrix for inference, and rounds the sum."""
         if self.rank:
             self.weight += (self.up * self.gain) @ self.down
         self.weight, self.rank = self.weight.to(precision), 0

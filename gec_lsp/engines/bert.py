@@ -125,7 +125,7 @@ class Encoder(nn.Module):
         return self.segment.device
 
     def embed(self, tokens: Tensor) -> Tensor:
-        """Tokens past the base's last position all take that one."""
+        """It returns the first states. Tokens past the base's last position all take that one."""
         places = torch.arange(tokens.shape[1], device=self.device) + self.family.first_position
         placed = self.positions.weight[places.clamp_max(len(self.positions.weight) - 1)]
         states: Tensor = self.norm(self.embedding.weight[tokens] + (placed + self.segment))

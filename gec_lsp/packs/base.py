@@ -18,7 +18,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 def fetch_base(base: Base, report: Report) -> Path:
-    """The folder that holds the base's files, checked against the manifest."""
+    """It returns the folder that holds the base's files, checked against the manifest."""
     if isinstance(base, OwnBase):
         verify(base.folder, base.checksums, "install the pack again")
         return base.folder

@@ -19,7 +19,7 @@ from gec_lsp.packs.weights import Floats, quantise, read_weights
 
 
 def built_pack(pack: Path, manifest: Buildable, report: Report) -> Path:
-    """The folder with the pack's runnable graphs and tokenizer, built now unless it is intact."""
+    """It returns the folder with the pack's graphs and tokenizer, which it builds if need be."""
     folder, name = build_folder(manifest), LANGUAGES[manifest.language].name
     if not is_intact(folder):
         verify(pack, manifest.checksums, "install the pack again")

@@ -40,13 +40,13 @@ class Build:
 
 
 def build_of(pack: Path) -> Path | None:
-    """Where the pack's build is, or will be. None if the pack needs none."""
+    """It returns where the pack's build is or will be, or None if the pack needs none."""
     contents = read_as(pack, Contents)
     return build_folder(contents) if contents.base else None
 
 
 def build_folder(contents: Buildable) -> Path:
-    """Training builds a pack before its manifest is on disk."""
+    """It returns the build's folder, from a manifest that need not be on disk yet."""
     assert contents.base
     # CRFs, counts and judges are read from the pack itself, so a new one needs no new build.
     built_from = {x: y for x, y in contents.checksums.items() if not x.endswith((".crf", ".npz"))}
@@ -60,7 +60,7 @@ def lock(folder: Path, timeout: float = -1) -> FileLock:
 
 
 def builds(packs: Set[Path]) -> Iterator[Build]:
-    """A build is old unless one of `packs`, or the pack that it was made from, would use it."""
+    """It yields every build. One is old unless one of `packs`, or its own pack, would use it."""
     for folder in sorted(cache_folder().glob("*")):
         if _NAME.fullmatch(folder.name) and folder.is_dir() and not folder.is_symlink():
             record = read_record(folder)
@@ -70,7 +70,7 @@ def builds(packs: Set[Path]) -> Iterator[Build]:
 
 
 def remove(build: Build) -> bool:
-    """False if another process is writing it."""
+    """It returns whether it removed the build, which it cannot while a process is writing it."""
     with suppress(Timeout), lock(build.folder, timeout=0):
         shutil.rmtree(build.folder)
         return True

@@ -36,7 +36,7 @@ _in_use: dict[Path, Stamps] = {}
 
 
 def seal(folder: Path, pack: Path) -> None:
-    """Record a build that has just been written."""
+    """It records the checksums of a build that has just been written."""
     stamps = _stamps(folder)
     checksums = {name: checksum(folder / name) for name in stamps}
     _write(folder, Record(FORMAT, str(pack.resolve()), checksums, stamps, time.time()))
@@ -50,7 +50,7 @@ def read_record(folder: Path) -> Record | None:
 
 
 def is_intact(folder: Path, thoroughly: bool = False) -> bool:
-    """Its files are read only if their stamps have changed, if it is time to, or if asked."""
+    """It returns whether the build is sound. It reads the files only if they may have changed."""
     if not (record := read_record(folder)):
         return False
     stamps = _stamps(folder)
@@ -66,7 +66,7 @@ def is_intact(folder: Path, thoroughly: bool = False) -> bool:
 
 
 def watch(folder: Path) -> None:
-    """This process is about to map the build's weights, so later damage would reach its answers."""
+    """It notes a build that this process is about to map, for `changed_in_use`."""
     _in_use[folder] = _stamps(folder)
 
 
@@ -75,7 +75,7 @@ def changed_in_use() -> bool:
 
 
 def note_repair() -> None:
-    """The damage may be older than the answers in any cache, so this changes their fingerprint."""
+    """It changes the fingerprint of cached answers, which may be newer than the damage."""
     (cache_folder() / "repaired").write_text(os.urandom(8).hex())
 
 

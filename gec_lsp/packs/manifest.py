@@ -63,7 +63,7 @@ class Calibration:
     )
 
     def threshold(self, sensitivity: str, code: str = "") -> float:
-        """A code may have thresholds of its own, under keys such as "normal zh/spelling"."""
+        """It returns the threshold, or the code's own, under a key such as "normal zh/spelling"."""
         return self.thresholds.get(f"{sensitivity} {code}", self.thresholds[sensitivity])
 
 
@@ -109,7 +109,7 @@ def shipped_packs(language: Language) -> list[Path]:
 
 
 def find_pack(name: str, language: Language = "en") -> Path:
-    """A shipped pack by its name, or else a folder."""
+    """It returns the folder of a shipped pack of that name, or else of the pack at that path."""
     shipped = {pack.name: pack for pack in shipped_packs(language)}
     if name in shipped:
         return shipped[name]

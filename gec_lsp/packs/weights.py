@@ -12,7 +12,7 @@ _SCALE = "/scale"
 
 
 def quantise(matrix: Floats, levels: int) -> tuple[NDArray[np.int8], Floats]:
-    """Integers within ±`levels`, and the scale of each row."""
+    """It returns integers within ±`levels`, and the scale of each row."""
     scale = np.maximum(np.abs(matrix).max(1), 1e-12) / np.float32(levels)
     return np.rint(matrix / scale[:, None]).astype(np.int8), scale
 

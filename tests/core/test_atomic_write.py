@@ -45,7 +45,9 @@ def folder_of(file):
         (["nohup"], signal.SIGHUP, "main", 0, b"new"),
     ],
 )
-def test_a_signal_during_a_write_leaves_no_temporary_file(file, prefix, number, where, status, content):
+def test_a_signal_during_a_write_leaves_no_temporary_file(
+    file, prefix, number, where, status, content
+):
     command = [*prefix, sys.executable, "-c", STOPPED, str(number.value), file, where]
     assert subprocess.run(command, capture_output=True).returncode == status
     assert folder_of(file) == {"a.md": content}

@@ -10,8 +10,8 @@ from gec_lsp.engines.english.edits.words import Parse, join_words, split_words
 from gec_lsp.engines.english.explain.edit import explain
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose.rules import by_rules
-from gec_lsp.engines.english.sentence import Correction, Decodable
-from gec_lsp.engines.english.steps import weighed_edits
+from gec_lsp.engines.english.rewriting import scored_edits
+from gec_lsp.engines.english.sentence import Correction, T5Sentence
 from gec_lsp.packs.manifest import Calibration
 
 CLASSES = {
@@ -48,15 +48,15 @@ class Indifferent:
 
 def checked(written, **weights):
     """The text and its edits. `[old>new]` marks what the correction changes, and `Z` is code."""
-    sentence, found = _weighed(written)
-    return sentence.text, [explain(sentence, weighed, Calibration(weights)) for weighed in found]
+    sentence, found = _scored(written)
+    return sentence.text, [explain(sentence, scored, Calibration(weights)) for scored in found]
 
 
 def evidence_of(written):
-    return [weighed.judgement.evidence for weighed in _weighed(written)[1]]
+    return [scored.judgement.evidence for scored in _scored(written)[1]]
 
 
-def _weighed(written):
+def _scored(written):
     (text, source), (_, target) = (
         tree(re.sub(r"\[(.*?)>(.*?)\]", side, written)) for side in (r"\1", r"\2")
     )
@@ -64,9 +64,9 @@ def _weighed(written):
     subwords = SimpleNamespace(read=lambda text: SimpleNamespace(tokens=list(text)))
     suspicion = [0.0] * len(text)
     given = text, split_words(text), source, suspicion, _dictionary()
-    sentence = Decodable(*given, subwords=subwords, decoder=Indifferent())
+    sentence = T5Sentence(*given, subwords=subwords, decoder=Indifferent())
     try:
-        next(weighed_edits(sentence, by_rules(sentence), Correction(target)))
+        next(scored_edits(sentence, by_rules(sentence), Correction(target)))
     except StopIteration as done:
         return sentence, done.value
 

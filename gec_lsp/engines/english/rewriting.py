@@ -1,46 +1,56 @@
 """Correcting with a pack on T5, whose decoder writes the whole sentence again."""
 
 from collections.abc import Mapping, Sequence, Set
-from pathlib import Path
 
-from gec_lsp.core.progress import Report
-from gec_lsp.core.search import Search
+from gec_lsp.core.search import SearchError
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, Word
-from gec_lsp.engines.english.gates import GATE, Suspect
+from gec_lsp.engines.english.filters.guards import is_allowed
+from gec_lsp.engines.english.filters.overlaps import resolve_overlaps
+from gec_lsp.engines.english.gates import GATE, GatedSentence
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.engines.english.propose.model import like_suspects
-from gec_lsp.engines.english.score.weighing import Weighed
-from gec_lsp.engines.english.sentence import Correction, Decodable
+from gec_lsp.engines.english.loading import Pack
+from gec_lsp.engines.english.propose.model import near_spellings, propose
+from gec_lsp.engines.english.score.rescoring import rescore
+from gec_lsp.engines.english.sentence import (
+    Checked,
+    Correction,
+    Input,
+    Proposal,
+    Scored,
+    T5Sentence,
+)
 from gec_lsp.engines.english.sggec.beam import Beam, rerank
-from gec_lsp.engines.english.sggec.decoding import Decoding, daring, serve, together
+from gec_lsp.engines.english.sggec.decoding import (
+    Decoding,
+    greedy_or_second_choice,
+    run_batched,
+    run_generators,
+)
 from gec_lsp.engines.english.sggec.ensemble import Ensemble
-from gec_lsp.engines.english.sggec.loading import load_packs
 from gec_lsp.engines.english.sggec.parsing import Parser
 from gec_lsp.engines.english.sggec.subwords import Reading, Subwords
-from gec_lsp.engines.english.steps import Asked, Checked, weighed_edits
-from gec_lsp.packs.manifest import find_pack, read_manifest
+from gec_lsp.packs.manifest import checksum
 
 
 class Rewriter:
     off: Set[str] = frozenset()
 
     def __init__(
-        self,
-        pack: Path,
-        report: Report,
-        torch_device: str | None,
-        search: Search,
-        parser: Parser | None,
-        dictionary: Dictionary,
+        self, packs: Sequence[Pack], beam: int, parser: Parser | None, dictionary: Dictionary
     ) -> None:
-        self._beam, self._parser, self._dictionary = search.beam, parser, dictionary
-        writers = [pack, *map(find_pack, search.ensemble)]
-        loaded = load_packs(writers, [*map(find_pack, search.rerank)], report, torch_device)
-        self.model, *self._partners = loaded.left_to_right
-        self._rerankers = loaded.right_to_left
-        self._is_short = bool(read_manifest(pack).architecture.likely_tokens)
-        self._subwords = Subwords(loaded.tokenizer)
+        """The first pack is the main one. The others join its ensemble, or re-rank."""
+        main, *others = packs
+        for other in others:
+            same_size = other.sizes.vocabulary == main.sizes.vocabulary
+            if not same_size or checksum(other.tokenizer) != checksum(main.tokenizer):
+                raise SearchError(
+                    f"{other.path} cannot work with {main.path}: their vocabularies differ"
+                )
+        self._beam, self._parser, self._dictionary = beam, parser, dictionary
+        self.model, *self._members = (x.load_t5() for x in packs if not x.sizes.right_to_left)
+        self._rerankers = [x.load_t5() for x in others if x.sizes.right_to_left]
+        self._is_short, self._subwords = bool(main.sizes.likely_tokens), Subwords(main.tokenizer)
 
     def parse(self, words: Sequence[Word]) -> Parsed:
         return self._read([self._subwords.read_words(words)])[0].target
@@ -53,11 +63,11 @@ class Rewriter:
         return list(map(Correction, parsed, batch.suspicions))
 
     def _trees(self, readings: Sequence[Reading]) -> list[Parse] | None:
-        """None if each pack is to parse for itself."""
+        """It returns the outside parser's trees, or None if each pack is to parse for itself."""
         return self._parser([x.words for x in readings]) if self._parser else None
 
     def check(
-        self, asked: Sequence[Asked], gates: Mapping[str, float], off: Set[str] | None = None
+        self, asked: Sequence[Input], gates: Mapping[str, float], off: Set[str] | None = None
     ) -> list[Checked]:
         if not (readings := [self._subwords.read_words(x.words) for x in asked]):
             return []
@@ -65,34 +75,42 @@ class Rewriter:
         batch = self.model.read(readings, trees)
         sources = map(Parsed, (x.words for x in readings), batch.parses)
         sentences = [
-            Decodable(*x[:2], source, scores, self._dictionary, off, subwords=self._subwords)
+            T5Sentence(*x[:2], source, scores, self._dictionary, off, subwords=self._subwords)
             for x, source, scores in zip(asked, sources, batch.suspicions, strict=True)
         ]
-        checked = list(map(Suspect.of, sentences, readings))
+        checked = list(map(GatedSentence.of, sentences, readings))
         suspects = {row: x for row, x in enumerate(checked) if x.suspicion >= gates.get(GATE, 0)}
         for row, x in suspects.items() if self._is_short else ():
-            batch.offers[row].extend(like_suspects(x.sentence))
-        if suspects and (self._beam > 1 or self._partners):
-            ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._partners)])
+            batch.extra_tokens[row].extend(near_spellings(x.sentence))
+        if suspects and (self._beam > 1 or self._members):
+            ensemble = Ensemble([batch, *(x.read(readings, trees) for x in self._members)])
             batch = batch._replace(advance=ensemble.advance)
             outputs = self._search(ensemble, suspects, trees)
         else:
             decodings = {
-                row: daring(x.sentence.decoder, x.reading.tokens, x.places(gates), x.bold_places())
+                row: greedy_or_second_choice(
+                    x.sentence.decoder,
+                    x.reading.tokens,
+                    x.editable_positions(gates),
+                    x.second_choice_positions(),
+                )
                 for row, x in suspects.items()
             }
-            outputs = {row: [x] for row, x in together(batch, decodings).items() if x}
+            outputs = {row: [x] for row, x in run_batched(batch, decodings).items() if x}
         targets = self._corrections(outputs, suspects)
-        found = together(
-            batch, {row: _weigh(checked[row], targets.get(row, [])) for row in suspects}
+        found = run_batched(
+            batch, {row: _score(checked[row], targets.get(row, [])) for row in suspects}
         )
         return [Checked(x.sentence, found.get(i, ()), x.suspicion) for i, x in enumerate(checked)]
 
     def _search(
-        self, ensemble: Ensemble, suspects: Mapping[int, Suspect], trees: Sequence[Parse] | None
+        self,
+        ensemble: Ensemble,
+        suspects: Mapping[int, GatedSentence],
+        trees: Sequence[Parse] | None,
     ) -> dict[int, list[list[int]]]:
-        """Each sentence's n-best list."""
-        lists = serve(
+        """It returns each sentence's n-best list."""
+        lists = run_generators(
             lambda steps: ensemble.choices(steps, self._beam),
             {
                 row: Beam(x.decoder, reading.tokens).search(self._beam, bool(self._rerankers))
@@ -106,9 +124,9 @@ class Rewriter:
         return {row: [list(x.tokens) for x in xs] for row, xs in lists.items() if xs}
 
     def _corrections(
-        self, outputs: Mapping[int, list[list[int]]], suspects: Mapping[int, Suspect]
+        self, outputs: Mapping[int, list[list[int]]], suspects: Mapping[int, GatedSentence]
     ) -> dict[int, list[Correction]]:
-        """What the model writes, best first, for the sentences that its best output changes."""
+        """It returns the model's outputs, best first, for each sentence that the best changes."""
         texts = {}
         for row, ranked in outputs.items():
             source = suspects[row].reading.tokens
@@ -120,12 +138,21 @@ class Rewriter:
         return {row: [next(parsed) for _ in several] for row, several in texts.items()}
 
 
-def _weigh(suspect: Suspect, targets: Sequence[Correction]) -> Decoding[list[Weighed]]:
-    """The best target's edits. A runner-up that differs only in one's fix adds that fix to it."""
+def scored_edits(
+    sentence: T5Sentence, by_rules: Sequence[Proposal], correction: Correction | None
+) -> Decoding[list[Scored]]:
+    """It proposes, filters and scores the rules' edits, and those of the model's correction."""
+    proposed = propose(sentence, correction) if correction else ()
+    allowed = [proposal for candidate, proposal in proposed if is_allowed(candidate, sentence)]
+    return rescore(sentence, resolve_overlaps(sentence, allowed, by_rules))
+
+
+def _score(suspect: GatedSentence, targets: Sequence[Correction]) -> Decoding[list[Scored]]:
+    """It returns the best target's edits. A runner-up that differs in one fix adds that fix."""
     sentence, ruled = suspect.sentence, suspect.by_rules
-    found = yield from weighed_edits(sentence, ruled, targets[0] if targets else None)
+    found = yield from scored_edits(sentence, ruled, targets[0] if targets else None)
     for target in targets[1:] if found else ():
-        rivals = yield from weighed_edits(sentence, ruled, target)
+        rivals = yield from scored_edits(sentence, ruled, target)
         if [x.proposal.span for x in rivals] != [x.proposal.span for x in found]:
             continue
         differing = [

@@ -5,14 +5,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from gec_lsp.core.stand_ins import StandIn
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Word
-from gec_lsp.engines.english.explain.governors import Governor
+from gec_lsp.engines.english.evidence import Evidence, ModelScores
+from gec_lsp.engines.english.grammar.governors import Governor
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.engines.english.score.evidence import Evidence, Opinion
 from gec_lsp.engines.english.sggec.decoding import Decoder
 from gec_lsp.engines.english.sggec.subwords import Subwords, plain_marks
+
+
+class Input(NamedTuple):
+    """An English sentence, as a corrector of either design gets it."""
+
+    text: str
+    words: list[Word]
+    stand_ins: Sequence[StandIn]
 
 
 @dataclass(frozen=True)
@@ -27,14 +36,14 @@ class Sentence:
 
     @cached_property
     def hidden(self) -> set[int]:
-        """The words that the model does not see as they are, such as stand-ins."""
+        """It returns the words that the model does not see as they are, such as stand-ins."""
         seen = self.source.words
         return {i for i, x in enumerate(self.words) if plain_marks(x.text) != seen[i].text}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Decodable(Sentence):
-    """A sentence for a pack on T5, which weighs an edit by decoding the sentence with it."""
+class T5Sentence(Sentence):
+    """A sentence for a pack on T5, which scores an edit by decoding the sentence with it."""
 
     subwords: Subwords
     decoder: Decoder = field(default_factory=Decoder)
@@ -60,12 +69,23 @@ class Proposal(NamedTuple):
     span: Span
     options: tuple[str, ...]
     code: str
-    # What its source makes of the model's opinion of the options.
-    judge: Callable[["Proposal", Opinion], Judgement]
+    # It turns the model's scores for the options into evidence.
+    judge: Callable[["Proposal", ModelScores], Judgement]
     governor: Governor | None = None
     # Its options are guesses. The model may add its own, and until then no edit builds on them.
-    is_open: bool = False
+    is_guess: bool = False
     # It rests on the word after it, so it lapses if the model changes that.
     looks_ahead: bool = False
     term: str = ""  # As in `Edit`.
     reason: str = ""  # If its source can say more than its code does.
+
+
+class Scored(NamedTuple):
+    proposal: Proposal
+    judgement: Judgement
+
+
+class Checked(NamedTuple):
+    sentence: Sentence
+    found: Sequence[Scored]
+    suspicion: float  # The chance that it has a mistake, which the gate goes by.

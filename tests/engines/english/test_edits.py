@@ -5,11 +5,11 @@ import pytest
 
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.alignment import Parsed, align
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import classify, classify_unknown
 from gec_lsp.engines.english.edits.merger import merge
 from gec_lsp.engines.english.edits.words import Parse, split_words
 from gec_lsp.engines.english.explain.reasons import reason
-from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.filters.guards import is_allowed
 from gec_lsp.engines.english.lexicon import spelling
 from gec_lsp.engines.english.lexicon.affixes import word_forms

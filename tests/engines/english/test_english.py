@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.explain.agreement import verb_at_odds
+from gec_lsp.engines.english.evidence import CONTENT, sound_evidence
 from gec_lsp.engines.english.gates import GATE
-from gec_lsp.engines.english.score.evidence import CONTENT, sound_evidence
+from gec_lsp.engines.english.grammar.agreement import disagreeing_verb
 from gec_lsp.lab.training.english.calibration import highest_gate
 from gec_lsp.lab.training.english.judging import Judged
 from gec_lsp.packs.manifest import Calibration, find_pack, read_manifest, write_manifest
@@ -34,14 +34,14 @@ def changes(text, edits):
     return [(text[x.start : x.end], x.replacements[0], x.dialect) for x in edits]
 
 
-def weighed(english, monkeypatch, text, correction):
+def scored(english, monkeypatch, text, correction):
     """The evidence for each edit, had the decoder written that correction."""
 
     def write(decoder, source, *places):
         yield from ()
         return english.corrector._subwords.read(correction).tokens
 
-    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", write)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.greedy_or_second_choice", write)
     return [evidence for _, evidence in english.explain(text)[1]]
 
 
@@ -69,7 +69,7 @@ def test_a_verb_at_odds_with_its_subject_passes_the_gate(english):
 )
 def test_an_edits_reach(english, monkeypatch, text, correction, expected):
     assert {CONTENT, "several words"} & {
-        *weighed(english, monkeypatch, text, correction)[0]
+        *scored(english, monkeypatch, text, correction)[0]
     } == expected
 
 
@@ -87,7 +87,7 @@ def test_the_sound_proposes_an_article_that_the_model_let_pass(english, monkeypa
         yield from ()
         return source
 
-    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", copy)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.greedy_or_second_choice", copy)
     text = "The call returns a empty list."
     [(edit, evidence)] = english.explain(text)[1]
     assert (changes(text, [edit]), evidence["sound"]) == ([("a", "an", "")], 1)
@@ -101,7 +101,7 @@ def test_the_detection_head_speaks_for_a_sounds_article_but_not_against_it():
 
 def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch):
     def residue(correction):
-        [evidence] = weighed(english, monkeypatch, "She has write the report.", correction)
+        [evidence] = scored(english, monkeypatch, "She has write the report.", correction)
         return evidence["residue"]
 
     assert residue("She has written the report.") < 0 < residue("She has writes the report.")
@@ -110,7 +110,7 @@ def test_a_fix_that_leaves_a_mistake_leaves_more_suspicion(english, monkeypatch)
 def test_half_of_a_rewrite_is_weighed_as_it_would_stand_alone(english, monkeypatch):
     def margins(correction):
         return [
-            x["margin"] for x in weighed(english, monkeypatch, "He was in the time.", correction)
+            x["margin"] for x in scored(english, monkeypatch, "He was in the time.", correction)
         ]
 
     halves = [*margins("He was on the time."), *margins("He was in time.")]
@@ -132,12 +132,12 @@ def test_half_of_a_rewrite_is_weighed_as_it_would_stand_alone(english, monkeypat
 def test_a_subject_is_at_odds_with_a_verb_of_the_other_number(english, text, noun, verb):
     parsed = english.parse(text)
     words = [word.text for word in parsed.words]
-    assert verb_at_odds(parsed, words.index(noun)) == (verb and words.index(verb))
+    assert disagreeing_verb(parsed, words.index(noun)) == (verb and words.index(verb))
 
 
 def test_a_disagreement_is_as_suspect_when_its_noun_is_mended(english, monkeypatch):
     def suspicion(correction):
-        [evidence] = weighed(english, monkeypatch, "The boys is happy.", correction)
+        [evidence] = scored(english, monkeypatch, "The boys is happy.", correction)
         return evidence["suspicion"]
 
     assert suspicion("The boy is happy.") == suspicion("The boys are happy.") > 0

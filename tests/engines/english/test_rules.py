@@ -8,9 +8,10 @@ import pytest
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.engines.english.evidence import OPTIONAL_COMMA
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.engines.english.propose import comparatives, phrases
-from gec_lsp.engines.english.score.evidence import TASTE, confidence
+from gec_lsp.engines.english.score.confidence import confidence
 from gec_lsp.engines.english.sentence import Sentence
 from tests.support.trees import checked, evidence_of
 
@@ -146,7 +147,7 @@ def test_a_verb_after_any_of_them_takes_either_number():
 )
 def test_optional_commas_are_taste_and_get_no_more_than_the_packs_cap(written, taste):
     (evidence,) = evidence_of(written)
-    assert (TASTE in evidence) == taste
+    assert (OPTIONAL_COMMA in evidence) == taste
     assert (confidence(evidence, {"bias": 5.0}, 0.4) == 0.4) == taste
 
 
@@ -166,10 +167,10 @@ def test_no_sentence_or_correction_stops_the_rules_or_makes_edits_overlap():
 
 
 def test_the_parse_speaks_for_a_disagreement_that_is_mended_at_its_noun():
-    for verb, at_odds in {"runs/VBZ": True, "ran/VBD": False}.items():
+    for verb, disagreeing in {"runs/VBZ": True, "ran/VBD": False}.items():
         head = verb.partition("/")[0]
         (evidence,) = evidence_of(f"The [jobs/NNS>job/NN]/nsubj/{head} {verb} .")
-        assert ("at odds" in evidence) == at_odds
+        assert ("at odds" in evidence) == disagreeing
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.english.score.evidence import CONTENT, confidence
+from gec_lsp.engines.english.evidence import CONTENT
+from gec_lsp.engines.english.score.confidence import confidence
 from gec_lsp.lab.corpora.m2 import Annotated, Annotation
 from gec_lsp.lab.evaluation.english.errant_scores import (
     Score,
@@ -14,7 +15,7 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     retokenise,
     score,
 )
-from gec_lsp.lab.training.english.calibration import HARM, choose, fit, outcomes
+from gec_lsp.lab.training.english.calibration import HARMFUL_WEIGHT, choose, fit, outcomes
 from gec_lsp.lab.training.english.judging import Judged
 from tests.support.common import COMMAND
 
@@ -102,7 +103,7 @@ def test_a_wrong_change_of_a_content_word_counts_as_several_false_alarms():
         for right in [True, False] * 500
     ]
     chances = [confidence({code: 1.0}, fit(edits)) for code in (CONTENT, "M:DET")]
-    assert chances == pytest.approx([1 / (1 + HARM), 1 / 2], abs=0.01)
+    assert chances == pytest.approx([1 / (1 + HARMFUL_WEIGHT), 1 / 2], abs=0.01)
 
 
 def test_a_threshold_gives_up_score_to_keep_false_alarms_down():

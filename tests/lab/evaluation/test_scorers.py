@@ -11,7 +11,7 @@ from gec_lsp.lab.corpora.m2 import Annotation, Judgements, read_judgements
 from gec_lsp.lab.evaluation.english.errant_scores import Score
 from gec_lsp.lab.evaluation.english.gleu import gleu
 from gec_lsp.lab.evaluation.english.maxmatch import max_match
-from gec_lsp.lab.evaluation.english.significance import drawn, p_value
+from gec_lsp.lab.evaluation.english.significance import p_value, seeded_sample
 
 
 def judged(source, *annotators):
@@ -111,5 +111,5 @@ def test_the_t_test_is_paired():
 
 
 def test_a_larger_sample_holds_a_smaller():
-    assert set(drawn(range(100), 5)) < set(drawn(range(100), 20))
-    assert drawn(range(100), None) == drawn(range(100), 500) == list(range(100))
+    assert set(seeded_sample(range(100), 5)) < set(seeded_sample(range(100), 20))
+    assert seeded_sample(range(100), None) == seeded_sample(range(100), 500) == list(range(100))

@@ -23,9 +23,9 @@ from gec_lsp.lab.training.english.examples import rounds
 from gec_lsp.lab.training.english.recipe import read_recipe
 from gec_lsp.lab.training.english.run import Run, train
 from gec_lsp.lab.training.english.sources import Row
-from gec_lsp.lab.training.english.spool import Spool
-from gec_lsp.lab.training.english.team import Team
+from gec_lsp.lab.training.english.spool import ShuffledRows
 from gec_lsp.lab.training.english.trees import Trees
+from gec_lsp.lab.training.english.world import World
 from gec_lsp.packs.manifest import read_manifest
 from tests.lab.training.test_paper_preset import small_paper  # noqa: F401
 from tests.lab.training.test_training import data, recipe_file  # noqa: F401
@@ -81,7 +81,7 @@ def test_two_processes_learn_the_same_weights_and_resume(recipe_file, data, tmp_
 
 @pytest.mark.parametrize(("items", "shares"), [(7, ["036", "14", "25"]), (2, "010"), (0, [""] * 3)])
 def test_a_team_shares_out_its_items(items, shares):
-    found = ["".join(map(str, Team(rank, 3).share(range(items)))) for rank in range(3)]
+    found = ["".join(map(str, World(rank, 3).shard(range(items)))) for rank in range(3)]
     assert found == list(shares)
 
 
@@ -95,8 +95,8 @@ def test_each_process_has_its_own_sentences_and_few_parses_are_kept(
     recipe = dataclasses.replace(read_recipe(recipe_file), round_sentences=10)
     subwords, trees, seen = Subwords(tiny[0] / "tokenizer.json"), Trees(random_model(tiny)), []
     with ThreadPoolExecutor(1) as threads:
-        for team in (Team(0, 2), Team(1, 2)):
-            make = rounds(recipe, recipe.stages[1], [data], 1, subwords, trees, threads, team)
+        for world in (World(0, 2), World(1, 2)):
+            make = rounds(recipe, recipe.stages[1], [data], 1, subwords, trees, threads, world)
             for number in range(3):
                 examples = make(number)
                 assert len(trees) <= 15
@@ -110,7 +110,7 @@ def test_a_spool_shuffles_its_pairs_and_holds_none_in_memory(tmp_path):
         return (Row(f"{n}\t{'é' * 200}", f" {n}\r") for n in range(5000))
 
     tracemalloc.start()
-    spool = Spool(pairs(), random.Random(1), tmp_path)
+    spool = ShuffledRows(pairs(), random.Random(1), tmp_path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 500_000  # The pairs are two megabytes.

@@ -23,7 +23,7 @@ class Parsed(NamedTuple):
         return {self.parse.pos(index) for index in indices}
 
     def dependents(self, head: int, *relations: str) -> list[int]:
-        """In order. A relation includes its subtypes, as "nsubj" does "nsubj:pass"."""
+        """It returns them in order. A relation includes its subtypes, such as "nsubj:pass"."""
         return [
             index
             for index, relation in enumerate(self.parse.relations)
@@ -32,7 +32,7 @@ class Parsed(NamedTuple):
         ]
 
     def written(self, indices: range) -> str:
-        """The words, each with the space before it if it has one."""
+        """It returns the words as text, each with the space before it if it has one."""
         return "".join(" " * space_before(self.words, i) + self.words[i].text for i in indices)
 
 
@@ -48,7 +48,7 @@ class Change(NamedTuple):
         )
 
     def in_text(self, words: Sequence[Word], target: Parsed) -> tuple[Span, str]:
-        """The change as a replacement in the text of `words`, without a space that it keeps."""
+        """It returns the span of the text to replace, and its replacement, less a kept space."""
         first, stop = self.source.start, self.source.stop
         start = words[first - 1].end if first else words[0].start
         end = words[stop - 1].end if self.source else start
@@ -59,7 +59,7 @@ class Change(NamedTuple):
 
 
 def align(source: Parsed, target: Parsed) -> list[Change]:
-    """Changes of one word each, in order. A word whose spacing differs has changed."""
+    """It returns the one-word changes, in order. A word whose spacing differs has changed."""
     these, those = (side.texts(range(len(side.words))) for side in (source, target))
     changes: list[Change] = []
     i = j = 0
@@ -85,7 +85,7 @@ def _matches(these: Sequence[str], those: Sequence[str]) -> list[MatchingBlock]:
 
 
 def _pair_up(source: Parsed, target: Parsed, these: range, those: range) -> Iterator[Change]:
-    """The cheapest way through a stretch with no word in common. Alike words pair up."""
+    """It yields the cheapest changes for a stretch with no word in common. Like words pair up."""
 
     def substitution(i: int, j: int) -> float:
         this, that = source.words[i].text.lower(), target.words[j].text.lower()

@@ -32,7 +32,7 @@ def is_move(these: Sequence[str], those: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def lemmas(word: str) -> frozenset[str]:
-    """The word's possible base forms, as any part of speech, and the word itself."""
+    """It returns the word's possible base forms, as any part of speech, and the word itself."""
     return frozenset([word, *(lemma for found in base_forms(word).values() for lemma in found)])
 
 
@@ -55,7 +55,7 @@ def classify(change: Change, source: Parsed, target: Parsed) -> str:
 
 
 def classify_unknown(wrong: str, right: str) -> str:
-    """The code for mending a word that is in no dictionary."""
+    """It returns the code for correcting a word that is in no dictionary."""
     wrong, right = wrong.lower(), right.lower()
     if wrong == right.replace(" ", ""):
         return "R:ORTH"
@@ -65,7 +65,7 @@ def classify_unknown(wrong: str, right: str) -> str:
 
 
 def is_misinflected(wrong: str, right: str) -> bool:
-    """Whether `wrong` gives a regular ending to a word that has none: "goed", "informations"."""
+    """It returns whether `wrong` gives a regular ending to an irregular word, as "goed" does."""
     stem = re.sub("(ed|s)$", "", wrong)
     irregular = not right.endswith(wrong[len(stem) :])
     return irregular and bool({stem, stem + "e", stem[:-1]} & lemmas(right))
@@ -123,7 +123,7 @@ def _two_sided(source: Parsed, these: range, target: Parsed, those: range) -> st
 
 
 def _inflection(source: Parsed, this: int, target: Parsed, that: int) -> str:
-    """Two forms of one word. The correction's tag is trusted: an error misleads the tagger."""
+    """It returns the type for two forms of one word. It trusts the correction's tag most."""
     wrong, right = source.words[this].text.lower(), target.words[that].text.lower()
     kind, before, after = _class(target, that), source.parse.form(this), target.parse.form(that)
     if kind == "NOUN" and (after.endswith("S") or wrong.endswith("s") or before.endswith("S")):

@@ -14,7 +14,7 @@ _SUBJECTS = ("NOUN:NUM", "PRON", "DET")
 def merge(
     changes: Sequence[Change], source: Parsed, target: Parsed, are_tagged: bool = False
 ) -> list[Change]:
-    """A tagger chose each change for itself, so those are joined only for a known reason."""
+    """It returns the merged changes. Those of a tagger are joined only for a known reason."""
     merged: list[Change] = []
     last = None
     for unit in _units(changes, source, target):
@@ -28,7 +28,7 @@ def merge(
 
 
 def _units(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Change]:
-    """Makes one change of those that together only move words, or only join or split them."""
+    """It returns the changes, as one where they together only move, join or split words."""
     units, first = [], 0
     while first < len(changes):
         last = first
@@ -49,19 +49,19 @@ def _units(changes: Sequence[Change], source: Parsed, target: Parsed) -> list[Ch
 def _depend(
     first: Change, second: Change, source: Parsed, target: Parsed, are_tagged: bool
 ) -> bool:
-    """Whether one of two neighbouring changes makes no sense without the other."""
+    """It returns whether one of two neighbouring changes makes no sense without the other."""
 
     def texts(change: Change) -> list[str]:
         return source.lower(change.source) + target.lower(change.target)
 
-    def only_looks(change: Change) -> bool:
+    def only_case_or_space(change: Change) -> bool:
         return source.lower(change.source) == target.lower(change.target)
 
     def punctuation(change: Change) -> bool:
         return all(map(is_punctuation, texts(change)))
 
     # A capital or a space that comes and goes with the word or the mark before it.
-    if only_looks(second) and (
+    if only_case_or_space(second) and (
         not (first.source and first.target)
         or punctuation(first)
         or source.texts(second.source) == target.texts(second.target)

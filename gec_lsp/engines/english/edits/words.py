@@ -43,17 +43,17 @@ class Parse(NamedTuple):
         return self.tags[index].partition(" ")[0]
 
     def form(self, index: int) -> str:
-        """The Penn Treebank tag."""
+        """It returns the word's Penn Treebank tag."""
         return self.tags[index].partition(" ")[2]
 
 
 def split_words(text: str) -> list[Word]:
-    """Every character that is not white space falls in exactly one word."""
+    """It returns the words, which hold every character that is not white space."""
     return [Word(match[0], *match.span()) for match in _WORD.finditer(text)]
 
 
 def join_words(pieces: Iterable[tuple[str, bool]]) -> tuple[str, list[Word]]:
-    """The text made of (word, has a space before it) pairs, and where each word fell in it."""
+    """It returns the text made of (word, has a space before it) pairs, and its words."""
     text, words = "", []
     for piece, spaced in pieces:
         text += " " * (spaced and bool(text)) + piece

@@ -1,29 +1,29 @@
-"""A weighed proposal as an edit, with its reason and its confidence."""
+"""A scored proposal as an edit, with its reason and its confidence."""
 
 import math
 
 from gec_lsp.core.edit import SURE, Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
-from gec_lsp.engines.english.explain.agreement import may_be_subjunctive
+from gec_lsp.engines.english.evidence import OPTIONAL_COMMA, PRIOR
 from gec_lsp.engines.english.explain.reasons import governed_reason, reason, tentative_reason
-from gec_lsp.engines.english.score.evidence import PRIOR, TASTE, confidence, may_be_safe
-from gec_lsp.engines.english.score.weighing import Weighed
-from gec_lsp.engines.english.sentence import Sentence
+from gec_lsp.engines.english.grammar.agreement import may_be_subjunctive
+from gec_lsp.engines.english.score.confidence import confidence, may_be_safe
+from gec_lsp.engines.english.sentence import Scored, Sentence
 from gec_lsp.packs.manifest import Calibration
 
 # The log-odds of a doubled word that its rule is sure of, and that the model does not defend.
 _SURE_REPEAT = 3.0
 
 
-def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> Edit:
-    proposal, (replacements, code, found) = weighed
+def explain(sentence: Sentence, scored: Scored, calibration: Calibration) -> Edit:
+    proposal, (replacements, code, found) = scored
     text, governor = sentence.text, proposal.governor
     if "’" in text:
         replacements = [replacement.replace("'", "’") for replacement in replacements]
     wrong, right = proposal.span.of(text), replacements[0]
-    chance = confidence(found, calibration.weights, calibration.thresholds.get(TASTE, 1.0))
-    safe = chance >= calibration.threshold("normal") and _is_sure_rule(sentence, weighed)
+    chance = confidence(found, calibration.weights, calibration.thresholds.get(OPTIONAL_COMMA, 1.0))
+    safe = chance >= calibration.threshold("normal") and _is_sure_rule(sentence, scored)
     safe = safe or (may_be_safe(found) and chance >= calibration.thresholds.get("safe", math.inf))
     named = (governor and _written(sentence, governor.words)) or Span(0, 0)
     if code == "R:VERB:SVA" and may_be_subjunctive(sentence.source, proposal.words.start, right):
@@ -47,9 +47,9 @@ def explain(sentence: Sentence, weighed: Weighed, calibration: Calibration) -> E
     )
 
 
-def _is_sure_rule(sentence: Sentence, weighed: Weighed) -> bool:
+def _is_sure_rule(sentence: Sentence, scored: Scored) -> bool:
     """Returns whether it mends "a" or "an", a doubled word, or a misspelling that has one fix."""
-    proposal, (replacements, _, found) = weighed
+    proposal, (replacements, _, found) = scored
     if "repeat" in found:
         return found[PRIOR] >= _SURE_REPEAT
     wrong = proposal.span.of(sentence.text)
@@ -60,7 +60,7 @@ def _is_sure_rule(sentence: Sentence, weighed: Weighed) -> bool:
 
 
 def _written(sentence: Sentence, indices: range) -> Span | None:
-    """The words with all that is joined to them, as in "can't", unless some of it is hidden."""
+    """It returns the words' span with all that is joined to them, or None if any is hidden."""
     words, (first, stop) = sentence.source.words, (indices.start, indices.stop)
 
     def joined(index: int) -> bool:

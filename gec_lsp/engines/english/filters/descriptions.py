@@ -1,7 +1,7 @@
 """A description may open with its verb, as "Returns the size" does. It is no imperative."""
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import lemmas
-from gec_lsp.engines.english.filters.candidate import Candidate
 
 
 def allows(edit: Candidate) -> bool:

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.lexicon.dialects import are_variants
 
 

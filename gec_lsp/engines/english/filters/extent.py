@@ -2,8 +2,8 @@
 
 import re
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import is_move
-from gec_lsp.engines.english.filters.candidate import Candidate
 
 # More words than this is a rewrite, not a correction.
 LONGEST_EDIT = 4

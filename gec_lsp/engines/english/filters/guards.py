@@ -1,5 +1,6 @@
 """What the model's edits may never do. A new guard is a module with `allows`, and a row here."""
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.filters import (
     articles,
     descriptions,
@@ -13,7 +14,6 @@ from gec_lsp.engines.english.filters import (
     unknown_words,
     variation,
 )
-from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.sentence import Sentence
 
 GUARDS = {
@@ -33,7 +33,7 @@ GUARDS = {
 
 
 def is_allowed(candidate: Candidate, sentence: Sentence | None = None) -> bool:
-    """With the sentence, it skips the guards that are off, and notes there the one that objects."""
+    """It returns whether no guard objects. A `sentence` turns some off, and notes the objector."""
     for name, allows in GUARDS.items():
         if not (sentence and name in sentence.off) and not allows(candidate):
             if sentence:

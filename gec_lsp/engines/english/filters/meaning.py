@@ -3,8 +3,8 @@
 import re
 from itertools import product, takewhile
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import lemmas, letters
-from gec_lsp.engines.english.filters.candidate import Candidate
 
 _NUMBERS = re.compile(
     "zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
@@ -23,7 +23,7 @@ _CONCORD = {
 _MISHEARD = {("no", "know"), ("no", "now"), ("no", "on"), ("knot", "not")}
 # Not "it" and "they", which learners do take for each other.
 _PERSONS = frozenset("i you he she we".split())
-_UNDOING = re.compile("^(un|in|im|ir|il|dis|non|de|en|mis|anti|a(?=sy|ty))")
+_NEGATING_PREFIX = re.compile("^(un|in|im|ir|il|dis|non|de|en|mis|anti|a(?=sy|ty))")
 _OPPOSITES = [
     set(group.split("/"))
     for group in """
@@ -61,7 +61,7 @@ def _keeps_negation(edit: Candidate, wrong: list[str], right: list[str]) -> bool
 
 
 def _are_opposites(this: str, that: str) -> bool:
-    stems = [{word, _UNDOING.sub("", word)} for word in (this, that)]
+    stems = [{word, _NEGATING_PREFIX.sub("", word)} for word in (this, that)]
     return any(len(stem) > 3 for stem in stems[0] & stems[1]) or any(
         {*pair} in _OPPOSITES for pair in product(lemmas(this), lemmas(that))
     )

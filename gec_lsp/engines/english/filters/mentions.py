@@ -1,7 +1,7 @@
 """A word that is only being named keeps its form, and gives a verb no number."""
 
-from gec_lsp.engines.english.explain import agreement
-from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.edits.candidate import Candidate
+from gec_lsp.engines.english.grammar import agreement
 
 # The keywords of programming languages that are also English words, and what they are called.
 _KEYWORDS = frozenset(

@@ -1,7 +1,7 @@
 """An edit leaves names alone."""
 
 from gec_lsp.engines.english.edits.alignment import Parsed
-from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
 

@@ -1,8 +1,8 @@
 """The model cannot know the sound or the number of what it did not see."""
 
 from gec_lsp.engines.english.edits.alignment import Parsed
-from gec_lsp.engines.english.explain import agreement
-from gec_lsp.engines.english.filters.candidate import Candidate
+from gec_lsp.engines.english.edits.candidate import Candidate
+from gec_lsp.engines.english.grammar import agreement
 
 
 def allows(edit: Candidate) -> bool:
@@ -24,7 +24,7 @@ def _determines_hidden(edit: Candidate) -> bool:
 
 
 def _has_plain_subject(edit: Candidate) -> bool:
-    """Also in "the vectors `u` and `v` is", where a plain noun gives the code its number."""
+    """It returns whether plain words show the subject's number, as in "the vectors `u` and `v`"."""
     source, verb, hidden = edit.source, edit.change.source[0], edit.hidden
     subjects = source.dependents(agreement.predicate_of(source, verb), "nsubj")
     found = agreement.subject_of(source, verb)
@@ -38,11 +38,11 @@ def _has_plain_subject(edit: Candidate) -> bool:
     if not number and subjects:
         number = _label(source, subjects[-1], edit)
     verbs = edit.wrong[0].lower(), edit.right[0].lower()
-    return bool(number and agreement.mends_agreement(*verbs, number))
+    return bool(number and agreement.fixes_agreement(*verbs, number))
 
 
 def _label(source: Parsed, subject: int, edit: Candidate) -> agreement.Number | None:
-    """The number of the noun right before the code, or right after it."""
+    """It returns the number of the noun right before the code, or right after it."""
     noun = subject - (subject in edit.hidden)
     if noun < 0 or noun in edit.hidden or source.parse.pos(noun) != "NOUN":
         return None

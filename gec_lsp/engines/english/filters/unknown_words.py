@@ -3,8 +3,8 @@
 The model's guess at a typo counts only as one of the options in `propose/typos.py`.
 """
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import is_misinflected, letters
-from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.lexicon.channel import is_unknown
 from gec_lsp.engines.english.lexicon.spelling import SHORTEST, is_close
 
@@ -14,7 +14,7 @@ def allows(edit: Candidate) -> bool:
 
 
 def allows_capitals(edit: Candidate) -> bool:
-    """Only a model that has read manuals knows which terms, such as "json", need capitals."""
+    """It returns false for capitals given to a term, such as "json", which T5 cannot judge."""
     return not _only_capitalises(edit) or _keeps_to_known_words(edit)
 
 
@@ -32,10 +32,10 @@ def _keeps_to_known_words(edit: Candidate) -> bool:
         this, that = edit.wrong[0], edit.right[0]
         if (this + "s" == that or that + "s" == this) and edit.dictionary.is_term(that):
             return True  # A term has a number too.
-    return not any(map(is_unlisted, written)) and all(_is_mended(x, edit) for x in removed)
+    return not any(map(is_unlisted, written)) and all(_is_respelt(x, edit) for x in removed)
 
 
-def _is_mended(word: str, edit: Candidate) -> bool:
+def _is_respelt(word: str, edit: Candidate) -> bool:
     if len(edit.wrong) > 1:
         return letters(edit.wrong) == letters(edit.right)  # A space in the wrong place.
     if word.islower() and edit.right == [word.capitalize()]:
@@ -47,5 +47,5 @@ def _is_mended(word: str, edit: Candidate) -> bool:
 
 
 def _is_short(word: str, edit: Candidate) -> bool:
-    """Too short for the channel, so only the context can tell it from an abbreviation."""
+    """It returns whether it is too short for the spelling channel, and is no listed term."""
     return len(word) < SHORTEST and not edit.dictionary.is_term(word)

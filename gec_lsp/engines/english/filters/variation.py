@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from itertools import product
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import classify, is_punctuation, lemmas
-from gec_lsp.engines.english.explain.agreement import (
-    mends_agreement,
+from gec_lsp.engines.english.grammar.agreement import (
+    fixes_agreement,
     number_of,
     predicate_of,
     subject_of,
     word_at,
 )
-from gec_lsp.engines.english.filters.candidate import Candidate
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
 _IN_FULL = {
@@ -47,12 +47,12 @@ def _is_variation(change: Change, source: Parsed, target: Parsed, dictionary: Di
         return _is_serial(source, change.source.stop) or _is_serial(target, change.target.stop)
     return any(
         is_kind(change, source, target)
-        for is_kind in (_is_contraction, _is_about_they, _is_notional, _is_apposed)
+        for is_kind in (_is_contraction, _is_about_they, _is_notional_agreement, _is_apposition)
     )
 
 
-def _is_apposed(change: Change, source: Parsed, target: Parsed) -> bool:
-    """Whether it changes the pronoun of "we authors" or "for us users"."""
+def _is_apposition(change: Change, source: Parsed, target: Parsed) -> bool:
+    """It returns whether the change is to the pronoun of "we authors" or "for us users"."""
     first, after = change.source.start, change.source.start + 1
     return (
         source.lower(change.source[:1]) in (["we"], ["us"])
@@ -63,8 +63,8 @@ def _is_apposed(change: Change, source: Parsed, target: Parsed) -> bool:
     )
 
 
-def _is_notional(change: Change, source: Parsed, target: Parsed) -> bool:
-    """Whether it changes the number of a verb after "any of them", or "data", which take either.
+def _is_notional_agreement(change: Change, source: Parsed, target: Parsed) -> bool:
+    """It returns whether a verb changes after a subject of either number, such as "data".
 
     Joined subjects may name one thing, but a plural verb after them is never wrong.
     """
@@ -76,7 +76,7 @@ def _is_notional(change: Change, source: Parsed, target: Parsed) -> bool:
         return False
     if len(found[1]) != 1:
         joined = "and" in source.lower(found[1]) and found[1].stop <= these[0]
-        return joined and mends_agreement(
+        return joined and fixes_agreement(
             source.lower(these)[0], target.lower(those)[0], "singular"
         )
     word, following = word_at(source, found[1][0]), source.lower(range(found[1].stop, these[0]))
@@ -86,7 +86,7 @@ def _is_notional(change: Change, source: Parsed, target: Parsed) -> bool:
 
 
 def _is_serial(side: Parsed, index: int) -> bool:
-    """Whether the word is the conjunction before the last of three or more items."""
+    """It returns whether the word is the conjunction before the last of three or more items."""
     if index == len(side.words) or word_at(side, index) not in ("and", "or", "nor"):
         return False
     parse = side.parse
@@ -124,7 +124,7 @@ def _is_contraction(change: Change, source: Parsed, target: Parsed) -> bool:
 
 
 def _in_full(words: Sequence[str]) -> set[tuple[str, ...]]:
-    """Each way to spell them out. "Not" goes last, since a contraction may move it."""
+    """It returns each way to spell the words out. "Not" goes last, since it may have moved."""
     ways = product(*(_IN_FULL.get(word, [word]) for word in words))
     return {tuple(sorted(" ".join(way).split(), key=lambda word: word == "not")) for way in ways}
 
@@ -132,7 +132,7 @@ def _in_full(words: Sequence[str]) -> set[tuple[str, ...]]:
 def _is_title_case(
     source: Parsed, this: int, target: Parsed, that: int, dictionary: Dictionary
 ) -> bool:
-    """Whether the word's case is in question only as part of a title."""
+    """It returns whether the word's case is in question only as part of a title."""
     word = source.words[this].text
     if word == target.words[that].text:
         return True
@@ -164,7 +164,7 @@ def _next_is_capitalised(side: Parsed, places: range) -> bool:
 
 
 def _is_about_they(change: Change, source: Parsed, target: Parsed) -> bool:
-    """Whether it avoids a singular "they", or imposes one."""
+    """It returns whether the change avoids a singular "they", or imposes one."""
     these, those = change
     wrong, right = set(source.lower(these)), set(target.lower(those))
     lost, gained = wrong - right, right - wrong
@@ -181,7 +181,8 @@ def _is_about_they(change: Change, source: Parsed, target: Parsed) -> bool:
     plurals = [word_at(target, x) for x in those if number_of(target, x) == "plural"]
     later = range(these.stop, len(source.words))
     return not _THEY.isdisjoint(source.lower(later)) and any(
-        _is_one(source, x) and any(word_at(source, x) in lemmas(plural) for plural in plurals)
+        _is_singular_subject(source, x)
+        and any(word_at(source, x) in lemmas(plural) for plural in plurals)
         for x in these
     )
 
@@ -190,8 +191,8 @@ def _has_plural(side: Parsed, indices: range) -> bool:
     return any(side.parse.form(x) in ("NNS", "NNPS") or word_at(side, x) in _THEY for x in indices)
 
 
-def _is_one(side: Parsed, noun: int) -> bool:
-    """Whether it is a subject that its determiner and its verb both allow to be singular."""
+def _is_singular_subject(side: Parsed, noun: int) -> bool:
+    """It returns whether it is a subject that its determiner and verb allow to be singular."""
     if not side.parse.relations[noun].startswith("nsubj") or number_of(side, noun) != "singular":
         return False
     determiners = {word_at(side, x) for x in side.dependents(noun, "det", "nummod")}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # The flags of stems that are not to be suggested: obscenities, and parts of compounds.
-_WITHHELD = frozenset("!c")
+_NO_SUGGEST = frozenset("!c")
 
 
 class _Suffix(NamedTuple):
@@ -18,7 +18,7 @@ class _Suffix(NamedTuple):
 
 
 def word_forms(dictionary: Path) -> Iterator[str]:
-    """Those in small letters alone. It reads as much of the format as SCOWL's dictionaries use."""
+    """It yields the lower-case forms. It reads as much of the format as SCOWL's files use."""
     prefixes: dict[str, str] = {}
     suffixes: dict[str, list[_Suffix]] = defaultdict(list)
     crosses: dict[str, bool] = {}
@@ -33,7 +33,7 @@ def word_forms(dictionary: Path) -> Iterator[str]:
                 suffixes[flag].append(_Suffix(strip.strip("0"), add, pattern, crosses[flag]))
     for line in dictionary.with_suffix(".dic").read_text(encoding="utf-8").splitlines():
         stem, _, flags = line.partition("/")
-        if not stem.islower() or not _WITHHELD.isdisjoint(flags):
+        if not stem.islower() or not _NO_SUGGEST.isdisjoint(flags):
             continue
         forms = [(stem, True)] + [
             (stem.removesuffix(suffix.strip) + suffix.add, suffix.takes_prefix)

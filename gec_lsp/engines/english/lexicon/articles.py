@@ -20,7 +20,7 @@ _NOT_AFTER_AN_ARTICLE = frozenset(
 
 
 def article_for(word: str, dictionary: Dictionary) -> str | None:
-    """None for what people say in both ways, such as SQL, and for what may be a variable."""
+    """It returns "a" or "an", or None for a variable or what is said both ways, such as SQL."""
     if digits := re.match("[0-9]+", word):
         return _before_a_number(digits[0])
     if not (start := re.match("[A-Z]{2,}(?![a-z]{2})|[A-Z]?[a-z]+|[A-Z]", word)) or len(word) < 2:
@@ -60,12 +60,12 @@ def _before_a_number(digits: str) -> str | None:
 
 
 def other_article(sentence: Parsed, index: int, dictionary: Dictionary) -> str | None:
-    """The article to write instead, if the word is an "a" or "an" that the next one contradicts."""
+    """It returns the other of "a" and "an", if the next word's sound contradicts this one."""
     words, word = sentence.words, sentence.words[index].text
     if word not in ("a", "an", "A", "An") or not space_before(words, index + 1):
         return None
     opens = not any(x.text[0].isalnum() for x in words[:index])
-    following = words[sounded(sentence, index)].text
+    following = words[word_after_article(sentence, index)].text
     if (
         sentence.parse.pos(index) != "DET"
         or (word == "A" and not opens)
@@ -77,7 +77,7 @@ def other_article(sentence: Parsed, index: int, dictionary: Dictionary) -> str |
     return word[0] + right[1:] if right and right != word.lower() else None
 
 
-def sounded(sentence: Parsed, article: int) -> int:
-    """The word after it, past an opening quotation mark."""
+def word_after_article(sentence: Parsed, article: int) -> int:
+    """It returns the index of the next word, past an opening quotation mark."""
     quoted = sentence.words[article + 1].text in ('"', "'") and article + 2 < len(sentence.words)
     return article + 1 + (quoted and not space_before(sentence.words, article + 2))

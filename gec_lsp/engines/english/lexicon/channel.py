@@ -38,7 +38,7 @@ class Guess(NamedTuple):
 
 
 def is_unknown(word: str, dictionary: Dictionary) -> bool:
-    """Acronyms and names such as `camelCase` are never typos here."""
+    """It returns whether the word may be a typo. Acronyms and `camelCase` names never are."""
     return (
         len(word) >= SHORTEST
         and bool(_PLAIN_WORD.fullmatch(word))
@@ -70,7 +70,7 @@ def _score(features: Features) -> float:
 
 
 def options(word: str, dictionary: Dictionary) -> list[str]:
-    """The words near it, and the word cut in two where one half is a small word."""
+    """It returns the words near it, and the word cut in two where one half is a small word."""
     halves = ((word[:at], word[at:]) for at in range(1, len(word)))
     return dictionary.candidates(word) + [
         " ".join(pair)
@@ -84,7 +84,7 @@ def _is_part(word: str, dictionary: Dictionary) -> bool:
 
 
 def as_typo(word: str, option: str, dictionary: Dictionary) -> Features:
-    """What speaks for `word` being a slip for `option`."""
+    """It returns the features of `word` as a typo for `option`."""
     count = min(map(dictionary.count, option.replace("n't", "").split() or [option]))
     found = {"count": math.log1p(count), "unused": not count}
     found["for a term"] = not all(map(dictionary.knows, option.split()))
@@ -139,7 +139,7 @@ def _are_near(letter: str, other: str) -> bool:
 
 
 def as_term(words: Sequence[Word], index: int, dictionary: Dictionary) -> Features:
-    """What speaks for the word being meant as it stands."""
+    """It returns the features of the word as a term that is meant as it stands."""
     text, word = words[index].text, words[index].text.lower()
     before, after = (words[x].text if 0 <= x < len(words) else "" for x in (index - 1, index + 1))
     capital = text[0].isupper()
@@ -168,7 +168,7 @@ def as_term(words: Sequence[Word], index: int, dictionary: Dictionary) -> Featur
 
 
 def _joined(words: Sequence[Word], index: int) -> list[str]:
-    """Its neighbours that no space parts from it."""
+    """It returns the word's neighbours that no space parts from it."""
     sides = ((index - 1, index), (index + 1, index + 1))
     return [
         words[x].text for x, gap in sides if 0 <= x < len(words) and not space_before(words, gap)

@@ -38,12 +38,12 @@ ACCEPTED = frozenset().union(*_VARIANTS, ["themself"])
 
 
 def are_variants(word: str, other: str) -> bool:
-    """Both are in lower case."""
+    """It returns whether two lower-case words are accepted variants of each other."""
     return {word, other} in _VARIANTS
 
 
 def respellings(word: str, dialect: str) -> Iterator[str]:
-    """What the lower-case `word` might be in that dialect, with one change first, then two."""
+    """It yields what the lower-case `word` might be in that dialect, by one change, then two."""
 
     def changed(text: str) -> Iterator[str]:
         for british, american in _PARTS:

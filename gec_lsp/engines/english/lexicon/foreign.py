@@ -33,12 +33,12 @@ _HAN = re.compile(HAN)
 
 
 def _without_accents(word: str) -> str:
-    """The dictionary has borrowings such as "naïve" and "résumé" only in this form."""
+    """It returns the word as the dictionary has a borrowing: "naive" for "naïve"."""
     return "".join(x for x in unicodedata.normalize("NFD", word) if not unicodedata.combining(x))
 
 
 def is_english(words: Sequence[Word], dictionary: Dictionary) -> bool:
-    """Capitalised words do not vote, since most unknown ones are names, nor does quoted Chinese."""
+    """It returns whether the words are English. Capitalised and Chinese words do not count."""
     voters = [word.text for word in words if word.text.isalpha() and not _HAN.search(word.text)]
     voters[1:] = [word for word in voters[1:] if not word[0].isupper()]
     english = sum(word.lower() in _ENGLISH for word in voters)

@@ -26,26 +26,26 @@ def _rows(name: str, word: str) -> list[list[str]]:
 
 @lru_cache(4096)
 def base_forms(word: str) -> dict[str, list[str]]:
-    """Of a word in small letters, by their part of speech."""
+    """It returns the lemmas of a lower-case word, by their part of speech."""
     rows = [*_rows("lemma_lu.csv.gz", word), *_rows("lemma_overrides.csv", word)]
     return {kind.upper(): forms.lower().split("/") for kind, forms in rows}
 
 
 def past_tense(verb: str) -> str | None:
-    """Of a base form other than "be" and the modals."""
+    """It returns the past tense of a base form other than "be" and the modals."""
     found = [x for kind, x in _rows("infl_overrides.csv", verb) if kind == "VBD"]
     found += [x[0] for kind, *x in _rows("infl_lu.csv.gz", verb) if kind == "verb"]
     return next((x.partition("/")[0] for x in found if x), None)
 
 
 def third_person(verb: str) -> str | None:
-    """Of a base form other than "be" and the modals."""
+    """It returns the "-s" form of a base form other than "be" and the modals."""
     found = (x[-1] for kind, *x in _rows("infl_lu.csv.gz", verb) if kind == "verb")
     return next((x.partition("/")[0] for x in found if x), None)
 
 
 def inflect(word: str, form: str) -> str | None:
-    """A word in small letters, as its "base", "s", "ing", "past" or "participle" form.
+    """It returns a lower-case word's "base", "s", "ing", "past" or "participle" form.
 
     The first two are also a noun's numbers. They are regular for a word that the tables lack.
     """

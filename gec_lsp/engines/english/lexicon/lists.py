@@ -18,7 +18,7 @@ class Lines:
             self._texts[start] += "".join(f"\n{line}" for line in group)
 
     def values(self, word: str) -> list[str]:
-        """What follows the word on each of its lines."""
+        """It returns what follows the word on each of its lines."""
         found = (x for x in self._texts.get(word[:3], "").split("\n") if x and x.startswith(word))
         return [
             value for key, _, value in (x.partition(self._separator) for x in found) if key == word
@@ -42,5 +42,5 @@ def look_up(name: str, word: str) -> str | None:
 
 @cache
 def table(name: str) -> dict[str, str]:
-    """For a list that is asked about most words."""
+    """It returns a whole list as a dictionary, which suits one that most words are looked up in."""
     return {key: value for key, _, value in (x.partition("\t") for x in _read(name))}

@@ -49,7 +49,7 @@ class Dictionary:
         return any(self._listed(word))
 
     def is_term(self, word: str) -> bool:
-        """The dictionaries may lack it, but it is listed jargon or a regular derivation."""
+        """It returns whether the word is listed jargon or a regular derivation."""
         lower = word.lower()
         if lower in ACCEPTED or lower in table("terms"):
             return True
@@ -64,19 +64,19 @@ class Dictionary:
         return bool(self.corrections(word))
 
     def corrections(self, word: str) -> list[str]:
-        """What a listed misspelling stands for."""
+        """It returns the words that a listed misspelling stands for."""
         listed = look_up("misspellings", word.lower())
         return listed.split(",") if listed else []
 
     def count(self, word: str) -> int:
-        """How many documents of the training prose use it."""
+        """It returns how many documents of the training prose use the word."""
         return int(table("counts").get(word, 0))
 
     def is_common(self, word: str) -> bool:
         return self.count(word) > 1
 
     def slips(self, word: str) -> list[str]:
-        """The words of the training prose that are one edit from it, in small letters."""
+        """It returns the lower-case words of the training prose that are one edit from it."""
         lower, found = word.lower(), set[str]()
         for head, tail in ((lower[:at], lower[at:]) for at in range(len(lower) + 1)):
             found |= {head + tail[1:], head + tail[1::-1] + tail[2:]}
@@ -84,7 +84,7 @@ class Dictionary:
         return sorted(x for x in found - {lower} if self.count(x))
 
     def are_dialects(self, word: str, other: str) -> bool:
-        """Whether the two are one word, as each side of the Atlantic spells it."""
+        """It returns whether the two are the American and the British spelling of one word."""
         return (
             self.knows(word)
             and self.knows(other)
@@ -96,7 +96,7 @@ class Dictionary:
         )
 
     def respell(self, word: str) -> tuple[str, str] | None:
-        """The dialect in which the word is a mistake, if just one, and how that one spells it."""
+        """It returns the one dialect in which the word is a mistake, and its spelling there."""
         american, british = self._listed(word.lower())
         if american == british:
             return None
@@ -108,14 +108,14 @@ class Dictionary:
 
     @cached_property
     def _by_length(self) -> dict[int, bytearray]:
-        """A form on each line. As strings of their own, they would take 10 MB."""
+        """It returns the forms of each length as lines. As strings, they would take 10 MB."""
         forms = defaultdict[int, bytearray](bytearray)
         for form in chain(word_forms(FOLDER / "en_US"), table("counts")):
             forms[len(form)] += f"{form}\n".encode()
         return forms
 
     def _candidates(self, word: str) -> list[str]:
-        """In small letters. Hunspell's own search takes ten times as long for no more."""
+        """It returns the lower-case words near it. Hunspell's search takes ten times as long."""
         lower, reach = word.lower(), _reach(word)
         found = [
             form

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gec_lsp.engines.english.explain.governors import by_sound
+from gec_lsp.engines.english.evidence import ModelScores, sound_evidence
+from gec_lsp.engines.english.grammar.governors import by_sound
 from gec_lsp.engines.english.lexicon.articles import other_article
-from gec_lsp.engines.english.score.evidence import Opinion, sound_evidence
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 
 
@@ -15,6 +15,8 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
             yield Proposal(words, word.span, (new,), "R:DET", _judge, governor, looks_ahead=True)
 
 
-def _judge(proposal: Proposal, opinion: Opinion) -> Judgement:
-    found = sound_evidence(proposal.code, opinion.options[0], opinion.without, opinion.suspicion)
+def _judge(proposal: Proposal, model_scores: ModelScores) -> Judgement:
+    found = sound_evidence(
+        proposal.code, model_scores.options[0], model_scores.without, model_scores.suspicion
+    )
     return Judgement([*proposal.options], proposal.code, found)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.lexicon.inflection import base_forms
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 _IRREGULAR = {"good": "better", "well": "better", "bad": "worse", "far": "further"}
@@ -13,7 +13,7 @@ _judge = judge_with("comparative", odds=3.0)
 
 
 def propose(sentence: Sentence) -> Iterator[Proposal]:
-    """Only "than" shows a comparative, since "-er" also makes nouns."""
+    """It yields edits only before "than", since "-er" also makes nouns."""
     words, lower = sentence.words, sentence.source.lower(range(len(sentence.words)))
     for index in (i for i in range(1, len(words) - 1) if lower[i + 1] == "than"):
         word, first = words[index].text, index

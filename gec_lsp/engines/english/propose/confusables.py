@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Parsed
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # As each part of speech, the first word of a pair is nearly always a slip for the second.
-_MEANT = {
+_INTENDED = {
     (pos, pair.partition(">")[0]): pair.partition(">")[2]
     for pos, pairs in {
         "VERB": "advice>advise advices>advises effect>affect effects>affects effected>affected"
@@ -26,16 +26,16 @@ _MEANT = {
     for pair in pairs.split()
 }
 # What one may rightly "effect".
-_BROUGHT_ABOUT = frozenset("change changes transition transfer reform savings escape".split())
+_OBJECTS_OF_EFFECT = frozenset("change changes transition transfer reform savings escape".split())
 _judge = judge_with("confusable", odds=2.5)
 
 
 def propose(sentence: Sentence) -> Iterator[Proposal]:
     source = sentence.source
     for index, word in enumerate(sentence.words):
-        right = _MEANT.get((_part(source, index), word.text))
+        right = _INTENDED.get((_part(source, index), word.text))
         objects = {source.words[x].text for x in source.dependents(index, "obj", "nsubj:pass")}
-        is_meant = word.text.startswith("effect") and objects & _BROUGHT_ABOUT
+        is_meant = word.text.startswith("effect") and objects & _OBJECTS_OF_EFFECT
         # Not a word in quotation marks, which is only being named, or half of a compound.
         if right and not is_meant and not sentence.text[word.start - 1 : word.start].strip():
             reason = f"‘{word.text}’ is easily confused with ‘{right}’, which fits here."
@@ -51,13 +51,13 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _part(source: Parsed, index: int) -> str:
-    """A noun that describes the next one stands where an adjective would."""
+    """It returns the word's part of speech. A noun that describes the next one counts as "ADJ"."""
     describes = source.parse.relations[index] == "compound" and source.parse.heads[index] > index
     return "ADJ" if describes else source.parse.pos(index)
 
 
 def _is_double_degree(source: Parsed, index: int) -> bool:
-    """Not in "add more smaller files", where "more" counts the noun."""
+    """It returns true for "more smaller", but not where "more" counts the noun after it."""
     return (
         source.words[index].text in ("more", "most")
         and source.parse.heads[index] == index + 1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from gec_lsp.engines.english.edits.alignment import Parsed
-from gec_lsp.engines.english.explain.agreement import predicate_of, word_at
+from gec_lsp.engines.english.grammar.agreement import predicate_of, word_at
 from gec_lsp.engines.english.lexicon.inflection import base_forms, past_tense
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 _PERIODS = frozenset("night week weekend month quarter year spring summer autumn winter".split())
@@ -25,7 +25,7 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _is_dated(source: Parsed, predicate: int) -> bool:
-    """Not by "since last week", or "the last year"."""
+    """It returns whether words of time put it in the past, which "since last week" does not."""
     for time in source.dependents(predicate, "obl", "advmod"):
         word, before = word_at(source, time), source.lower(range(time))[-1:]
         is_past = word in ("yesterday", "ago") or (word in _PERIODS and before == ["last"])

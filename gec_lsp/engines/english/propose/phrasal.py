@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.lexicon.phrasal import PHRASAL
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 _VERBS = {"".join(parts): " ".join(parts) for parts in PHRASAL}
@@ -29,13 +29,13 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _is_verb(source: Parsed, index: int) -> bool:
-    """With no object or auxiliary it may be a label, or the name of a command."""
+    """It returns whether it is a verb with an object or auxiliary, and so no label or command."""
     parts = source.dependents(index, "obj", "aux", "mark", "nsubj")
     return source.parse.form(index) in ("VB", "VBP") and bool(parts)
 
 
 def _is_noun(source: Parsed, index: int) -> bool:
-    """Not where the second word may start a phrase, as in "the log in the folder"."""
+    """It returns whether the two words are a noun, which "the log in the folder" does not have."""
     if not 0 < index < len(source.words) - 2:
         return False
     verb, particle = source.texts(range(index, index + 2))

@@ -5,8 +5,8 @@ from functools import cache
 
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import split_words
+from gec_lsp.engines.english.evidence import PRIOR, ModelScores
 from gec_lsp.engines.english.lexicon.lists import table
-from gec_lsp.engines.english.score.evidence import PRIOR, Opinion
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import plain_marks
 
@@ -38,5 +38,5 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 break
 
 
-def _judge(proposal: Proposal, _: Opinion) -> Judgement:
+def _judge(proposal: Proposal, _: ModelScores) -> Judgement:
     return Judgement([*proposal.options], proposal.code, {PRIOR: _ODDS, "phrase": 1.0})

@@ -1,11 +1,11 @@
-"""A verb at odds with a pronoun that can only be its subject, as in "she have"."""
+"""A verb that disagrees with a pronoun that can only be its subject, as in "she have"."""
 
 from collections.abc import Iterator
 
-from gec_lsp.engines.english.explain.agreement import disagreements, word_at
-from gec_lsp.engines.english.explain.governors import Governor
+from gec_lsp.engines.english.grammar.agreement import disagreements, word_at
+from gec_lsp.engines.english.grammar.governors import Governor
 from gec_lsp.engines.english.lexicon.inflection import base_forms, third_person
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # Not "it" or "you", which may end a longer subject, as in "the tests for it are slow".
@@ -29,7 +29,7 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _agreeing(verb: str, be: str) -> str | None:
-    """`be` is the form that suits the subject. "Were" stays, since it may be a subjunctive."""
+    """It returns the verb in the number of `be`. "Were" stays, since it may be a subjunctive."""
     if verb in ("am", "is", "are"):
         return be
     if verb in ("was", "were"):

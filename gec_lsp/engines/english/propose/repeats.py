@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
 from gec_lsp.engines.english.edits.classifier import classify
-from gec_lsp.engines.english.score.rules import judge_with
+from gec_lsp.engines.english.propose.rule_odds import judge_with
 from gec_lsp.engines.english.sentence import Proposal, Sentence
 
 # These may rightly stand twice: "said that that", "had had", "very very", "gave her her key".
@@ -31,7 +31,7 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 span.of(sentence.text) == f" {text}"
                 and text.replace(" ", "").isalpha()
                 and not (text in _TWICE or (len(text) == 1 and text != "a"))
-                and not _goes_on(source, second)
+                and not _repeats_further(source, second)
                 and _stands_alone(sentence, Span(words[first[0]].start, span.end))
             ):
                 code = classify(Change(second, range(0)), source, source)
@@ -46,8 +46,8 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 yield Proposal(second, span, ("",), code, judge, reason=f"‘{text}’ is repeated.")
 
 
-def _goes_on(source: Parsed, second: range) -> bool:
-    """As in "over and over and over"."""
+def _repeats_further(source: Parsed, second: range) -> bool:
+    """It returns whether the words come a third time, as in "over and over and over"."""
     words = source.lower(range(len(source.words)))
     first, last = second[0], second[-1]
     beyond = words[last + 1 : last + 2] == [words[first]] or (
@@ -57,6 +57,6 @@ def _goes_on(source: Parsed, second: range) -> bool:
 
 
 def _stands_alone(sentence: Sentence, both: Span) -> bool:
-    """Not in "an add-on on the site", "to to-do lists" or "it it's"."""
+    """It returns whether nothing is joined to the words, as it is in "an add-on on the site"."""
     around = sentence.text[both.start - 1 : both.start] + sentence.text[both.end : both.end + 1]
     return set(around).isdisjoint("-/'’_")

@@ -28,7 +28,7 @@ RULES = {
 
 
 def by_rules(sentence: Sentence) -> list[Proposal]:
-    """They need no decoder, and a sentence that has one passes the gate."""
+    """It returns the rules' proposals, and notes in the sentence which rules made any."""
     found = {name: [*rule(sentence)] for name, rule in RULES.items() if name not in sentence.off}
     sentence.fired.update(name for name, proposals in found.items() if proposals)
     return [proposal for proposals in found.values() for proposal in proposals]

@@ -1,38 +1,37 @@
 """The edits that a tagger's passes make, each with what speaks for it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed, align
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import classify
 from gec_lsp.engines.english.edits.merger import merge
-from gec_lsp.engines.english.explain.governors import Governors
-from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.filters.guards import is_allowed
-from gec_lsp.engines.english.score.evidence import (
+from gec_lsp.engines.english.evidence import (
+    AMBIGUOUS,
     DECODED,
     PRIOR,
-    RIVALLED,
     TAGGED,
     Evidence,
-    Opinion,
+    ModelScores,
     code_evidence,
     log_odds,
 )
-from gec_lsp.engines.english.score.traits import is_a_names_capital, traits
+from gec_lsp.engines.english.grammar.governors import Governors
+from gec_lsp.engines.english.propose.features import edit_features, is_a_names_capital
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.tagger.choices import Choice
 
 # A second pass makes an edit from this chance on, or from the second beside an edit of the first.
-_EXPOSED, _AMENDS = 0.3, 0.5
+_SECOND_PASS_MIN, _SECOND_PASS_MIN_BESIDE = 0.3, 0.5
 # Another option is offered too if it has this share of the best one's chance.
 _ALTERNATIVE = 0.2
 _INTERCHANGEABLE = re.compile("(insert|opener):(an?|the)"), re.compile("insert:(you|us|one|users)")
 # Such a word has no rival if it has this share of the chance that one of its kind is missing.
-_UNRIVALLED = 0.85
+_UNAMBIGUOUS = 0.85
 _CLAUSE_ENDS = ([";"], ["."], [":"])
 
 
@@ -43,7 +42,7 @@ class Pass(NamedTuple):
     residue: Sequence[float] = ()  # The log-odds that each word of the target is still wrong.
 
 
-class _Made(NamedTuple):
+class _PlacedChoice(NamedTuple):
     """A choice of either pass, at its words in the sentence as written."""
 
     words: range
@@ -56,7 +55,7 @@ def _touch(these: range, those: range) -> bool:
     return these.start <= those.stop and those.start <= these.stop
 
 
-def worth_making(choices: Sequence[Choice], earlier: Sequence[Pass]) -> list[Choice]:
+def above_pass_threshold(choices: Sequence[Choice], earlier: Sequence[Pass]) -> list[Choice]:
     if not earlier:
         return list(choices)
     first = earlier[0]
@@ -65,7 +64,10 @@ def worth_making(choices: Sequence[Choice], earlier: Sequence[Pass]) -> list[Cho
     return [
         x
         for x in choices
-        if x.chance >= (_AMENDS if any(_touch(x.words, y) for y in edited) else _EXPOSED)
+        if x.chance
+        >= (
+            _SECOND_PASS_MIN_BESIDE if any(_touch(x.words, y) for y in edited) else _SECOND_PASS_MIN
+        )
     ]
 
 
@@ -87,19 +89,19 @@ def _chance(choice: Choice) -> float:
     return choice.chance
 
 
-def _made(passes: Sequence[Pass], first_changes: Sequence[Change]) -> list[_Made]:
-    """An edit that the second pass makes is no likelier than those that it rests on."""
-    made = [_Made(x.words, x, _chance(x), False) for x in passes[0].choices]
+def _placed_choices(passes: Sequence[Pass], first_changes: Sequence[Change]) -> list[_PlacedChoice]:
+    """It returns both passes' choices. One of the second is no likelier than those beside it."""
+    made = [_PlacedChoice(x.words, x, _chance(x), False) for x in passes[0].choices]
     for choice in passes[1].choices if passes[1:] else ():
         words = _in_source(choice.words, first_changes)
         around = range(words.start - 3, words.stop + 3)
         beside = (x.chance for x in made if not x.is_second and _touch(x.words, around))
-        made.append(_Made(words, choice, min([_chance(choice), *beside]), True))
+        made.append(_PlacedChoice(words, choice, min([_chance(choice), *beside]), True))
     return made
 
 
 def _with_splices(changes: Sequence[Change], source: Parsed, target: Parsed) -> Iterator[Change]:
-    """The semicolon before "otherwise" and the comma after it are one edit."""
+    """It yields the changes, with the semicolon and the comma of "; otherwise," as one."""
     waiting = list(changes)
     while waiting:
         change = waiting.pop(0)
@@ -112,14 +114,18 @@ def _with_splices(changes: Sequence[Change], source: Parsed, target: Parsed) -> 
         yield change
 
 
-def propose(sentence: Sentence, passes: Sequence[Pass]) -> list[Proposal]:
-    """It returns those that the guards allow."""
+def propose(
+    sentence: Sentence,
+    passes: Sequence[Pass],
+    is_allowed: Callable[[Candidate, Sentence | None], bool],
+) -> list[Proposal]:
+    """It returns the edits that the passes make, and their other options, if `is_allowed`."""
     if not passes:
         return []
     source, first, target = sentence.source, passes[0], passes[-1].target
     assert first.target and target
     first_changes, changes = align(source, first.target), align(source, target)
-    made, proposals = _made(passes, first_changes), []
+    made, proposals = _placed_choices(passes, first_changes), []
     governors = Governors(source, target, changes, sentence.dictionary)
     for change in _with_splices(merge(changes, source, target, are_tagged=True), source, target):
         code, these = classify(change, source, target), change.source
@@ -134,7 +140,8 @@ def propose(sentence: Sentence, passes: Sequence[Pass]) -> list[Proposal]:
         left = [y for x in near for y in first.residue[max(0, x.start - 1) : x.stop + 1]]
         evidence = _evidence(candidate, own, made, max(left, default=0.0))
         span, replacement = change.in_text(sentence.words, target)
-        others = (x.change.in_text(sentence.words, x.target)[1] for x in _others(candidate, own))
+        allowed = (x for x in _others(candidate, own) if is_allowed(x, None))
+        others = (x.change.in_text(sentence.words, x.target)[1] for x in allowed)
         options = (*dict.fromkeys([replacement, *others]),)
         governor = governors.of(change, code)
         # A document that keeps a name in small letters has its reasons.
@@ -144,8 +151,8 @@ def propose(sentence: Sentence, passes: Sequence[Pass]) -> list[Proposal]:
     return proposals
 
 
-def _others(candidate: Candidate, own: Sequence[_Made]) -> Iterator[Candidate]:
-    """These are the edit with each other word that its one tag nearly wrote."""
+def _others(candidate: Candidate, own: Sequence[_PlacedChoice]) -> Iterator[Candidate]:
+    """It yields the edit with each other word that its one tag nearly wrote."""
     if len(own) != 1 or len(candidate.right) != 1:
         return
     best, *options = own[0].choice.options
@@ -154,15 +161,16 @@ def _others(candidate: Candidate, own: Sequence[_Made]) -> Iterator[Candidate]:
         is_like = option.word.isalpha() == candidate.right[0].isalpha() and len(option.word.split())
         if is_like == 1 and option.word != "." and option.chance >= _ALTERNATIVE * best.chance:
             words[place] = words[place]._replace(text=option.word)
-            other = candidate._replace(target=candidate.target._replace(words=[*words]))
-            if is_allowed(other):
-                yield other
+            yield candidate._replace(target=candidate.target._replace(words=[*words]))
 
 
 def _evidence(
-    candidate: Candidate, own: Sequence[_Made], made: Sequence[_Made], residue: float
+    candidate: Candidate,
+    own: Sequence[_PlacedChoice],
+    made: Sequence[_PlacedChoice],
+    residue: float,
 ) -> Evidence:
-    """`residue` is the suspicion that the edit leaves around it. A right one leaves little."""
+    """It returns the edit's features. `residue` is the log-odds that its place is still wrong."""
     odds = log_odds(fmean(x.chance for x in own))
     elsewhere = sum(x.chance for x in made if x not in own and not x.is_second)
     return {
@@ -172,12 +180,12 @@ def _evidence(
         "residue": residue / 4,
         "other mistakes": min(elsewhere, 2.0),
         "second pass": float(any(x.is_second for x in own)),
-        RIVALLED: float(any(x.choice.chance < _UNRIVALLED * x.chance for x in own)),
+        AMBIGUOUS: float(any(x.choice.chance < _UNAMBIGUOUS * x.chance for x in own)),
         DECODED: float(any(x.choice.options[0].tag.startswith("text:") for x in own)),
         **code_evidence(candidate.code),
-        **traits(candidate),
+        **edit_features(candidate),
     }
 
 
-def _judge(evidence: Evidence, proposal: Proposal, _: Opinion) -> Judgement:
+def _judge(evidence: Evidence, proposal: Proposal, _: ModelScores) -> Judgement:
     return Judgement([*proposal.options], proposal.code, evidence)

@@ -6,16 +6,16 @@ from functools import partial
 
 from gec_lsp.engines.english.edits.classifier import classify_unknown
 from gec_lsp.engines.english.edits.words import Word
+from gec_lsp.engines.english.evidence import ModelScores, log_odds, logistic, rule_evidence
 from gec_lsp.engines.english.lexicon.channel import Guess, guess, is_unknown, option_score
 from gec_lsp.engines.english.lexicon.lists import look_up
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
-from gec_lsp.engines.english.score.evidence import Opinion, log_odds, logistic, rule_evidence
 from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.sggec.subwords import plain_marks
 
 TYPO = "typo"  # The name of this rule in its evidence.
 # Below these log-odds of a typo, nothing that the model says would make a finding of it.
-_HOPELESS = -4.0
+_MIN_ODDS = -4.0
 # The model chooses among so many candidates, of those whose score is this close to the best one's.
 _CANDIDATES, _WITHIN = 4, 6.0
 # The channel and the model both see the typo's letters, so neither counts in full.
@@ -25,13 +25,13 @@ _ALTERNATIVE = 0.05
 
 
 def guesses(words: Sequence[Word], dictionary: Dictionary) -> Iterator[tuple[int, Guess]]:
-    """The place of each word that may be a typo."""
+    """It yields the index of each word that may be a typo, with its likely spellings."""
     for index, word in enumerate(words):
         # The "wo" of "won't" is no word itself.
         negated = [plain_marks(x.text) for x in words[index + 1 : index + 2]] == ["n't"]
         if is_unknown(plain_marks(word.text), dictionary) and not negated:
             found = guess(words, index, dictionary)
-            if found and found.odds > _HOPELESS:
+            if found and found.odds > _MIN_ODDS:
                 yield index, found
 
 
@@ -46,23 +46,25 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
             tuple(x[0].upper() + x[1:] if text[0].isupper() else x for x in best),
             "R:SPELL",
             partial(_judge, sentence, found),
-            is_open=True,
+            is_guess=True,
             term="" if sentence.dictionary.is_misspelling(text) else text,
         )
 
 
-def _judge(sentence: Sentence, found: Guess, proposal: Proposal, opinion: Opinion) -> Judgement:
+def _judge(
+    sentence: Sentence, found: Guess, proposal: Proposal, model_scores: ModelScores
+) -> Judgement:
     word = plain_marks(proposal.span.of(sentence.text))
 
     def by_channel(option: str) -> float:
         return found.options.get(option) or option_score(word.lower(), option, sentence.dictionary)
 
-    in_context = dict(zip(proposal.options, opinion.options, strict=True))
+    in_context = dict(zip(proposal.options, model_scores.options, strict=True))
     weights = {x: math.exp(_TRUST * (by_channel(x.lower()) + y)) for x, y in in_context.items()}
     total = sum(weights.values()) or 1.0
     choice, *others = sorted(weights, key=weights.__getitem__, reverse=True)
     chance = min(max(logistic(found.odds) * weights[choice] / total, 1e-3), 1 - 1e-3)
-    evidence = rule_evidence(TYPO, log_odds(chance), in_context[choice], opinion)
+    evidence = rule_evidence(TYPO, log_odds(chance), in_context[choice], model_scores)
     if proposal.term and look_up("rare", word.lower()) is not None:
         # The model takes any rare word for a slip, so it may only speak for one that exists.
         evidence |= {

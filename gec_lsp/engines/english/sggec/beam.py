@@ -6,13 +6,13 @@ from heapq import nlargest
 from statistics import fmean
 from typing import NamedTuple
 
-from gec_lsp.engines.english.sggec.decoding import Decoder, longest_output, rejoin
+from gec_lsp.engines.english.sggec.decoding import Decoder, longest_output, realign
 from gec_lsp.engines.english.sggec.ensemble import Ensemble
 from gec_lsp.engines.english.sggec.interface import Choices, Step
 from gec_lsp.engines.english.sggec.subwords import END
 
 # An output stays in the n-best list if its log-probability is this close to the best one's.
-SLACK = 3.0
+PRUNING_MARGIN = 3.0
 
 
 class Hypothesis(NamedTuple):
@@ -37,7 +37,7 @@ class Beam:
         self._choices: dict[tuple[int, ...], Choices] = {}
 
     def search(self, width: int, reranked: bool) -> Searching:
-        """Up to `width` whole outputs, best first. There are none if the model runs on.
+        """It returns up to `width` whole outputs, best first, or none if the model runs on.
 
         The greedy output comes cheap, and sets the score that the others must come near. A score
         only falls, so dropping a hypothesis that is below that already loses nothing.
@@ -45,9 +45,13 @@ class Beam:
         first = yield from self._search(1, 0.0, [])
         # A sentence that is left alone needs no runner-up, unless a re-ranker may prefer one.
         unchanged = [x.tokens for x in first] == [tuple(self._source)]
-        return (yield from self._search(width, SLACK if reranked or not unchanged else 0.0, first))
+        return (
+            yield from self._search(
+                width, PRUNING_MARGIN if reranked or not unchanged else 0.0, first
+            )
+        )
 
-    def _search(self, width: int, slack: float, ended: list[Hypothesis]) -> Searching:
+    def _search(self, width: int, margin: float, ended: list[Hypothesis]) -> Searching:
         live = [Hypothesis(0.0, (), 0, self._source)]
         for _ in range(longest_output(self._source)):
             if unknown := [x for x in live if x.tokens not in self._choices]:
@@ -57,7 +61,7 @@ class Beam:
                 Hypothesis(
                     x.score + math.log(chance),
                     (*x.tokens, token),
-                    *rejoin(self._source, x.cursor, token),
+                    *realign(self._source, x.cursor, token),
                 )
                 for x in live
                 for token, chance in self._choices[x.tokens].items()
@@ -65,7 +69,7 @@ class Beam:
             ]
             kept = _best(width, longer)
             ended = _best(width, [*ended, *(x for x in kept if x.tokens[-1] == END)])
-            floor = ended[0].score - slack if ended else -math.inf
+            floor = ended[0].score - margin if ended else -math.inf
             ended = [x for x in ended if x.score >= floor]
             floor = ended[-1].score if len(ended) == width else floor
             live = [x for x in kept if x.tokens[-1] != END and x.score >= floor]
@@ -88,7 +92,7 @@ def _best(count: int, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
 def rerank(
     lists: Sequence[list[Hypothesis]], right_to_left: Iterable[Ensemble]
 ) -> list[list[Hypothesis]]:
-    """The two directions count equally. The second's score is the mean of its models'."""
+    """It returns the lists sorted again, with the mean right-to-left score added to each."""
     backwards = [[[*x.tokens[-2::-1], END] for x in hypotheses] for hypotheses in lists]
     by_model = [model.scores(dict(enumerate(backwards))) for model in right_to_left]
     reranked = []

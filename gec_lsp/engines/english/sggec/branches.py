@@ -35,8 +35,8 @@ class Branches:
         self._empty = np.zeros((len(self._names), sizes.heads, 0, sizes.head_width), np.float32)
         self._cache: dict[tuple[int, ...], Array] = {}  # A node's keys and values in every layer.
 
-    def __call__(self, steps: Sequence[Step], offers: Sequence[int] = ()) -> Array:
-        """The distribution at each position that the steps ask for, in their order."""
+    def __call__(self, steps: Sequence[Step], extra_tokens: Sequence[int] = ()) -> Array:
+        """It returns the distribution at each position that the steps ask for, in their order."""
         if len(self._cache) > _CACHED:
             self._cache.clear()
         paths = [[(PAD, *x.output[:depth]) for depth in range(len(x.output))] for x in steps]
@@ -62,7 +62,7 @@ class Branches:
                 "buckets": buckets(0, depths.max() + 1, causal=True)[depths[len(old) :]][:, depths],
                 "future": ~visible[len(old) :],
             },
-            [*offers, *(token for x in steps for token in x.output[x.start :])],
+            [*extra_tokens, *(token for x in steps for token in x.output[x.start :])],
             [at[node] for node in new],
         )
         fresh = np.concatenate([found[f"present.{x}"][:, :, len(old) :] for x in self._names])

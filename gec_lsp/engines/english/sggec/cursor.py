@@ -13,7 +13,7 @@ _WRITE, _PASS = 5, 2
 
 
 def cursors(source: Sequence[int], output: Sequence[int]) -> list[int]:
-    """The place of the source's next token: at the start, and after each token of the output."""
+    """It returns the place of the source's next token: at the start, and after each one written."""
     same = Prefix.similarity(source, output)
     found, tokens = list(range(same + 1)), np.array(source)
     passed = _PASS * np.arange(len(source) + 1)
@@ -28,6 +28,6 @@ def cursors(source: Sequence[int], output: Sequence[int]) -> list[int]:
 
 
 def offsets(places: NDArray[np.int64], length: int) -> NDArray[np.int64]:
-    """For each cursor and each token of the source, the index of their clipped distance."""
+    """It returns the index of the clipped distance from each cursor to each source token."""
     distances = np.clip(np.arange(length) - places[..., None], -REACH, REACH)
     return np.asarray(distances + REACH, np.int64)

@@ -1,7 +1,7 @@
 """Decoding, and comparing candidate corrections, for any runtime.
 
-The functions are generators that yield when they need the model, so that `together` can serve many
-sentences with one pass.
+The functions are generators that yield when they need the model, so that `run_batched` can serve
+many sentences with one pass.
 """
 
 import math
@@ -19,7 +19,7 @@ Answer = TypeVar("Answer")
 Decoding = Generator[Step, list[Prediction], T]
 
 # After an edit, how far ahead in the source to look for the token just written.
-_REJOIN = 5
+_REALIGN_WINDOW = 5
 # After an edit another one is likely, and the draft past it would be wasted.
 _DRAFT = 17
 # Candidates are compared up to this many tokens past their last difference.
@@ -29,15 +29,15 @@ _SMALL = 100
 # How much of a guessed draft is read. So few positions cost hardly more than one.
 _GUESS = 6
 # The least chance of a second choice that is tried.
-_WORTH_DARING = 0.05
+_SECOND_CHOICE_MIN_CHANCE = 0.05
 
 
-def together(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
-    """Runs each decoding to its end. The keys are the sentences' places in the batch."""
-    return serve(batch.advance, decodings)
+def run_batched(batch: Batch, decodings: Mapping[int, Decoding[T]]) -> dict[int, T]:
+    """It returns each decoding's result. The keys are the sentences' places in the batch."""
+    return run_generators(batch.advance, decodings)
 
 
-def serve(
+def run_generators(
     advance: Callable[[Mapping[int, Question]], list[Answer]],
     decodings: Mapping[int, Generator[Question, Answer, T]],
 ) -> dict[int, T]:
@@ -71,7 +71,7 @@ class Decoder:
         return self._best[tuple(prefix)]
 
     def chance(self, prefix: Sequence[int], draft: Sequence[int]) -> Decoding[float]:
-        """Of the draft's first token."""
+        """It returns the chance of the draft's first token."""
         key = tuple(prefix), draft[0]
         if key not in self._chances:
             yield from self._ask(prefix, draft)
@@ -99,7 +99,7 @@ def greedy(
     suspects: Collection[int] | None = None,
     opening: Sequence[int] = (),
 ) -> Decoding[list[int] | None]:
-    """Input-guided decoding (Sun et al. 2021): greedy decoding, with the source as its draft.
+    """It returns the greedy output, with the source as its draft (Sun et al. 2021).
 
     Given the places of `suspects` in the source, an edit may start only at those, and the rest is
     copied unasked. The output begins with `opening`, whatever the model says. None if the model
@@ -121,7 +121,7 @@ def greedy(
         if token == END:
             return output
         copied = copied + 1 if token == source[cursor] else 0
-        cursor, draft = rejoin(source, cursor, token)
+        cursor, draft = realign(source, cursor, token)
         if copied > len(output):  # Nothing has changed yet, so the whole draft is likely to hold.
             draft = source[cursor:]
         draft = (draft or _guess(source, cursor, token))[: max(end - cursor, _CONTEXT)]
@@ -129,20 +129,25 @@ def greedy(
 
 
 def _guess(source: Sequence[int], cursor: int, token: int) -> Sequence[int]:
-    """A small token before a larger one is likely put in, and any other to replace one."""
+    """It returns a draft. A small token before a larger one is likely put in, not swapped."""
     return source[cursor + (not token < _SMALL <= source[cursor]) :][:_GUESS]
 
 
-def daring(
-    decoder: Decoder, source: Sequence[int], suspects: Collection[int] | None, bold: Collection[int]
+def greedy_or_second_choice(
+    decoder: Decoder,
+    source: Sequence[int],
+    suspects: Collection[int] | None,
+    retry_at: Collection[int],
 ) -> Decoding[list[int] | None]:
-    """As `greedy`. If that changes nothing, it takes the best second choice at a `bold` place."""
+    """It returns the greedy output or, if that changes nothing, one with the best second choice."""
     output = yield from greedy(decoder, source, suspects)
     if output != list(source):
         return output
-    seconds = [(*x, place) for place in bold if (x := decoder.seconds.get(tuple(source[:place])))]
+    seconds = [
+        (*x, place) for place in retry_at if (x := decoder.seconds.get(tuple(source[:place])))
+    ]
     chance, token, place = max(seconds, default=(0.0, 0, 0))
-    if chance < _WORTH_DARING:
+    if chance < _SECOND_CHOICE_MIN_CHANCE:
         return output
     return (yield from greedy(decoder, source, suspects, [*source[:place], token]))
 
@@ -151,16 +156,16 @@ def longest_output(source: Sequence[int]) -> int:
     return 2 * len(source) + 8
 
 
-def rejoin(source: Sequence[int], cursor: int, token: int) -> tuple[int, Sequence[int]]:
-    """The place in the source once the token is written, and the draft of what follows."""
-    if token not in source[cursor : cursor + _REJOIN]:
+def realign(source: Sequence[int], cursor: int, token: int) -> tuple[int, Sequence[int]]:
+    """It returns the place in the source after the token, and the draft of what follows."""
+    if token not in source[cursor : cursor + _REALIGN_WINDOW]:
         return cursor, ()
     cursor = source.index(token, cursor) + 1
     return cursor, source[cursor : cursor + _DRAFT]
 
 
 def compare(decoder: Decoder, candidates: Sequence[Sequence[int]]) -> Decoding[list[float]]:
-    """Each candidate's log-probability over the stretch where the candidates differ."""
+    """It returns each candidate's log-probability over the stretch where they differ."""
     start = min(Prefix.similarity(candidates[0], other) for other in candidates)
     shared_end = min(
         Postfix.similarity(candidates[0][start:], other[start:]) for other in candidates

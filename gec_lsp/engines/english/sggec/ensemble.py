@@ -14,7 +14,7 @@ class Ensemble(NamedTuple):
     batches: Sequence[Batch]
 
     def choices(self, steps: Mapping[int, Sequence[Step]], width: int) -> list[list[list[Choices]]]:
-        """For each sentence, step and position: the `width` best tokens, and the output's own."""
+        """It returns the `width` best tokens and the output's own, by sentence, step and place."""
         asked = [(row, step) for row, several in steps.items() for step in several]
         own = (token for _, step in asked for token in step.output[step.start :])
         found: list[Choices] = []
@@ -28,7 +28,7 @@ class Ensemble(NamedTuple):
         ]
 
     def advance(self, steps: Mapping[int, Step]) -> list[list[Prediction]]:
-        """As a `Batch`'s."""
+        """It returns the predictions of the mean distribution, as `Batch.advance` does."""
         found = self.choices({row: [step] for row, step in steps.items()}, 1)
         return [
             [
@@ -39,7 +39,7 @@ class Ensemble(NamedTuple):
         ]
 
     def scores(self, outputs: Mapping[int, Sequence[list[int]]]) -> list[list[float]]:
-        """The log-probability of each of each sentence's outputs."""
+        """It returns the log-probability of each of each sentence's outputs."""
         found = self.choices({row: [Step(x, 0) for x in xs] for row, xs in outputs.items()}, 0)
         return [
             [sum(math.log(max(p, 1e-30)) for x in output for p in x.values()) for output in several]
@@ -48,7 +48,7 @@ class Ensemble(NamedTuple):
 
 
 def _choices(chances: Distributions, own: list[int], width: int) -> list[Choices]:
-    """It spoils `chances`. For a narrow beam, repeated maxima are quicker than a partial sort."""
+    """It returns each row's best tokens, and spoils `chances`. Maxima beat a partial sort here."""
     rows = list(range(len(own)))
     own_chances, columns = chances[rows, own].tolist(), []
     for _ in range(min(width, chances.shape[1])):

@@ -40,9 +40,9 @@ class Batch(NamedTuple):
     # and where it cuts depends on the steps alone.
     distributions: Callable[[Sequence[tuple[int, Step]]], Iterator[Distributions]]
     # To be filled before the first step: more tokens that a short output layer scores for each.
-    offers: Sequence[list[int]] = ()
+    extra_tokens: Sequence[list[int]] = ()
 
 
 class Model(Protocol):
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
-        """Given `parses`, it uses those in place of its own parser's."""
+        """It returns the sentences after the lower layers, with `parses` in place of its own."""

@@ -42,7 +42,7 @@ class DecoderGraph:
     def __call__(
         self, tensors: Mapping[str, Array], asked: Iterable[int], places: Sequence[int]
     ) -> tuple[dict[str, Array], Chances]:
-        """`places` has the cursor of each position."""
+        """It returns the graph's outputs, and their distributions. `places` has the cursors."""
         source = tensors["source"][0].tolist()
         columns = {token: int(self._column[token]) for token in (*source, *asked)}
         others = np.array([token for token, column in columns.items() if column < 0], np.int64)

@@ -23,7 +23,7 @@ def best_parse(found: Mapping[str, Array], sizes: Architecture) -> Parse:
 
 
 def relation_numbers(parse: Parse, known: Sequence[str]) -> list[int]:
-    """Each word's relation, as an index into a pack's own.
+    """It returns each word's relation, as an index into a pack's own.
 
     One that the pack lacks becomes its plain type, another subtype of that, or UD's catch-all.
     Tags need no such thing, since no model reads them.

@@ -10,7 +10,7 @@ ARC_REACH = 16
 
 
 def buckets(start: int, end: int, *, causal: bool) -> NDArray[np.int64]:
-    """T5's position bucket for each query in `start:end` and each key in `0:end`."""
+    """It returns T5's position bucket for each query in `start:end` and each key in `0:end`."""
     offset = np.arange(end)[None, :] - np.arange(start, end)[:, None]
     count = BUCKETS if causal else BUCKETS // 2
     distance = np.maximum(-offset, 0) if causal else np.abs(offset)
@@ -22,6 +22,6 @@ def buckets(start: int, end: int, *, causal: bool) -> NDArray[np.int64]:
 
 
 def arc_distances(words: int) -> NDArray[np.int64]:
-    """The index of the clipped distance from each word (row) to each candidate head (column)."""
+    """It returns the index of the clipped distance from each word (row) to each head (column)."""
     offset = np.arange(words)[None, :] - np.arange(words)[:, None]
     return np.asarray(np.clip(offset, -ARC_REACH, ARC_REACH) + ARC_REACH, np.int64)

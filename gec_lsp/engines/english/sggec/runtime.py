@@ -58,7 +58,7 @@ class Runtime:
 
     def read(self, readings: Sequence[Reading], parses: Sequence[Parse] | None = None) -> Batch:
         analyses = list(map(self._analysis, self._read(readings), parses or repeat(None)))
-        offers: list[list[int]] = [[] for _ in readings]
+        extra_tokens: list[list[int]] = [[] for _ in readings]
         decoder = cache(lambda row: self.encode(analyses[row]))
         branches = cache(
             lambda row: Branches(self._decoder, self._memory(analyses[row]), self._sizes)
@@ -67,7 +67,7 @@ class Runtime:
         def predict(row: int, step: Step) -> list[Prediction]:
             own = step.output[step.start :]
             chances, tokens, columns = decoder(row)(
-                [PAD, *step.output[:-1]], step.start, own + offers[row]
+                [PAD, *step.output[:-1]], step.start, own + extra_tokens[row]
             )
             places, best = np.arange(len(own)), chances.argmax(-1)
             first = tokens[best], chances[places, best], chances[places, [columns[x] for x in own]]
@@ -79,21 +79,21 @@ class Runtime:
             for row, group in groupby(asked, lambda x: x[0]):
                 steps = [step for _, step in group]
                 for first in range(0, len(steps), _BRANCHES):
-                    yield branches(row)(steps[first : first + _BRANCHES], offers[row])
+                    yield branches(row)(steps[first : first + _BRANCHES], extra_tokens[row])
 
         return Batch(
             [analysis.parse for analysis in analyses],
             [analysis.suspicion for analysis in analyses],
             lambda steps: [predict(row, step) for row, step in steps.items()],
             distributions,
-            offers,
+            extra_tokens,
         )
 
     def analyse(self, reading: Reading, parse: Parse | None = None) -> Analysis:
         return self._analysis(next(self._read([reading])), parse)
 
     def _read(self, readings: Sequence[Reading]) -> Iterator[dict[str, Array]]:
-        """For each, what the lower layers, the parser and the detection head take and give."""
+        """It yields the inputs and outputs of the lower layers, parser and detection head."""
         if not self._words:
             yield from (x | self._lower(x) for x in map(_inputs, readings))
             return

@@ -46,7 +46,7 @@ class StanzaParser:
 
 
 def _parse(words: Sequence[Any]) -> Parse:
-    """Stanza counts words from 1, and gives None for a column that its treebank left empty."""
+    """It returns Stanza's tree. Stanza counts from 1, and gives None for an empty column."""
     return Parse(
         tuple(f"{word.upos or 'X'} {word.xpos or '_'}" for word in words),
         tuple((word.head or word.id) - 1 for word in words),

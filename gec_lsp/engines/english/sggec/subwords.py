@@ -23,7 +23,7 @@ _PLAIN = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
 
 
 def plain_marks(word: str) -> str:
-    """With straight quotation marks and plain hyphens."""
+    """It returns the word with straight quotation marks and plain hyphens."""
     return word.translate(_PLAIN)
 
 
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
     stand_ins: Sequence[StandIn] = ()  # For a model that sees what they stand for.
 
     def pooling(self) -> NDArray[np.float32]:
-        """The matrix that averages subwords into words."""
+        """It returns the matrix that averages subwords into words."""
         matrix = np.zeros((len(self.words), len(self.tokens)), np.float32)
         for row, (start, end) in zip(matrix, self.pieces, strict=True):
             row[start:end] = 1 / (end - start)
@@ -77,7 +77,7 @@ class Subwords:
         return Reading(text, shown, [*encoding.ids, END], pieces)
 
     def tokens(self, text: str) -> list[int]:
-        """Quicker than `read`, for a text that is plain already."""
+        """It returns the tokens of a text that is plain already, sooner than `read` does."""
         return [*self._tokenizer.encode(text, add_special_tokens=False).ids, END]
 
     def write(self, tokens: Sequence[int]) -> str:

@@ -38,7 +38,7 @@ def pad(rows: Iterable[Sequence[float]], value: int) -> Tensor:
 def by_length(
     items: Iterable[T], length: Callable[[T], int], size: int, rng: random.Random
 ) -> list[list[T]]:
-    """Shuffled batches of items of similar length, each of about `size` in padded length."""
+    """It returns shuffled batches of items of like length, each of about `size` when padded."""
     batches: list[list[T]] = []
     for item in sorted(items, key=lambda item: (length(item), rng.random())):
         if not batches or (len(batches[-1]) + 1) * length(item) > size:

@@ -52,7 +52,7 @@ class TorchRuntime:
         heads, relations = arcs_of(model, parses)
         suspicions = model.detection(words, present) if model.detection else present * 0.0
 
-        offers: list[list[int]] = [[] for _ in readings]
+        extra_tokens: list[list[int]] = [[] for _ in readings]
 
         @cache
         def memory() -> Tensor:
@@ -63,7 +63,7 @@ class TorchRuntime:
             rows = self._tensor([row for row, _ in asked])
             width = _aligned(max(len(readings[row].tokens) for row, _ in asked))
             steps = [step for _, step in asked]
-            offered = self._padded([[PAD, *offers[row]] for row, _ in asked])
+            offered = self._padded([[PAD, *extra_tokens[row]] for row, _ in asked])
             return self._decode(source[rows, :width], memory()[rows, :width], steps, offered)
 
         @torch.inference_mode()
@@ -86,12 +86,12 @@ class TorchRuntime:
                 yield torch.cat([x[: next(counts)] for x in chances])
 
         by_word = [x[:n] for x, n in zip(suspicions.tolist(), lengths, strict=True)]
-        return Batch(list(parses), by_word, advance, distributions, offers)
+        return Batch(list(parses), by_word, advance, distributions, extra_tokens)
 
     def _decode(
         self, source: Tensor, memory: Tensor, steps: list[Step], offered: Tensor
     ) -> Iterator[tuple[Tensor, Tensor]]:
-        """For a few steps at a time, the padded distributions and the outputs' own tokens.
+        """It yields the padded distributions and the outputs' own tokens, for a few steps each.
 
         Each pass reads the whole prefix again. A sentence takes only a few passes, and a pass's
         time goes on launching kernels. A key–value cache would add to those.

@@ -7,7 +7,7 @@ Scores = NDArray[np.floating]
 
 
 def best_tree(scores: Scores) -> list[int]:
-    """Each word's head, given `scores[word, head]`. Exactly one word, the root, heads itself."""
+    """It returns each word's head, given `scores[word, head]`. Only the root heads itself."""
     greedy: list[int] = scores.argmax(1).tolist()
     roots = [word for word, head in enumerate(greedy) if word == head]
     if len(roots) == 1 and not _cycle([-1 if h == w else h for w, h in enumerate(greedy)]):
@@ -35,7 +35,7 @@ def _cycle(heads: list[int]) -> list[int]:
 
 
 def _arborescence(graph: Scores) -> list[int]:
-    """Node 0 is the root, and gets the head -1."""
+    """It returns the heads of the best tree. Node 0 is the root, and gets the head -1."""
     heads: list[int] = [-1, *graph[1:].argmax(1).tolist()]
     cycle = _cycle(heads)
     if not cycle:

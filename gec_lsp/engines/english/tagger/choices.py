@@ -1,4 +1,4 @@
-"""From a sentence's tag scores to the few edits that are worth weighing."""
+"""From a sentence's tag scores to the few edits that are worth scoring."""
 
 import math
 from collections import defaultdict
@@ -63,19 +63,19 @@ class Chooser(NamedTuple):
     beam: int = 1
 
     def choices(self, reading: Reading, tagged: Tagged) -> list[Choice]:
-        """They are in order, and no two are likely to mend the same mistake."""
+        """It returns the likely edits in order, and no two that may fix the same mistake."""
         slots = sorted(self._slots(reading, tagged), key=lambda choice: choice.slots)
         found = (self._decoded(reading, tagged, x) for x in _with_spans(slots))
         kept: list[Choice] = []
         for choice in sorted((x for x in found if x.options), key=lambda x: -x.chance):
             near = (abs(x.words.start - choice.words.start) <= _NEAR for x in kept)
-            is_rival = any(_are_two_ends(x, choice, tagged.parse) for x in kept)
+            is_rival = any(_fix_same_disagreement(x, choice, tagged.parse) for x in kept)
             if choice.chance >= (_LIKELY if any(near) else FLOOR) and not is_rival:
                 kept.append(choice)
         return sorted(kept, key=lambda choice: choice.slots)
 
     def _slots(self, reading: Reading, tagged: Tagged) -> Iterator[Choice]:
-        """Tags that write the same for a word add up."""
+        """It yields a choice for each suspect word or gap. Tags that write the same add up."""
         sides = (
             (True, tagged.words, self.sizes.word_tags),
             (False, tagged.gaps, self.sizes.gap_tags),
@@ -105,7 +105,7 @@ class Chooser(NamedTuple):
         return Option(tag, 0.0, written) if written else None
 
     def _decoded(self, reading: Reading, tagged: Tagged, choice: Choice) -> Choice:
-        """Where the best tag leaves it to the decoder, its texts take that tag's place."""
+        """It returns the choice with the decoder's texts in place of a tag that asks for them."""
         best, *others = choice.options
         options = [x for x in others if x.tag != REWRITE]
         if best.tag != REWRITE or best.chance < FLOOR:
@@ -137,12 +137,12 @@ class Chooser(NamedTuple):
         ]
 
 
-def _are_two_ends(this: Choice, that: Choice, parse: Parse) -> bool:
-    """A disagreement is mended at its subject or at its verb. Mended at both, it would stay."""
+def _fix_same_disagreement(this: Choice, that: Choice, parse: Parse) -> bool:
+    """It returns whether they change a subject's number and its verb, which would cancel out."""
     for noun, verb in ((this, that), (that, this)):
         subject, index = noun.words.start, verb.words.start
-        is_helper = parse.relations[index].startswith(("aux", "cop"))
-        predicate = parse.heads[index] if is_helper else index
+        is_auxiliary = parse.relations[index].startswith(("aux", "cop"))
+        predicate = parse.heads[index] if is_auxiliary else index
         is_subject = parse.relations[subject].startswith("nsubj")
         changes_number = noun.options[0].tag in ("form:base", "form:s")
         is_its_verb = len(verb.words) == 1 and parse.heads[subject] == predicate
@@ -152,7 +152,7 @@ def _are_two_ends(this: Choice, that: Choice, parse: Parse) -> bool:
 
 
 def _with_spans(choices: Sequence[Choice]) -> Iterator[Choice]:
-    """Neighbouring words that are left to the decoder are one span."""
+    """It yields the choices, with neighbouring words that are left to the decoder as one span."""
 
     def run(numbered: tuple[int, Choice]) -> tuple[bool, int]:
         number, ([slot], (best, *_)) = numbered

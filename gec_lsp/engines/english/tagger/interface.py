@@ -23,14 +23,14 @@ class Tagged(NamedTuple):
     suspicion: float  # The least chance of a mistake that an exit gave it.
 
 
-class Question(NamedTuple):
+class TagRequest(NamedTuple):
     reading: Reading
     gate: float = 0.0  # It stops at an exit that gives it less than this chance of a mistake.
     parse: Parse | None = None  # In place of the pack's own parser's.
 
 
 class TagModel(Protocol):
-    def tag(self, questions: Sequence[Question]) -> list[Tagged | None]:
+    def tag(self, requests: Sequence[TagRequest]) -> list[Tagged | None]:
         """It returns None for a sentence that stops at an exit."""
 
     def parse(self, readings: Sequence[Reading]) -> list[Parse]: ...

@@ -64,7 +64,7 @@ class TagHead(nn.Module):
 
 
 def present(source: Tensor) -> Tensor:
-    """A sentence opens with the token that also pads it."""
+    """It returns which tokens are not padding. A sentence opens with the token that pads it."""
     return (source != START) | (torch.arange(source.shape[1], device=source.device) == 0)
 
 
@@ -89,12 +89,12 @@ class Tagger(Encoder):
         self.tree_correction = TreeCorrection(sizes) if sizes.tree_correction else None
 
     def read(self, source: Tensor, pooling: Tensor) -> tuple[Tensor, Tensor]:
-        """The frozen lower layers give subword states, and word features for the parser."""
+        """It returns the frozen layers' subword states, and word features for the parser."""
         lower = self.run(self.embed(source), present(source), slice(self.sizes.frozen_layers))
         return lower, pooling @ lower
 
     def upper(self, source: Tensor, lower: Tensor) -> tuple[Tensor, list[Tensor]]:
-        """The other layers give the last one's states, and each exit's scores."""
+        """It returns the last layer's states, and each exit's scores."""
         states, done, scores, shown = lower, self.sizes.frozen_layers, [], present(source)
         for layer, head in zip(self.sizes.exits, self.exits, strict=True):
             states, done = self.run(states, shown, slice(done, layer)), layer
@@ -102,14 +102,14 @@ class Tagger(Encoder):
         return self.run(states, shown, slice(done, None)), scores
 
     def memory(self, states: Tensor, pooling: Tensor, heads: Tensor, relations: Tensor) -> Tensor:
-        """The encoder's output O, by equation 8."""
+        """It returns the encoder's output O, by equation 8."""
         if self.syntax is None:
             return states
         guided: Tensor = self.syntax(states, pooling, heads, relations)
         return self.sizes.beta * states + (1 - self.sizes.beta) * guided
 
     def tag(self, memory: Tensor, pooling: Tensor) -> TagScores:
-        """A gap is read from the subwords on either side of it."""
+        """It returns the words' scores, and the gaps', from the subwords on either side of each."""
         first = pooling.argmax(-1)[..., None]
         sides = [memory.take_along_dim(x, 1) for x in ((first - 1).relu(), first)]
         return TagScores(self.word_head(pooling @ memory), self.gap_head(torch.cat(sides, -1)))
@@ -117,7 +117,7 @@ class Tagger(Encoder):
     def write(
         self, source: Tensor, memory: Tensor, previous: Tensor, aligned: Tensor, places: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The decoder gives its states, and the distribution of the token after each one given."""
+        """It returns the decoder's states, and the distribution after each of `previous`."""
         embedded = self.embedding.weight[previous]
         decoded = self.decoder(embedded, memory, present(source), aligned, places)
         scores = self.token_scores(decoded.states)

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from gec_lsp.engines.english.edits.words import Parse
-from gec_lsp.engines.english.score.evidence import logistic
+from gec_lsp.engines.english.evidence import logistic
 from gec_lsp.engines.english.sggec.parsing import best_parse, relation_numbers
 from gec_lsp.engines.english.sggec.positions import arc_distances
 from gec_lsp.engines.english.sggec.subwords import Reading
-from gec_lsp.engines.english.tagger.interface import Question, Tagged
+from gec_lsp.engines.english.tagger.interface import Tagged, TagRequest
 from gec_lsp.engines.english.tagger.spans import Prefix, decoder_inputs
 from gec_lsp.engines.english.tagger.subwords import FIRST_POSITION
 from gec_lsp.engines.graph import Array, Graph
@@ -43,9 +43,9 @@ class TagRuntime:
             Graph(built / name) for name in (PARSER, HEADS, DECODER)
         )
 
-    def tag(self, questions: Sequence[Question]) -> list[Tagged | None]:
-        going = {row: self._inputs(x.reading) for row, x in enumerate(questions)}
-        suspicions = [1.0] * len(questions)
+    def tag(self, requests: Sequence[TagRequest]) -> list[Tagged | None]:
+        going = {row: self._inputs(x.reading) for row, x in enumerate(requests)}
+        suspicions = [1.0] * len(requests)
         lower: dict[int, Array] = {}
         for graph in self._stages.values():
             for row, found in zip(list(going), _packed(graph, [*going.values()]), strict=True):
@@ -54,13 +54,13 @@ class TagRuntime:
                 if "exit" in found:  # The first and the last token have others' neighbours.
                     chance = logistic(float(found["exit"][0, 1:-1].max()))
                     suspicions[row] = min(suspicions[row], chance)
-                    if chance < questions[row].gate:
+                    if chance < requests[row].gate:
                         del going[row]
         return [
             self._tagged(x, lower[row], going[row]["before"], suspicions[row])
             if row in going
             else None
-            for row, x in enumerate(questions)
+            for row, x in enumerate(requests)
         ]
 
     def parse(self, readings: Sequence[Reading]) -> list[Parse]:
@@ -77,9 +77,9 @@ class TagRuntime:
         found = self._parser({"lower": lower, "pooling": pooling, "distances": distances})
         return best_parse(found, self._sizes)
 
-    def _tagged(self, question: Question, lower: Array, states: Array, suspicion: float) -> Tagged:
-        reading = question.reading
-        parse = question.parse or self._parse(reading, lower)
+    def _tagged(self, request: TagRequest, lower: Array, states: Array, suspicion: float) -> Tagged:
+        reading = request.reading
+        parse = request.parse or self._parse(reading, lower)
         found = self._heads(
             {
                 "states": states,

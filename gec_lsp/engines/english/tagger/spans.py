@@ -45,6 +45,6 @@ def decoder_inputs(prefixes: Sequence[Prefix], source_length: int) -> DecoderInp
 
 
 def subwords_of(reading: Reading, words: range) -> Span:
-    """With no words, it returns the empty span before the word at their start."""
+    """It returns the span of the words' subwords. With no words, it is empty, at their start."""
     start = reading.pieces[words.start].start
     return Span(start, reading.pieces[words[-1]].end if words else start)

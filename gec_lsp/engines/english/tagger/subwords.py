@@ -37,7 +37,7 @@ class WordSubwords:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def read(self, sentence: str) -> Reading:
-        """The sentence may be followed by the descriptions of its stand-ins."""
+        """It returns the reading of a sentence, which its stand-ins' descriptions may follow."""
         text, stand_ins = undescribed(sentence)
         return self.read_words(split_words(text), stand_ins)
 

@@ -71,7 +71,7 @@ def _like(text: str, word: str) -> str:
 
 
 def _split(word: str, joint: str, dictionary: Dictionary) -> str | None:
-    """The cut is the one whose rarer half is commonest."""
+    """It returns the word cut in two common words, where the rarer of them is commonest."""
     cuts = [(word[:at], word[at:]) for at in range(1 + (word[0] != "a"), len(word) - 1)]
     best = max(cuts, key=lambda cut: min(map(dictionary.count, cut)), default=None)
     return joint.join(best) if best and all(map(dictionary.is_common, best)) else None

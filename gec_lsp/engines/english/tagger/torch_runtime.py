@@ -10,7 +10,7 @@ from torch import Tensor
 from gec_lsp.engines.english.edits.words import Parse
 from gec_lsp.engines.english.sggec.subwords import Reading
 from gec_lsp.engines.english.sggec.tensors import Sentences, arcs_of, parse_features
-from gec_lsp.engines.english.tagger.interface import Question, Tagged
+from gec_lsp.engines.english.tagger.interface import Tagged, TagRequest
 from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.engines.english.tagger.spans import Prefix, decoder_inputs
 from gec_lsp.engines.graph import Array
@@ -34,21 +34,21 @@ class TorchTagRuntime:
         merged(self._model, own_weights, self._precision).to(device)
 
     @torch.inference_mode()
-    def tag(self, questions: Sequence[Question]) -> list[Tagged | None]:
-        model, readings = self._model, [x.reading for x in questions]
+    def tag(self, requests: Sequence[TagRequest]) -> list[Tagged | None]:
+        model, readings = self._model, [x.reading for x in requests]
         source = Sentences.of(readings).to(model.device)
         with reduced(self._device, self._precision):
             lower, words = model.read(*source)
             states, exits = model.upper(source.tokens, lower)
         own = parse_features(model, words, source.words_present)
-        parses = [x.parse or parse for x, parse in zip(questions, own, strict=True)]
+        parses = [x.parse or parse for x, parse in zip(requests, own, strict=True)]
         memory = model.memory(states.float(), source.pooling, *arcs_of(model, parses))
         scores = [x.numpy(force=True) for x in model.tag(memory, source.pooling)]
         outside = ~source.pooling.any(1)
         peaks = [x.float().masked_fill(outside, -torch.inf).amax(1).sigmoid() for x in exits]
         suspicions = torch.stack([torch.ones_like(memory[:, 0, 0]), *peaks]).amin(0).tolist()
         results: list[Tagged | None] = []
-        for row, (reading, gate, _) in enumerate(questions):
+        for row, (reading, gate, _) in enumerate(requests):
             count, length = len(reading.words), len(reading.tokens)
             write = partial(self._write, source.tokens[row, :length], memory[row, :length])
             by_word, by_gap = (x[row, :count] for x in scores)

@@ -13,7 +13,7 @@ FORMAT = "markdown"
 
 
 def clean_sentences(folders: Sequence[Path], split: Split, sample: int) -> dict[str, list[str]]:
-    """A seeded sample of each kind."""
+    """It returns a seeded sample of each kind of prose."""
     pools = {kind: read_prose(find(folders, files), split) for kind, files in KINDS.items()}
     return {
         kind: random.Random(0).sample(pool, min(sample, len(pool))) for kind, pool in pools.items()

@@ -24,7 +24,7 @@ class CorpusChecker(CachedWorker):
     def findings(
         self, texts: Sequence[str], format: str, level: Level, name: str, report: Report
     ) -> list[list[Finding]]:
-        """For each text. The texts share batches, since each alone would leave a GPU idle."""
+        """It returns each text's findings. The texts share batches, or a GPU would idle."""
         every = (x for text in texts for x in sentences(text, format))
         cut = dict.fromkeys(engine_input(x) for x in every if language_of(x.text) == "en")
         known = self.recall(cut)

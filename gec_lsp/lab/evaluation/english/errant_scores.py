@@ -49,7 +49,7 @@ class Score:
 
 
 def learner_sentences(folders: Sequence[Path], split: Split) -> list[Annotated]:
-    """W&I's development set: the even sentences are for tuning, the odd ones for reporting."""
+    """It returns half of W&I's development set: the even sentences to tune, the odd to report."""
     sentences = [x for path in find(folders, "wi/[ABC].dev.*.m2") for x in read_m2(path)]
     return sentences[split == "test" :: 2]
 
@@ -65,7 +65,7 @@ def _edges(text: str, compounds: bool) -> set[int]:
 
 
 def retokenise(tokens: Sequence[str], changes: Changes, *, compounds: bool = False) -> list[str]:
-    """The tokens after changes to their detokenised text. Untouched tokens stay as they are.
+    """It returns the tokens after changes to their detokenised text. Untouched ones stay.
 
     With `compounds`, "well-known" and "he/she" are one token, as in CoNLL-2014 and JFLEG.
     """
@@ -96,7 +96,7 @@ def _annotator() -> Any:
 
 
 def annotate(sentence: Annotated, changes: Changes) -> list[Annotation]:
-    """The edits that ERRANT finds between the sentence and its changed text."""
+    """It returns the edits that ERRANT finds between the sentence and its changed text."""
     corrected = retokenise(sentence.tokens, changes)
     if not changes or corrected == sentence.tokens:
         return []
@@ -111,7 +111,7 @@ def _between(source: str, corrected: str) -> tuple[Annotation, ...]:
 
 
 def tally(sentence: Annotated, proposed: Sequence[Annotation]) -> Counter[tuple[str, str]]:
-    """Counts by (code, outcome), as `errant_compare` makes them for span-based correction."""
+    """It returns counts by (code, outcome), as `errant_compare` makes them for span correction."""
     gold, found = (
         {(x.start, x.end, x.correction): x.code for x in edits if x.code != "UNK"}
         for edits in (sentence.annotations, proposed)
@@ -128,7 +128,7 @@ def sentence_score(sentence: Annotated, changes: Changes) -> Score:
 
 
 def score(sentences: Sequence[Annotated], changes: Iterable[Changes]) -> dict[str, Score]:
-    """By code, and under "all"."""
+    """It returns the score of each code, and that of "all"."""
     counts: dict[str, Counter[str]] = defaultdict(Counter, all=Counter())
     for sentence, made in zip(sentences, changes, strict=True):
         for (code, outcome), count in tally(sentence, annotate(sentence, made)).items():

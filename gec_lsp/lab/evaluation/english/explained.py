@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gec_lsp.checking.engine_input import engine_input
 from gec_lsp.checking.findings import Finding, place
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.score.evidence import Evidence
+from gec_lsp.engines.english.evidence import Evidence
 from gec_lsp.prose.formats.table import sentences
 
 

@@ -18,7 +18,7 @@ def _ngrams(tokens: Sequence[str], n: int) -> Counter[tuple[str, ...]]:
 
 
 def _counts(source: list[str], reference: list[str], output: list[str]) -> Iterator[int]:
-    """The two lengths; then for each order, the n-grams that earn credit and all of them."""
+    """It yields the two lengths; then for each order, the n-grams that earn credit, and all."""
     yield from (len(output), len(reference))
     for n in range(1, ORDER + 1):
         old, wanted, given = (_ngrams(tokens, n) for tokens in (source, reference, output))

@@ -16,7 +16,7 @@ from gec_lsp.lab.evaluation.proofread import first_fixes, score
 def effects(
     engine: English, manuals: Sequence[Proofread], threshold: float, report: Report
 ) -> Iterator[str]:
-    """Each is switched on and off alone, in the sentences where it fires."""
+    """It yields a table, from switching each rule and guard alone in the rows where it fires."""
     usual, changes = engine.corrector.off, {name: Counter[bool]() for name in (*RULES, *GUARDS)}
 
     def outcome(sentence: Proofread, off: Set[str]) -> tuple[Counter[bool], set[str]]:

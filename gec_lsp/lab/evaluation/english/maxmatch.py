@@ -21,7 +21,7 @@ Lattice = dict[Node, dict[Node, bool]]
 
 
 def _lattice(source: Sequence[str], corrected: Sequence[str]) -> Lattice:
-    """Every step of a cheapest alignment, whether a substitution costs 1 or 2."""
+    """It returns every step of a cheapest alignment, whether a substitution costs 1 or 2."""
     end = len(source), len(corrected)
     lattice: Lattice = defaultdict(dict, {end: {}})
     for substitution in (1, 2):
@@ -63,7 +63,7 @@ def _is_one_edit(lattice: Lattice, start: Node, end: Node) -> bool:
 def _matches(
     lattice: Lattice, source: Sequence[str], corrected: Sequence[str], edit: Annotation
 ) -> Iterator[tuple[Node, Node]]:
-    """The runs of steps that make the annotator's edit."""
+    """It yields the runs of steps that make the annotator's edit."""
     for alternative in edit.correction.split("||"):
         words = [] if alternative == "-NONE-" else alternative.split()
         if words == list(source[edit.start : edit.end]):
@@ -81,7 +81,7 @@ def _matches(
 def _best_reading(
     lattice: Lattice, source: Sequence[str], corrected: Sequence[str], gold: Sequence[Annotation]
 ) -> Score:
-    """The most right edits; then the fewest steps outside them; then the fewest wrong edits."""
+    """It returns the best counts: most right edits, then fewest other steps, then fewest wrong."""
     matches = defaultdict(list)
     for number, edit in enumerate(gold):
         for start, end in _matches(lattice, source, corrected, edit):
@@ -109,14 +109,14 @@ def _best_reading(
     return Score(-gain, wrong, len(gold) + gain)
 
 
-def _merit(score: Score) -> tuple[float, int, float]:
-    """F0.5, as a single division so that equal scores tie, and then what breaks a tie."""
+def _rank(score: Score) -> tuple[float, int, float]:
+    """It returns F0.5, as a single division so that equal scores tie, and then the tie-breaks."""
     size = 5 * score.right + 4 * score.wrong + score.missed
     return 5 * score.right / size if size else 1.0, score.right, -size
 
 
 def max_match(sentences: Sequence[Judgements], outputs: Iterable[Sequence[str]]) -> list[Score]:
-    """Each sentence's counts, against the annotator who gives the best F0.5 of the text so far."""
+    """It returns each sentence's counts, against the annotator with the best F0.5 so far."""
     counts, total = [], Score()
     for (source, annotators), corrected in zip(sentences, outputs, strict=True):
         if list(corrected) == source:
@@ -124,6 +124,6 @@ def max_match(sentences: Sequence[Judgements], outputs: Iterable[Sequence[str]])
         else:
             lattice = _lattice(source, corrected)
             options = [_best_reading(lattice, source, corrected, gold) for gold in annotators]
-        counts.append(max(options, key=lambda option: _merit(total + option)))
+        counts.append(max(options, key=lambda option: _rank(total + option)))
         total += counts[-1]
     return counts

@@ -35,7 +35,7 @@ from gec_lsp.lab.evaluation.english.gleu import gleu
 from gec_lsp.lab.evaluation.english.guards import effects
 from gec_lsp.lab.evaluation.english.maxmatch import max_match
 from gec_lsp.lab.evaluation.english.reliability import Bin, calibration_error, reliability
-from gec_lsp.lab.evaluation.english.significance import SUBSETS, drawn, p_value
+from gec_lsp.lab.evaluation.english.significance import SUBSETS, p_value, seeded_sample
 from gec_lsp.packs.manifest import find_pack
 
 # The measures that count each sentence's right, wrong and missed edits.
@@ -91,11 +91,11 @@ class Evaluation:
         ]
 
     def counts(self, benchmark: Benchmark, level: Level, sample: int | None = None) -> list[Score]:
-        """For each sentence, or a seeded sample: the same for every pack, as `p_value` needs."""
+        """It returns each sentence's counts, or a seeded sample's, the same for all packs."""
         if benchmark == "conll14":
-            judged = drawn(read_conll14(self._folders), sample)
+            judged = seeded_sample(read_conll14(self._folders), sample)
             return max_match(judged, self._outputs([x.tokens for x in judged], level, "CoNLL-2014"))
-        essays = drawn(learner_sentences(self._folders, self._split), sample)
+        essays = seeded_sample(learner_sentences(self._folders, self._split), sample)
         fixes = self._essay_fixes([x.tokens for x in essays], level)
         return [sentence_score(*pair) for pair in zip(essays, fixes, strict=True)]
 
@@ -138,7 +138,7 @@ class Evaluation:
             yield from (f"{code:<14}{_row(x)}" for code, x in sorted(scores.items()))
 
     def conll14(self, corrected: Path | None = None) -> Iterator[str]:
-        """Of the pack, or else of a file of `corrected` sentences."""
+        """It yields the MaxMatch scores of the pack, or else of a file of `corrected` sentences."""
         sentences = read_conll14(self._folders)
         title = f"MaxMatch, {len(sentences)} sentences of CoNLL-2014"
         if corrected:
@@ -149,7 +149,7 @@ class Evaluation:
             yield f"{title}, {level} sensitivity: {_figures(self.counts('conll14', level))}"
 
     def jfleg(self, corrected: Path | None = None) -> Iterator[str]:
-        """Of the pack, or else of a file of `corrected` sentences."""
+        """It yields the GLEU of the pack, or else of a file of `corrected` sentences."""
         sentences = read_jfleg(self._folders, self._split)
         sources = [x.tokens for x in sentences]
         outputs = (
@@ -174,9 +174,11 @@ class Evaluation:
             )
 
     def blimp(self, sample: int) -> Iterator[str]:
-        """`sample` pairs in all, shared equally by the paradigms."""
+        """It yields the table for `sample` pairs in all, shared equally by the paradigms."""
         paradigms = read_blimp(self._folders)
-        paradigms = {k: drawn(x, max(1, sample // len(paradigms))) for k, x in paradigms.items()}
+        paradigms = {
+            k: seeded_sample(x, max(1, sample // len(paradigms))) for k, x in paradigms.items()
+        }
         texts = [text for pairs in paradigms.values() for pair in pairs for text in pair]
 
         def found(level: Level) -> dict[str, list[Finding]]:

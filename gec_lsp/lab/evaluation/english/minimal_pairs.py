@@ -20,7 +20,7 @@ def _outcomes(pair: MinimalPair, shown: Found, every: Found) -> tuple[bool, ...]
 
 
 def table(paradigms: Mapping[str, list[MinimalPair]], shown: Found, every: Found) -> Iterator[str]:
-    """`shown` has each sentence's findings at a sensitivity, and `every` has all of them."""
+    """It yields the rows. `shown` has the findings at a sensitivity, and `every` has them all."""
     rows = [*paradigms.items(), ("all", [pair for pairs in paradigms.values() for pair in pairs])]
     width = max(len(name) for name, _ in rows)
     yield f"{'':<{width}}{'pairs':>7}" + "".join(f"{name:>14}" for name in _COLUMNS)

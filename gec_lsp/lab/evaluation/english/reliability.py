@@ -21,7 +21,7 @@ class Bin(NamedTuple):
 
 
 def reliability(sentences: Sequence[Annotated], findings: Sequence[list[Finding]]) -> list[Bin]:
-    """A finding is right if its first fix, made alone, gives more right edits than wrong ones."""
+    """It returns the bins. A finding is right if its fix makes more right edits than wrong."""
     bins: dict[int, list[tuple[float, bool]]] = defaultdict(list)
     for sentence, found in zip(sentences, findings, strict=True):
         for finding in (x for x in found if x.replacements):
@@ -35,6 +35,6 @@ def reliability(sentences: Sequence[Annotated], findings: Sequence[list[Finding]
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:
-    """How far a finding's bin is, on average, from being right as often as it claims."""
+    """It returns the mean gap between a bin's confidence and its share of right findings."""
     gaps = sum(x.findings * abs(x.confidence - x.right) for x in bins)
     return gaps / max(1, sum(x.findings for x in bins))

@@ -18,13 +18,13 @@ def _shuffled(count: int, seed: int) -> list[int]:
     return random.Random(seed).sample(range(count), count)
 
 
-def drawn(items: Sequence[T], sample: int | None) -> list[T]:
-    """A seeded sample, in order. A larger one holds the smaller, whose results are cached."""
+def seeded_sample(items: Sequence[T], sample: int | None) -> list[T]:
+    """It returns a sample, in order. A larger one holds the smaller, whose results are cached."""
     return [items[index] for index in sorted(_shuffled(len(items), 1)[:sample])]
 
 
 def p_value(ours: Sequence[Score], theirs: Sequence[Score]) -> float:
-    """Two-sided, from the F0.5 of each on the same random subsets of the same sentences."""
+    """It returns the two-sided p-value, from each side's F0.5 on the same random subsets."""
     if len(ours) != len(theirs) or len(ours) < SUBSETS:
         raise CheckError(f"a comparison needs the same sentences for both, and at least {SUBSETS}")
     order = _shuffled(len(ours), 0)

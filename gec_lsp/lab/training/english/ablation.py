@@ -11,7 +11,7 @@ from gec_lsp.lab.evaluation.english.errant_scores import Score
 from gec_lsp.lab.evaluation.english.significance import p_value
 from gec_lsp.lab.training.english.run import train
 from gec_lsp.lab.training.english.starting import Run, start
-from gec_lsp.lab.training.english.team import join
+from gec_lsp.lab.training.english.world import join_world
 from gec_lsp.packs.manifest import MANIFEST, WEIGHTS, read_manifest
 
 
@@ -40,8 +40,8 @@ TABLES = {
 }
 
 
-def _within(run: Run, sentences: int) -> Run:
-    """Its stages share the sentences in the recipe's proportions, and write no packs."""
+def _with_budget(run: Run, sentences: int) -> Run:
+    """It returns the run with stages that share the sentences in proportion, and write no packs."""
     stages = [stage for stage in run.stages if not stage.detection_only]
     if not stages:
         raise CheckError("no stage from there on trains the corrector")
@@ -58,8 +58,8 @@ def _within(run: Run, sentences: int) -> Run:
     return replace(run, recipe=recipe, first_stage=None)
 
 
-def _claim(run: Run) -> None:
-    """Variants from different budgets must never meet in one table."""
+def _check_same_options(run: Run) -> None:
+    """It raises if the folder holds variants of other options, which must not share a table."""
     parser = run.parser_pack and read_manifest(run.parser_pack).checksums[WEIGHTS]
     terms = sha256(repr((run.recipe, run.seed, parser)).encode()).hexdigest()
     run.out.mkdir(parents=True, exist_ok=True)
@@ -103,20 +103,20 @@ def _table(number: int, counts: Mapping[Variant, Sequence[Score]]) -> Iterator[s
 def ablate(
     run: Run, tables: Sequence[int], sentences: int, score: Callable[[Path], Sequence[Score]]
 ) -> list[str]:
-    """Trains what `run.out` still lacks, and gives each table as text; of a team, to its leader."""
-    run, team, origin = _within(run, sentences), join(), run.out / "start"
+    """It trains what `run.out` still lacks, and returns the tables to the main process."""
+    run, world, origin = _with_budget(run, sentences), join_world(), run.out / "start"
     run.check_data()
-    if team.leads:
-        _claim(run)
+    if world.is_main:
+        _check_same_options(run)
         if not (origin / MANIFEST).exists():
-            run.write_pack(*start(run, run.base_folder(), team.device), origin)
-    team.wait()
+            run.write_pack(*start(run, run.base_folder(), world.device), origin)
+    world.barrier()
     counts = {}
     for variant in dict.fromkeys(variant for number in tables for variant in TABLES[number]):
         own = _varied(run, variant, origin)
         if not ((pack := own.out / variant.name) / MANIFEST).exists():
             train(own)
-        if team.leads:
+        if world.is_main:
             counts[variant] = score(pack)
             own.report(f"F0.5 {sum(counts[variant], Score()).f():.1f}")
-    return ["\n".join(_table(number, counts)) for number in tables if team.leads]
+    return ["\n".join(_table(number, counts)) for number in tables if world.is_main]

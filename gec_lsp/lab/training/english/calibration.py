@@ -11,8 +11,9 @@ import numpy as np
 
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, PRIOR
 from gec_lsp.engines.english.gates import GATE, LOCAL
-from gec_lsp.engines.english.score.evidence import CONTENT, PRIOR, TASTE, confidence, may_be_safe
+from gec_lsp.engines.english.score.confidence import confidence, may_be_safe
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
 from gec_lsp.lab.corpora.proofread import Proofread, has_proofread, proofread_of
 from gec_lsp.lab.evaluation.english import clean_prose
@@ -52,7 +53,7 @@ MARGIN = 1.645
 # Keeps the weight of a rare error type near 0.
 RIDGE = 2.0
 # A wrong edit of a content word counts as so many false alarms.
-HARM = 4.0
+HARMFUL_WEIGHT = 4.0
 # The F0.5 that the gate may cost here. On text that it was not set on, it costs a little more.
 GATE_COST = 0.35
 # Most sentences of documentation are right, so there the gate saves more.
@@ -68,14 +69,14 @@ TERMS_FROM = 10
 
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
-    """Logistic regression, by Newton's method. A harmful edit counts several times."""
+    """It returns the weights of a logistic regression, in which a harmful edit counts more."""
     names = sorted({name for edit in edits for name in edit.evidence} - {PRIOR})
     priors = np.array([edit.evidence.get(PRIOR, 0.0) for edit in edits])
     rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
     features = np.array(rows).reshape(len(edits), len(names))
     truth, weights = np.array([x.right > x.wrong for x in edits], bool), np.zeros(len(names))
     harmful = np.array([CONTENT in edit.evidence for edit in edits], bool) & ~truth
-    counts = np.where(harmful, HARM, 1.0)
+    counts = np.where(harmful, HARMFUL_WEIGHT, 1.0)
     for step in range(40):
         chance = 1 / (1 + np.exp(-priors - features @ weights))
         counted = features.T * counts
@@ -96,7 +97,7 @@ class Outcome(NamedTuple):
 def outcomes(
     edits: Sequence[Judged], weights: dict[str, float], errors: int, clean: dict[str, int]
 ) -> Iterator[Outcome]:
-    """What each threshold would give, with `errors` to find and so many `clean` sentences."""
+    """It yields what each threshold would give, with `errors` to find and so many `clean` rows."""
     chances = [confidence(edit.evidence, weights) for edit in edits]
     for threshold in (step / 100 for step in range(5, 101)):
         shown = [edit for edit, chance in zip(edits, chances, strict=True) if chance >= threshold]
@@ -115,7 +116,7 @@ def choose(options: Sequence[Outcome], beta: float, most_alarms: float) -> Outco
 def highest_gate(
     edits: Sequence[Judged], calibration: Calibration, errors: int, cost: float = GATE_COST
 ) -> float:
-    """The last gate before one costs more than it may at any sensitivity."""
+    """It returns the last gate before one that costs more than it may at any sensitivity."""
     chances = [confidence(edit.evidence, calibration.weights) for edit in edits]
 
     def score(gate: float, threshold: float) -> float:
@@ -141,16 +142,16 @@ def highest_gate(
 def calibration_for(
     edits: Sequence[Judged], errors: dict[str, int], clean: dict[str, int]
 ) -> tuple[Calibration, dict[str, Outcome]]:
-    """`errors` counts those of each corpus that has any. The first one scores the thresholds."""
+    """It returns the fit, and its outcomes on the first corpus that `errors` counts."""
     weights, scored = fit(edits), next(iter(errors))
     for_essays, chosen = scored == "essays", {}
     for name, goal in (GOALS if for_essays else GOALS_WITHOUT_ESSAYS).items():
-        shows_taste = for_essays or name == "high"
+        shows_commas = for_essays or name == "high"
         shown = [
             x
             for x in edits
             if (x.corpus == scored or x.corpus in clean)
-            and (shows_taste or TASTE not in x.evidence)
+            and (shows_commas or OPTIONAL_COMMA not in x.evidence)
         ]
         chosen[name] = choose(list(outcomes(shown, weights, errors[scored], clean)), *goal)
     thresholds = {name: outcome.threshold for name, outcome in chosen.items()}
@@ -163,14 +164,14 @@ def calibration_for(
     )
     thresholds[GATE] = gate
     if not for_essays:
-        thresholds |= {TASTE: round(thresholds["normal"] - 0.01, 2), LOCAL: gate / 2}
+        thresholds |= {OPTIONAL_COMMA: round(thresholds["normal"] - 0.01, 2), LOCAL: gate / 2}
     return Calibration(weights, thresholds), chosen
 
 
 def judge_pack(
     engine: English, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
 ) -> tuple[list[Judged], dict[str, int], dict[str, int]]:
-    """The arguments of `calibration_for`."""
+    """It returns the judged edits, each corpus's errors, and each kind's clean sentences."""
     edits, errors = list[Judged](), {}
     clean = clean_prose.clean_sentences(folders, "development", sample)
     if use_essays:
@@ -194,7 +195,7 @@ def judge_pack(
 def judge_on_manuals(
     engine: English, folders: Sequence[Path], sample: int, report: Report
 ) -> list[Judged]:
-    """The manuals have few slips of fluent writers, and few terms, so those are added."""
+    """It returns the judged edits of the manuals, and of fixes and terms, which those lack."""
     edits = list(in_proofread(engine, proofread_of(folders, "development"), report))
     if has_fixes(folders):
         edits += in_fixes(engine, fixes_of(folders, "development"), report)
@@ -223,7 +224,7 @@ def calibration_on_manuals(
 def calibrate_pack(
     pack: Path, folders: Sequence[Path], sample: int, report: Report, *, use_essays: bool
 ) -> list[str]:
-    """Thresholds are scored on the essays, or else the manuals, the fixes or planted errors."""
+    """It writes the calibration into the manifest, and returns a line for each threshold."""
     engine = English(pack, report)
     if has_proofread(folders) and not use_essays:
         edits = judge_on_manuals(engine, folders, sample, report)

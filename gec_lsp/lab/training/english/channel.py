@@ -19,7 +19,7 @@ Choice = list[Features]
 
 
 def choices(fixes: Iterable[Fix], prose: Iterable[str], dictionary: Dictionary) -> Iterator[Choice]:
-    """A word counts once. A listed misspelling teaches only which candidate is meant."""
+    """It yields a choice for each new word. A listed misspelling teaches only which is meant."""
     seen: set[str] = set()
     for source, target in [*((x.source, x.target) for x in fixes), *((x, x) for x in prose)]:
         if seen.issuperset(_LETTERS.findall(source)):
@@ -40,7 +40,7 @@ def choices(fixes: Iterable[Fix], prose: Iterable[str], dictionary: Dictionary) 
 
 
 def fit(examples: Iterable[Choice]) -> dict[str, float]:
-    """A conditional logit."""
+    """It returns the weights of a conditional logit."""
     groups = [group for group in examples if len(group) > 1]
     names = sorted({name for group in groups for row in group for name in row})
     rows = np.array([[row.get(x, 0) for x in names] for group in groups for row in group], float)

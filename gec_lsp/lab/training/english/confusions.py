@@ -2,7 +2,7 @@
 
 
 def _table(groups: str) -> dict[str, list[str]]:
-    """From "right: wrong wrong, ...". A wrong word that is given twice is twice as likely."""
+    """It returns the table of "right: wrong wrong, ...". A word given twice is twice as likely."""
     table: dict[str, list[str]] = {}
     for right, _, wrong in (group.partition(":") for group in groups.split(",")):
         table.setdefault(right.strip(), []).extend(wrong.split())

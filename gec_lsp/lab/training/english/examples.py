@@ -14,13 +14,13 @@ from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.corpora.pairs import read_misspellings
 from gec_lsp.lab.training.english.models import Reader
 from gec_lsp.lab.training.english.recipe import Recipe, Source, Stage
-from gec_lsp.lab.training.english.screening import most_suspect
+from gec_lsp.lab.training.english.screening import hard_negatives
 from gec_lsp.lab.training.english.sources import Row, habits_for, rows
-from gec_lsp.lab.training.english.spool import Spool
+from gec_lsp.lab.training.english.spool import ShuffledRows
 from gec_lsp.lab.training.english.synthetic import corrupt, fragment
 from gec_lsp.lab.training.english.tagger.labels import has_arcs, label
-from gec_lsp.lab.training.english.team import ALONE, Team
 from gec_lsp.lab.training.english.trees import Trees
+from gec_lsp.lab.training.english.world import ALONE, World
 
 # Sentences in a round. A round is sorted into batches by length, and followed by a checkpoint.
 ROUND = 600
@@ -39,7 +39,7 @@ class Example(NamedTuple):
 
 
 def _reread(subwords: Reader, text: str, original: Reading, start: int = 0) -> Reading:
-    """The text was made from the original, from `start` on, and has its stand-ins in order."""
+    """It returns the reading of a text made from the original at `start`, with its stand-ins."""
     if not original.stand_ins:
         return subwords.read(text)
     return subwords.read(
@@ -55,23 +55,25 @@ def rounds(
     subwords: Reader,
     trees: Trees,
     threads: Executor,
-    team: Team = ALONE,
+    world: World = ALONE,
     scratch: Path | None = None,
 ) -> Callable[[int], list[Example]]:
-    """A round depends only on the seed and its number, so a resumed run sees the same ones.
+    """It returns a function that makes a round from its number, the same in a resumed run.
 
     What screening takes from it depends on the model too.
-    Each process of the team has its own share of every corpus, which waits on disk in `scratch`.
+    Each process has its own share of every corpus, which waits on disk in `scratch`.
     """
     spelling = [x.files for x in recipe.corpora.values() if x.kind == "misspellings"]
     misspellings = read_misspellings(path for files in spelling for path in find(folders, files))
     habits = habits_for(recipe, stage, folders)
-    name = f"{seed} {stage.name}" + f" rank {team.rank}" * bool(team.rank)
+    name = f"{seed} {stage.name}" + f" rank {world.rank}" * bool(world.rank)
     pools = [
-        Spool(team.share(rows(recipe, source, folders)), random.Random(f"{name} {index}"), scratch)
+        ShuffledRows(
+            world.shard(rows(recipe, source, folders)), random.Random(f"{name} {index}"), scratch
+        )
         for index, source in enumerate(stage.sources)
     ]
-    size = min(recipe.round_sentences or ROUND, stage.sentences / team.size)
+    size = min(recipe.round_sentences or ROUND, stage.sentences / world.size)
     scale = size / sum(source.weight for source in stage.sources)
 
     sizes = trees.model.sizes
@@ -82,14 +84,14 @@ def rounds(
         return Example(subwords.read(row.source), subwords.read(row.target), optional, source.trust)
 
     def with_a_slip(example: Example, rng: random.Random) -> Example:
-        """Every word is taken for a preposition, so that any that is listed may be swapped."""
+        """It returns the example with one slip. Any word may be swapped as a preposition."""
         text, words = example.source[:2]
         parse = Parse(("ADP IN",) * len(words), (0,) * len(words), ("case",) * len(words))
         text = corrupt(text, words, parse, 1, recipe.slips, misspellings, rng, habits)
         return example._replace(source=_reread(subwords, text, example.source))
 
     def needs_tree(example: Example) -> bool:
-        """A target that equals its source is parsed in the training step, which reads it anyway."""
+        """It returns whether the target must be parsed now. The step parses an unchanged one."""
         these, those = example.source.words, example.target.words
         if these == those or stage.detection_only:
             return False
@@ -106,7 +108,7 @@ def rounds(
             places = range(number * count * source.screened, (number + 1) * count * source.screened)
             read = [example_of(pool[row % len(pool)], source) for row in places]
             if source.screened > 1:
-                hard = most_suspect(trees.model, [x.target for x in read], count, threads)
+                hard = hard_negatives(trees.model, [x.target for x in read], count, threads)
                 read = [read[place] for place in hard]
             for example in read:
                 draw = rng.random()

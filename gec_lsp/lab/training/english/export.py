@@ -31,7 +31,7 @@ from gec_lsp.packs.weights import write_weights
 
 
 def export_base(model: SGGEC, tokenizer: Path, pack: Path) -> Base:
-    """A model that was trained from scratch is its own base, under T5's names for the tensors."""
+    """It writes a model that was trained from scratch as its own base, and returns that."""
     pack.mkdir(parents=True, exist_ok=True)
     tensors = {
         key: piece.half().numpy(force=True)

@@ -22,7 +22,7 @@ def _norm(g: Graph, norm: t5.Norm, states: str) -> str:
 
 
 def _by_head(g: Graph, table: str) -> str:
-    """From (query, key, head) to a bias."""
+    """It returns a table of (query, key, head) as an attention bias."""
     return g.op("Unsqueeze", g.op("Transpose", table, perm=[2, 0, 1]), [0])
 
 
@@ -47,7 +47,7 @@ def _feed_forward(g: Graph, layer: t5.FeedForward, states: str) -> str:
 def _packed_attention(
     g: Graph, layer: t5.SelfAttention, states: str, bias: str, lengths: str
 ) -> str:
-    """Sentences share the products, but each attends alone: a mask would change its rounding."""
+    """It returns the states after each sentence attends alone: a mask would change its rounding."""
 
     def attend(projected: str) -> str:
         length = g.op("Shape", projected, start=1, end=2)
@@ -60,7 +60,7 @@ def _packed_attention(
 
 def parser_outputs(g: Graph, parser: Parser, words: str, present: str, distances: str) -> None:
     def lstm_tensor(name: str) -> str:
-        """Both directions, with torch's gates (i, f, c, o) in ONNX's order (i, o, f, c)."""
+        """It returns both directions, with torch's gates (i, f, c, o) as ONNX's (i, o, f, c)."""
         directions = []
         for suffix in ("", "_reverse"):
             i, f, c, o = g.split(g.weight(getattr(parser.context, f"{name}_l0{suffix}")), 4, 0)
@@ -147,7 +147,7 @@ def syntax_states(g: Graph, encoder: SyntaxEncoder, states: str, pooling: str) -
 
 
 def lower_graph(g: Graph, model: SGGEC) -> None:
-    """The frozen encoder layers, on sentences of so many `lengths` that lie in one row."""
+    """It builds the frozen layers, for sentences of so many `lengths` that lie in one row."""
     states, lengths = g.rows(model.embedding, "source", 2), g.input("lengths", INT64, 1)
     if model.encoder.lower:
         bias = _position_bias(g, model.encoder.positions)
@@ -158,7 +158,7 @@ def lower_graph(g: Graph, model: SGGEC) -> None:
 
 
 def words_graph(g: Graph, model: SGGEC) -> None:
-    """The parser and the detection head."""
+    """It builds the parser and the detection head."""
     pooling = g.input("pooling", FLOAT, 3)
     if own := model.parser.embedding:
         vectors = g.op("Gather", g.weight(own.table), g.input("source", INT64, 2))
@@ -177,7 +177,7 @@ def words_graph(g: Graph, model: SGGEC) -> None:
 
 
 def upper_graph(g: Graph, model: SGGEC) -> None:
-    """The rest of both encoders, whose output it gives as the keys and values for decoding."""
+    """It builds the rest of both encoders, which gives the keys and values for decoding."""
     states, bias = g.input("lower", FLOAT, 3), _position_bias(g, model.encoder.positions)
     for upper in model.encoder.upper:
         states = _self_attention(g, upper.attention, states, bias)
@@ -207,7 +207,7 @@ def _guided(g: Graph, guide: Guide, states: str, offsets: str) -> tuple[str, str
 
 
 def _scores(g: Graph, model: SGGEC, states: str) -> str:
-    """A short output layer has a column for each likely token, and then for each of `others`."""
+    """It returns the output scores. A short layer has the likely tokens, and then `others`."""
     if not model.sizes.likely_tokens:
         return g.project(model.output, states)
     likely = g.project(model.output, states, ("likely", model.sizes.likely_tokens))
@@ -216,7 +216,7 @@ def _scores(g: Graph, model: SGGEC, states: str) -> str:
 
 
 def decoder_graph(g: Graph, model: SGGEC) -> None:
-    """Any number of new tokens, after a cache of any length."""
+    """It builds the decoder, for any number of new tokens after a cache of any length."""
     future = g.op("Where", g.input("future", TensorProto.BOOL, 2), MASKED, 0.0)
     bias = g.op("Add", _position_bias(g, model.decoder.positions), future)
     states, biases = g.rows(model.embedding, "previous", 2), [""] * len(model.decoder.stack)
@@ -233,7 +233,7 @@ def decoder_graph(g: Graph, model: SGGEC) -> None:
         states = _feed_forward(g, layer.feed_forward, states)
     states = _norm(g, model.decoder.norm, states)
     if guide:
-        states, lean = _guided(g, guide, states, offsets)
+        states, gate_bias = _guided(g, guide, states, offsets)
     probabilities = g.op("Softmax", _scores(g, model, states))
     if model.copy:
         keys = g.transposed(g.input("copy.key", FLOAT, 3))
@@ -241,7 +241,7 @@ def decoder_graph(g: Graph, model: SGGEC) -> None:
         gate = g.linear(model.copy.gate, states)
         if guide:
             near = g.op("Gather", g.op("Mul", g.weight(guide.copy), GAIN), offsets)
-            scores, gate = g.op("Add", scores, near), g.op("Add", gate, lean)
+            scores, gate = g.op("Add", scores, near), g.op("Add", gate, gate_bias)
         attention = g.op("Softmax", scores)
         eta = g.op("Sigmoid", gate)
         columns = g.input("columns", INT64, 2)  # Those of the source's tokens.

@@ -18,7 +18,7 @@ _GAIN = 6
 
 
 def _slips(wrong: Words, right: Words) -> Iterator[tuple[Words, Words, int]]:
-    """The right words, the wrong ones, and how often that must be seen to count.
+    """It yields the right words, the wrong ones, and how often that must be seen to count.
 
     A slip is held to a neighbour, and a lost word to the next. A word for a like one needs none.
     """

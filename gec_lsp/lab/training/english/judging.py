@@ -11,8 +11,8 @@ from gec_lsp.core.progress import Report, counted
 from gec_lsp.core.text import replace
 from gec_lsp.engines.english.edits.words import split_words
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.evidence import SMALL, Evidence
 from gec_lsp.engines.english.propose.typos import TYPO, guesses
-from gec_lsp.engines.english.score.evidence import SMALL, Evidence
 from gec_lsp.lab.corpora.fixes import FORMAT, Fix
 from gec_lsp.lab.corpora.m2 import Annotated, detokenise
 from gec_lsp.lab.corpora.proofread import Proofread
@@ -46,7 +46,7 @@ def _proposed(engine: English, text: str, format: str) -> list[Found]:
 
 
 def in_proofread(engine: English, manuals: Sequence[Proofread], report: Report) -> Iterator[Judged]:
-    """A small edit at a real mistake counts as right: "a" for the editor's "the" does no harm."""
+    """It yields the judged edits. A small one at a real mistake is right, as "a" for "the"."""
     for number, sentence in enumerate(counted(manuals, "Checking manuals", report)):
         found = _proposed(engine, sentence.text, FORMAT)
         fixes = proofread.first_fixes(x.finding for x in found)
@@ -68,7 +68,7 @@ def in_essays(engine: English, essays: Sequence[Annotated], report: Report) -> I
 
 
 def in_fixes(engine: English, fixes: Sequence[Fix], report: Report) -> Iterator[Judged]:
-    """An edit away from the mistake is not judged: the authors may have missed that one."""
+    """It yields the judged edits at each mistake. The authors may have missed those elsewhere."""
     for number, fix in enumerate(counted(fixes, "Checking fixes", report)):
         source, target = (x.replace("’", "'") for x in (fix.source, fix.target))
         for finding, evidence, suspicion in _proposed(engine, source, FORMAT):
@@ -87,7 +87,7 @@ def in_clean(engine: English, clean: dict[str, list[str]], report: Report) -> It
 
 
 def in_terms(engine: English, texts: Sequence[str], report: Report) -> Iterator[Judged]:
-    """The edits of unknown words in clean prose. A sample of sentences has too few of them."""
+    """It returns the edits of unknown words in clean prose, of which a sample has too few."""
 
     def has_guess(text: str) -> bool:
         return any(guesses(split_words(with_stand_ins(text)), engine.dictionary))
@@ -99,7 +99,7 @@ def in_terms(engine: English, texts: Sequence[str], report: Report) -> Iterator[
 def in_planted(
     engine: English, texts: Sequence[str], mix: Mapping[str, float], report: Report
 ) -> Iterator[Judged]:
-    """With one synthetic error in each. Without these, the fit learns that fluent text is right."""
+    """It yields the judged edits of the texts, after one synthetic error is put into each."""
     rng = random.Random(0)
     for number, sentence in enumerate(counted(texts, "Checking planted errors", report)):
         text = with_stand_ins(sentence)

@@ -30,7 +30,7 @@ _WORD = re.compile(r"(?<![\w'’./@-])[a-z]{3,}(?![\w'’/@-]|\.\w)")
 
 
 def _documents(prose: Iterable[tuple[str, str]], word: re.Pattern[str]) -> dict[str, int]:
-    """`prose` has each sentence after the name of its document."""
+    """It returns how many documents use each word. `prose` pairs a name with each sentence."""
     documents = defaultdict(set)
     for document, sentence in prose:
         for found in word.findall(with_stand_ins(sentence)):
@@ -39,7 +39,7 @@ def _documents(prose: Iterable[tuple[str, str]], word: re.Pattern[str]) -> dict[
 
 
 def jargon(prose: Iterable[tuple[str, str]], misspellings: Container[str]) -> list[str]:
-    """The words that edited prose uses and the dictionaries lack, such as "iterable"."""
+    """It returns the words that edited prose uses and the dictionaries lack, such as "iterable"."""
     dictionary = Dictionary()
     common = (
         word
@@ -67,7 +67,7 @@ def _misspellings(paths: Iterable[Path]) -> dict[str, str]:
 
 
 def _sounds(paths: Iterable[Path], dictionary: Dictionary) -> dict[str, str]:
-    """The words whose article their spelling gets wrong. Those said in both ways have none."""
+    """It returns the article of each word whose spelling misleads, or none if both are said."""
     articles = defaultdict(set)
     for word, first, *_ in (line.split() for path in paths for line in read_lines(path)):
         articles[word.partition("(")[0]].add("an" if first[0] in "AEIOU" else "a")
@@ -86,7 +86,7 @@ def _write(name: str, entries: Mapping[str, object] | Iterable[str]) -> None:
 
 
 def main(data: Path, lists: Path) -> None:
-    """The channel is fitted last, since it reads the others."""
+    """It writes the word lists, and then the channel's weights, which depend on them."""
     corpora, dictionary = read_recipe(find_recipe(None, "en")).corpora.values(), Dictionary()
     prose_files, misspelt = (
         [path for corpus in corpora if corpus.kind == kind for path in corpus.paths([data])]
@@ -110,7 +110,7 @@ def main(data: Path, lists: Path) -> None:
 
 
 def fit_channel(data: Path) -> None:
-    """General prose is thinned, since its thousands of names would drown the technical terms."""
+    """It fits the channel. General prose is thinned, or its names would drown the terms."""
     technical, general = (read_prose(find([data], x), "training") for x in KINDS.values())
     fixes, prose = fixes_of([data], "training"), technical + general[::12]
     _write("channel", channel.fit(channel.choices(fixes, prose, Dictionary())))

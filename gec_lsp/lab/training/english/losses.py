@@ -19,7 +19,7 @@ from gec_lsp.lab.training.english.trees import Trees
 
 
 def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
-    """1 for each of `these` that differs from `those`, or that follows a gap."""
+    """It returns 1 for each of `these` that differs from `those`, or that follows a gap."""
     marks = [0.0] * len(these)
     for block in Levenshtein.opcodes(these, those):
         if block.tag != "equal":
@@ -30,7 +30,7 @@ def changed(these: Sequence[object], those: Sequence[object]) -> list[float]:
 
 
 def backwards(reading: Reading) -> Reading:
-    """Its tokens last to first, and then END. Its words keep their order, and their tokens."""
+    """It returns the reading with its tokens last to first, then END. Words keep their order."""
     last = len(reading.tokens) - 1
     pieces = [Span(last - end, last - start) for start, end in reading.pieces]
     return reading._replace(tokens=[*reversed(reading.tokens[:-1]), END], pieces=pieces)
@@ -39,7 +39,7 @@ def backwards(reading: Reading) -> Reading:
 def pair_labels(
     heads: Tensor, relations: Tensor, non_adjacent: int
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """For words i and j of each tree: the relation from i to j, their distance, their ancestry."""
+    """It returns the relation, the distance and the ancestry of each pair of words in a tree."""
     size = heads.shape[1]
     own = torch.eye(size, device=heads.device)
     governors = functional.one_hot(heads, size).float()
@@ -58,7 +58,7 @@ def pair_labels(
 def joint_loss(
     model: SGGEC, batch: Sequence[Example], trees: Trees, weights: Losses
 ) -> tuple[Tensor, float, int]:
-    """The loss to descend, summed over the batch; L_g alone; and the number of target tokens."""
+    """It returns the loss, summed over the batch; L_g alone; and the number of target tokens."""
     sources, targets = [x.source for x in batch], [x.target for x in batch]
     written = [Example(backwards(x.source), backwards(x.target)) for x in batch]
     written = written if model.sizes.right_to_left else list(batch)
@@ -112,7 +112,7 @@ def _detection_loss(
 
 
 def detection_loss(model: SGGEC, batch: Sequence[Example]) -> tuple[Tensor, float, int]:
-    """As `joint_loss`, for the detection head alone, which needs only the frozen layers."""
+    """It returns what `joint_loss` does, for the detection head alone."""
     assert model.detection
     source = Sentences.of([x.source for x in batch]).to(model.device)
     loss = _detection_loss(model.detection, batch, model.read(*source)[1], source.words_present)

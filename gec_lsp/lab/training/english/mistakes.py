@@ -12,7 +12,7 @@ from gec_lsp.lab.training.english.sites import Error, Maker, Site, drop, swap
 
 
 def _needed_comma(site: Site) -> bool:
-    """Not the serial comma, nor others before a conjunction: those are a matter of taste."""
+    """It returns whether the comma is required, which one before a conjunction is not."""
     return site.word == "," and site.text(1) not in ("and", "or", '"', "")
 
 
@@ -60,7 +60,7 @@ def _agreement(site: Site) -> Iterator[Error]:
 
 
 def _distant_agreement(site: Site) -> Iterator[Error]:
-    """Across a long subject, whose last noun may draw the verb to its own number."""
+    """It yields a verb of the wrong number after a long subject."""
     heads, relations = site.parse.heads, site.parse.relations
     predicate = heads[site.index] if site.relation.startswith(("aux", "cop")) else site.index
     before = range(site.index - 2)
@@ -85,7 +85,7 @@ def _verb_form(site: Site) -> Iterator[Error]:
 
 
 def _tense(site: Site) -> Iterator[Error]:
-    """Only where the rest of the sentence still shows the time."""
+    """It yields a wrong tense, only where the rest of the sentence still shows the time."""
     dated = any(re.fullmatch(r"(?i)yesterday|ago|last|1[89]\d\d", word.text) for word in site.words)
     if site.form == "VBD" and (dated or sum(tag.endswith("VBD") for tag in site.parse.tags) > 1):
         present = {"was": ["is"], "were": ["are"], "could": ["can"]}.get(site.word)
@@ -162,14 +162,14 @@ def _doubled(site: Site) -> Iterator[Error]:
 
 
 def _splice(site: Site) -> Iterator[Error]:
-    """A comma for the semicolon between two clauses."""
+    """It yields a comma for the semicolon between two clauses."""
     later = range(site.index + 1, len(site.words))
     if site.word == ";" and any(site.parse.relations[i] == "parataxis" for i in later):
         yield Error(",")
 
 
 def _lost_hyphen(site: Site) -> Iterator[Error]:
-    """In a modifier before its noun, as in "a well known case"."""
+    """It yields a modifier before its noun without its hyphen, as in "a well known case"."""
     joined = not any(space_before(site.words, site.index + x) for x in (1, 2))
     if (
         site.text(1) == "-"

@@ -30,7 +30,7 @@ class Corpus:
         return self.kind not in ("prose", "manuals") or bool(self.labels)
 
     def paths(self, folders: Sequence[Path]) -> list[Path]:
-        """The sentences that were written for the shipped recipes lie beside those."""
+        """It returns the corpus's files. Written sentences may also lie beside the recipes."""
         own = [FOLDER] * (self.kind == "sentences")
         return find([*folders, *own], self.files)
 
@@ -63,8 +63,8 @@ class Stage(Schedule):
     pack: str | None = None  # The name of the pack to write when the stage ends.
     detection_only: bool = False
 
-    def teaches(self, sizes: Architecture) -> bool:
-        """A model that only re-ranks has no use for detection."""
+    def applies_to(self, sizes: Architecture) -> bool:
+        """It returns whether the stage trains such a model. A re-ranker needs no detection."""
         return not self.detection_only or (sizes.detection and not sizes.right_to_left)
 
 
@@ -120,7 +120,7 @@ class Recipe:
     reshape: Reshape = field(default_factory=Reshape)
 
     def credits(self, corpora: Iterable[str]) -> tuple[Credit, ...]:
-        """The credits of these corpora, and of the misspellings that are put into prose."""
+        """It returns the credits of these corpora, and of the misspellings put into prose."""
         used = set(corpora)
         return tuple(
             Credit(name, corpus.credit, corpus.terms)

@@ -37,7 +37,7 @@ def carry_over(weights: Mapping[str, Tensor], model: Model) -> None:
 
 
 def likeliest(texts: Iterable[str], subwords: Subwords, sizes: Architecture) -> Tensor:
-    """The texts' commonest tokens. The base's own order, by frequency, settles ties."""
+    """It returns the texts' commonest tokens. The base's own order, by frequency, settles ties."""
     counts = Counter(token for text in texts for token in subwords.tokens(text))
     ranked = sorted(range(sizes.vocabulary), key=lambda token: -counts[token])
     return torch.tensor(sorted(ranked[: sizes.likely_tokens]))

@@ -23,7 +23,7 @@ _CLITIC = r"'(?:s|m|d|re|ve|ll)\b"
 
 
 def learn_subwords(texts: Iterable[str], size: int, path: Path) -> int:
-    """Writes the tokenizer, and gives its size, which little text may leave short of `size`."""
+    """It writes the tokenizer, and returns its size, which little text leaves below `size`."""
     tokenizer = Tokenizer(models.BPE(unk_token=_SPECIAL[-1]))
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.Metaspace(), pre_tokenizers.Split(Regex(f"{_CLITIC}|{_WORD}"), "isolated")]
@@ -43,7 +43,7 @@ def learn_subwords(texts: Iterable[str], size: int, path: Path) -> int:
 
 @torch.no_grad()
 def randomise(model: SGGEC) -> None:
-    """Small weights, since Adam moves each by about its rate whatever its size."""
+    """It draws small weights, since Adam moves each by about its rate whatever its size."""
     sizes = model.sizes
     model.embedding.weight.normal_(std=sizes.width**-0.5)
     depth = 2 * sizes.encoder_layers + 3 * sizes.decoder_layers

@@ -13,13 +13,13 @@ from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.shared.precision import arithmetic
 
 # Prose is not proofread: this share of it, the most suspect, is likely to be wrong indeed.
-REALLY_WRONG = 0.02
+MISLABELLED = 0.02
 
 
-def most_suspect(
+def hard_negatives(
     model: Model, readings: Sequence[Reading], count: int, threads: Executor
 ) -> list[int]:
-    """The places of so many of the readings."""
+    """It returns the indices of the `count` readings that the detection head suspects most."""
 
     @torch.no_grad()
     def suspicions(places: list[int]) -> list[tuple[float, int]]:
@@ -33,4 +33,4 @@ def most_suspect(
     worded = (place for place, x in enumerate(readings) if x.words)
     batches = by_length(worded, lambda x: len(readings[x].tokens), 400, random.Random(0))
     ranked = sorted((x for batch in threads.map(suspicions, batches) for x in batch), reverse=True)
-    return [place for _, place in ranked[int(REALLY_WRONG * len(ranked)) :][:count]]
+    return [place for _, place in ranked[int(MISLABELLED * len(ranked)) :][:count]]

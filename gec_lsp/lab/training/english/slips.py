@@ -41,7 +41,7 @@ def misspelling(site: Site) -> Iterator[Error]:
 
 @cache
 def _neighbours(word: str) -> list[str]:
-    """The words that have a letter fewer, a letter more, or two letters swapped."""
+    """It returns the words that have a letter fewer, a letter more, or two letters swapped."""
     places = range(1, len(word))
     near = {word[:at] + word[at + 1 :] for at in places}
     near |= {word[:at] + x + word[at:] for at in [*places, len(word)] for x in "aeilnorst"}
@@ -62,7 +62,7 @@ def _dictionary() -> Dictionary:
 
 @cache
 def _within_a_key(word: str) -> dict[str, float]:
-    """The other words that one slip makes of it. Fingers favour those that they type often."""
+    """It returns the words that one typo makes of it, weighted by how often they are typed."""
     dictionary = _dictionary()
     return {
         x: math.sqrt(dictionary.count(x))
@@ -76,14 +76,14 @@ def _within_a_key(word: str) -> dict[str, float]:
 
 
 def _mistyped(site: Site) -> Iterator[Error]:
-    """A familiar word of any class, as in "from" for "form" or "fist" for "first"."""
+    """It yields a familiar word of any class, as in "from" for "form" or "fist" for "first"."""
     is_plain = site.word.isalpha() and site.text().islower() and len(site.word) > 1
     if is_plain and (near := _within_a_key(site.word)):
         yield Error(site.rng.choices([*near], [*near.values()])[0])
 
 
 def _stray_s(site: Site) -> Iterator[Error]:
-    """On a verb after "to" or a modal, an imperative, or a noun that describes another."""
+    """It yields an "s" on a verb after "to" or a modal, an imperative, or a modifying noun."""
     if site.pos == "VERB" and site.form == "VB":
         yield from map(Error, site.inflected("VERB", "VBZ"))
     elif site.form == "NN" and (site.relation == "compound" or site.determiners() & {"a", "an"}):
@@ -91,7 +91,7 @@ def _stray_s(site: Site) -> Iterator[Error]:
 
 
 def _lost_s(site: Site) -> Iterator[Error]:
-    """Where the phrase or its verb still shows the plural."""
+    """It yields a singular where the phrase or its verb still shows the plural."""
     if site.form != "NNS":
         return
     head = site.parse.heads[site.index]
@@ -110,7 +110,7 @@ def _lost_ending(site: Site) -> Iterator[Error]:
 
 
 def _leftover(site: Site) -> Iterator[Error]:
-    """A small word that an earlier wording needed."""
+    """It yields a small word that an earlier wording needed."""
     words = []
     if site.pos in ("DET", "PRON", "ADP", "AUX") or site.form in ("VB", "VBZ", "VBP"):
         words += ["the", "a"]
@@ -127,7 +127,7 @@ def _leftover(site: Site) -> Iterator[Error]:
 
 
 def _repeated(site: Site) -> Iterator[Error]:
-    """Twice in a row, or on both sides of the next word, as in "can also can"."""
+    """It yields the word twice in a row, or around the next word, as in "can also can"."""
     if site.word.isalpha() and site.text(1).isalpha() and site.pos != "PROPN":
         yield Error(f"{site.text()} {site.word}")
         if site.pos in ("AUX", "PART", "ADV", "PRON"):
@@ -135,7 +135,7 @@ def _repeated(site: Site) -> Iterator[Error]:
 
 
 def _joined(site: Site) -> Iterator[Error]:
-    """The noun "setup" for the verb "set up", and the other way round."""
+    """It yields the noun "setup" for the verb "set up", and the other way round."""
     particle = site.text(1)
     if site.form in ("VB", "VBP") and (site.word, particle) in PHRASAL:
         yield Error(site.text() + particle, 2)

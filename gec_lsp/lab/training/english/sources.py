@@ -63,7 +63,7 @@ def _rows(corpus: Corpus, folders: Sequence[Path], describe: bool = False) -> It
 
 
 def _is_for_rules(pair: Sequence[str]) -> bool:
-    """Whether it only swaps "a" and "an", or respells words that no dictionary has."""
+    """It returns whether the pair only swaps "a" and "an", or respells unknown words."""
     these, those = ([word.text for word in split_words(side)] for side in pair)
     return len(these) == len(those) and all(
         {this.lower(), that.lower()} == {"a", "an"} or not _dictionary().knows(this)
@@ -73,7 +73,7 @@ def _is_for_rules(pair: Sequence[str]) -> bool:
 
 
 def habits_for(recipe: Recipe, stage: Stage, folders: Sequence[Path]) -> Habits:
-    """Those of the real corrections that the stage trains on."""
+    """It returns the common slips in the real corrections that the stage trains on."""
     names = {x.corpus for x in stage.sources if not x.targets_only}
     real = (x for name, x in recipe.corpora.items() if name in names and x.kind == "fixes")
     pairs = (Pair(*row[:2]) for x in real for row in _rows(x, folders))
@@ -81,7 +81,7 @@ def habits_for(recipe: Recipe, stage: Stage, folders: Sequence[Path]) -> Habits:
 
 
 def rows(recipe: Recipe, source: Source, folders: Sequence[Path]) -> Iterator[Row]:
-    """For a tagger, each sentence is followed by the descriptions of its stand-ins."""
+    """It yields the source's rows. For a tagger, their stand-ins' descriptions follow them."""
     found = False
     for row in _rows(recipe.corpora[source.corpus], folders, recipe.architecture.tagger):
         wrong, right = pair = [undescribed(side)[0] for side in row[:2]]

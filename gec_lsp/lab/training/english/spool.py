@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from gec_lsp.lab.training.english.sources import Row
 
 
-class Spool:
+class ShuffledRows:
     """Its files have no names, so they go when the process ends, however it ends."""
 
     def __init__(self, rows: Iterable[Row], rng: random.Random, folder: Path | None) -> None:

@@ -38,7 +38,7 @@ from gec_lsp.packs.manifest import WEIGHTS, Manifest, Training, read_manifest, v
 from gec_lsp.packs.weights import read_weights
 
 # The sizes that a parser and a detection head bring with them to another model.
-_LENT = (
+_PARSER_SIZES = (
     *("vocabulary", "width", "frozen_layers", "parser_width", "tags", "relations"),
     *("detection", "detection_layers", "detection_width", "task_width"),
 )
@@ -69,12 +69,12 @@ class Run:
         return self.recipe.stages[names.index(self.first_stage or names[0]) :]
 
     def check_data(self) -> None:
-        """Fail now, not in an hour."""
+        """It raises now, and not in an hour, if a corpus is missing."""
         for source in (source for stage in self.stages for source in stage.sources):
             self.recipe.corpora[source.corpus].paths(self.data)
 
     def base_folder(self) -> Path:
-        """From scratch, the base is only a tokenizer, which lies beside the checkpoint."""
+        """It returns the base's folder. From scratch, that is `out`, with only a tokenizer."""
         if self.recipe.architecture.from_scratch:
             return self.out
         return fetch_base(self.recipe.base, announcer(self.report))
@@ -111,7 +111,7 @@ def _open(run: Run, pack: Path) -> tuple[Manifest, dict[str, Tensor]]:
 
 
 def _choose_tokens(run: Run, model: SGGEC, base: Path) -> None:
-    """For a short output layer, from a sample of each corpus."""
+    """It chooses the tokens of a short output layer, from a sample of each corpus."""
     sources = {source.corpus: source for stage in run.stages for source in stage.sources}
     rng, texts = random.Random(0), list[str]()
     for source in sources.values():
@@ -121,7 +121,7 @@ def _choose_tokens(run: Run, model: SGGEC, base: Path) -> None:
 
 
 def _with_tags(run: Run, sizes: Architecture) -> Architecture:
-    """A tagger's tags are those that the corrections of its stages often need."""
+    """It returns a tagger's sizes with the tags that its stages' corrections often need."""
     if not sizes.tagger:
         return sizes
     named = dict.fromkeys(x.corpus for stage in run.stages for x in stage.sources)
@@ -160,7 +160,7 @@ def _from_pack(run: Run, pack: Path, base: Path) -> tuple[Model, RunState]:
 
 def _with_parser_of(run: Run, pack: Path, base: Path) -> tuple[Model, RunState]:
     manifest, weights = _open(run, pack)
-    lent = {name: getattr(manifest.architecture, name) for name in _LENT}
+    lent = {name: getattr(manifest.architecture, name) for name in _PARSER_SIZES}
     model = new_model(_with_tags(run, dataclasses.replace(run.recipe.architecture, **lent)), base)
     heads = {k: x for k, x in weights.items() if k.startswith(("parser.", "detection."))}
     model.load_state_dict(heads, strict=False)
@@ -200,7 +200,7 @@ def _from_base(run: Run, base: Path, device: torch.device) -> tuple[Model, RunSt
 
 
 def start(run: Run, base: Path, device: torch.device) -> tuple[Model, RunState]:
-    """A model whose parser is trained."""
+    """It returns a model whose parser is trained, and the state of a run that starts with it."""
     torch.manual_seed(run.seed)
     if run.pack:
         return _from_pack(run, run.pack, base)

@@ -1,4 +1,4 @@
-"""One step of the optimiser: on a CPU's threads, on a GPU, or across a team's processes."""
+"""One step of the optimiser: on a CPU's threads, on a GPU, or across several processes."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -15,8 +15,8 @@ from gec_lsp.lab.training.english.losses import detection_loss, joint_loss
 from gec_lsp.lab.training.english.models import Model
 from gec_lsp.lab.training.english.recipe import Optimiser, Recipe, Stage
 from gec_lsp.lab.training.english.tagger.losses import tagging_loss
-from gec_lsp.lab.training.english.team import Team
 from gec_lsp.lab.training.english.trees import Trees
+from gec_lsp.lab.training.english.world import World
 from gec_lsp.lab.training.shared.precision import arithmetic
 from gec_lsp.lab.training.shared.steps import PARTS, descend, parameters_of
 
@@ -26,8 +26,8 @@ _ATTENTION = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 Batch = Sequence[Example]
 
 
-def parts_of_a_step(model: Model, team: Team) -> int:
-    threaded = team.size == 1 and team.device.type == "cpu" and not model.sizes.from_scratch
+def parts_of_a_step(model: Model, world: World) -> int:
+    threaded = world.size == 1 and world.device.type == "cpu" and not model.sizes.from_scratch
     return PARTS if threaded else 1
 
 
@@ -85,15 +85,15 @@ class Stepper:
         optimiser: torch.optim.Optimizer,
         recipe: Recipe,
         trees: Trees,
-        team: Team,
+        world: World,
         threads: Executor,
     ) -> None:
-        self.model, self.team, self.parts = model, team, parts_of_a_step(model, team)
+        self.model, self.world, self.parts = model, world, parts_of_a_step(model, world)
         self.part_subwords = recipe.batch_subwords // self.parts
         self._optimiser, self._threads = optimiser, threads
         self._parameters = parameters_of(optimiser)
         self._objective: nn.Module = _Objective(model, recipe, trees)
-        if team.size > 1:
+        if world.size > 1:
             # A stage may leave either the detection head or all the rest unused.
             self._objective = DistributedDataParallel(
                 self._objective,
@@ -104,14 +104,14 @@ class Stepper:
     def step(
         self, parts: Sequence[Batch], stage: Stage, rate: float, weight: float = 1.0
     ) -> tuple[float, int]:
-        """The surprisal of this process's parts, and their number of tokens."""
+        """It takes a step, and returns the surprisal and the tokens of this process's parts."""
 
         def gradients(batch: Batch) -> tuple[Sequence[Tensor | None], float, int]:
             loss, surprisal, tokens = self._objective(batch, stage)
             if self.parts > 1:
                 found = torch.autograd.grad(loss, self._parameters, allow_unused=True)
                 return found, surprisal, tokens
-            (loss * weight).backward()  # This is what averages over the team.
+            (loss * weight).backward()  # This is what averages over the processes.
             return [x.grad for x in self._parameters], surprisal, tokens
 
         self._optimiser.zero_grad()

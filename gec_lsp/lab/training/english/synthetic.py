@@ -23,7 +23,7 @@ def corrupt(
     rng: random.Random,
     habits: Habits | None = None,
 ) -> str:
-    """The sentence with up to `count` errors, none next to another, of types drawn from `mix`."""
+    """It returns the sentence with up to `count` errors, apart, of types drawn from `mix`."""
     free = {i: Site(words, parse, i, misspellings, rng, habits or {}) for i in range(len(words))}
     changes: list[tuple[Span, str]] = []
     for code in rng.choices(list(mix), list(mix.values()), k=_TRIES * count):
@@ -52,7 +52,7 @@ def corrupt(
 
 
 def fragment(text: str, words: Sequence[Word], parse: Parse, rng: random.Random) -> str:
-    """A noun or verb phrase of the sentence, written as a heading or a list item."""
+    """It returns a noun or verb phrase of the sentence, written as a heading or a list item."""
 
     def below(index: int, top: int) -> bool:
         while index not in (top, parse.heads[index]):

@@ -40,15 +40,15 @@ def train_stage(
 
     Several processes count all their sentences, and go by the first one's time, to stay in step.
     """
-    team = stepper.team
+    world = stepper.world
     if isinstance(stepper.model, SGGEC) and stepper.model.detection:
         stepper.model.detection.train(stage.detection_only)
     while position.progress < 1:
         round_started, surprisal, tokens = time.monotonic(), 0.0, 0.0
         steps = _steps(stepper, make_round(position.round), random.Random(position.round))
         # Dropout differs between processes, and repeats in a resumed run.
-        torch.manual_seed(zlib.crc32(f"{seed} {stage.name} {position.round} {team.rank}".encode()))
-        for step in range(int(max(team.gather(len(steps))[0]))):
+        torch.manual_seed(zlib.crc32(f"{seed} {stage.name} {position.round} {world.rank}".encode()))
+        for step in range(int(max(world.gather(len(steps))[0]))):
             rate = clock.rate() * (1.0 if position.round else min(1.0, (step + 1) / WARM_UP_STEPS))
             if step < len(steps):
                 own = (*stepper.step(steps[step], stage, rate), sum(map(len, steps[step])))
@@ -56,7 +56,7 @@ def train_stage(
                 stepper.step([steps[0][0][:1]], stage, rate, weight=0.0)
                 own = 0.0, 0, 0
 
-            elapsed, surprisals, counts, sizes = team.gather(clock.elapsed(), *own)
+            elapsed, surprisals, counts, sizes = world.gather(clock.elapsed(), *own)
             surprisal, tokens = surprisal + sum(surprisals), tokens + sum(counts)
             clock.advance(int(sum(sizes)), elapsed[0])
             if position.progress >= 1:

@@ -38,7 +38,7 @@ class Trees:
         return " ".join(word.text for word in reading.words)
 
     def trim(self) -> None:
-        """Forgets the newest. Corpora are read in cycles, so the oldest are the next to return."""
+        """It forgets the newest parses. Corpora are read in cycles, so the oldest return next."""
         while len(self._known) > KEPT:
             self._known.popitem()
 

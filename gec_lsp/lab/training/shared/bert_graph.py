@@ -9,7 +9,7 @@ def _dense(graph: Graph, dense: Dense, states: str) -> str:
 
 
 def encoder_layer(graph: Graph, layer: Layer, states: str, lengths: str = "") -> str:
-    """With `lengths`, several sentences lie in one row. They share products, but attend alone."""
+    """It returns the layer's output. With `lengths`, sentences share a row, but attend alone."""
 
     def attend(projected: str) -> str:
         return graph.attend(graph.split(projected, 3), layer.heads, scale=layer.scale)

@@ -71,7 +71,7 @@ class Graph:
         return outputs
 
     def each(self, value: str, lengths: str, function: Callable[[str], str]) -> str:
-        """Applies the function to each stretch of the second axis, and joins what it gives."""
+        """It returns the function's results for each stretch of the second axis, joined."""
         piece, outer = f"piece.{next(self._numbers)}", self._nodes
         body = helper.make_graph([], piece, [helper.make_tensor_value_info(piece, FLOAT, None)], [])
         self._nodes = body.node
@@ -105,7 +105,7 @@ class Graph:
     def weight(
         self, held: Tensor | Pretrained, kind: Literal["float32", "float16"] = "float32"
     ) -> str:
-        """A slot for one of the pack's own parameters, or for a tensor of the base."""
+        """It returns a slot for one of the pack's own parameters, or for a tensor of the base."""
         keys = held.keys if isinstance(held, Pretrained) else (self._layout.names[held],)
         tensor = held.weight if isinstance(held, Pretrained) else held
         rows = len(tensor) if isinstance(held, Pretrained) else None
@@ -113,7 +113,7 @@ class Graph:
         return self._external(keys[0], kind, tensor.shape, offset)
 
     def rows(self, table: Pretrained, indices: str, rank: int) -> str:
-        """The table's rows for an input of that name and rank. The runtime reads them for it."""
+        """It returns the table's rows for an input of that name and rank, as an input itself."""
         rows, width = table.weight.shape
         offset = self._layout.place(table.keys, "float16", 2 * rows * width, rows)
         name = self.input(f"{indices}.rows", TensorProto.FLOAT16, rank + 1)
@@ -123,7 +123,7 @@ class Graph:
     def project(
         self, projection: Projection, states: str, pick: tuple[str, int] | None = None
     ) -> str:
-        """`pick` names the pack's list of the outputs to keep, and says how long that is."""
+        """It returns the product. `pick` names the pack's list of rows to keep, and its length."""
         rows, inputs = projection.weight.shape
         adapter = self._layout.names[projection] if projection.rank else None
         listed, outputs = pick or (None, rows)
@@ -132,14 +132,14 @@ class Graph:
         return self._int8("+".join(projection.keys), offset, inputs, outputs, states)
 
     def quantised(self, layer: nn.Linear, states: str) -> str:
-        """As `linear`, in int8."""
+        """It returns what `linear` does, in int8."""
         name, (outputs, inputs) = self._layout.names[layer.weight], layer.weight.shape
         offset = self._layout.place((name,), "int8", (inputs + 4) * outputs, None)
         product = self._int8(name, offset, inputs, outputs, states)
         return self.op("Add", product, self.weight(layer.bias))
 
     def _int8(self, name: str, offset: int, inputs: int, outputs: int, states: str) -> str:
-        """Each token has its own scale, so its batch mates cannot change its product."""
+        """It returns the product. Each token has its own scale, so no batch mate can change it."""
         size = inputs * outputs
         matrix = self._external(f"{name}/int8", "int8", [inputs, outputs], offset)
         matrix_scale = self._external(f"{name}/scale", "float32", [outputs], offset + size)
@@ -170,7 +170,7 @@ class Graph:
         return self.op("Transpose", batch_of_matrices, perm=[0, 2, 1])
 
     def heads(self, states: str, count: int) -> str:
-        """From (batch, position, width) to (batch, head, position, head width)."""
+        """It returns (batch, position, width) as (batch, head, position, head width)."""
         return self.op(
             "Transpose", self.op("Reshape", states, [0, 0, count, -1]), perm=[0, 2, 1, 3]
         )
@@ -178,7 +178,7 @@ class Graph:
     def attend(
         self, qkv: Sequence[str], heads: int, bias: str = "", scale: float = 1.0, cache: str = ""
     ) -> str:
-        """The keys and values may come by `heads`. `bias` is (1, head or 1, query, key).
+        """It returns the attention. Keys and values may come by `heads`, and `bias` has four axes.
 
         With a `cache`, they follow those of the inputs `past.*`, and all go out as `present.*`.
         """

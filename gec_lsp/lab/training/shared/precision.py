@@ -25,7 +25,7 @@ def _bf16(weight: Tensor) -> Product:
 
 
 def _int8(weight: Tensor) -> Product:
-    """Each row of either side has its own scale, as in the graphs that users run."""
+    """It returns a product in which each row has its own scale, as in the graphs that users run."""
     scales = weight.abs().amax(1).clamp_min(1e-12).double() / WEIGHT_LEVELS
     with warnings.catch_warnings(action="ignore"):
         quantised = torch.quantize_per_channel(
@@ -42,7 +42,7 @@ def _int8(weight: Tensor) -> Product:
 
 
 def _mixed(weight: Tensor) -> Product:
-    """As `_int8`, with oneDNN's kernel, which can write bf16."""
+    """It returns a product like that of `_int8`, on oneDNN's kernel, which can write bf16."""
     scales = weight.abs().amax(1).clamp_min(1e-12) / WEIGHT_LEVELS
     integers = (weight / scales[:, None]).round().to(torch.int8).contiguous()
     packed = torch.ops.onednn.qlinear_prepack(integers, None)
@@ -111,7 +111,7 @@ def _seconds(precision: Precision) -> float:
 
 @cache
 def fastest_precision() -> Precision:
-    """Timed on one thread: on a busy machine, several mostly wait for one another."""
+    """It returns the fastest on one thread: on a busy machine, several mostly wait."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -124,7 +124,7 @@ def fastest_precision() -> Precision:
 
 
 def use_precision(model: nn.Module, precision: Precision) -> None:
-    """The weights that are trained stay in fp32. Run the model inside `arithmetic`."""
+    """It sets how the frozen weights multiply. Run the model inside `arithmetic`."""
     for module in model.modules():
         if isinstance(module, Projection):
             # The output layer's gradient is thousands of tiny terms, which int8 rounds to nothing.
@@ -134,6 +134,6 @@ def use_precision(model: nn.Module, precision: Precision) -> None:
 
 
 def arithmetic(model: nn.Module) -> torch.autocast:
-    """The context, for this thread, that a model's precision on the CPU asks for."""
+    """It returns the context, for this thread, that a model's precision on the CPU asks for."""
     product = getattr(model.output, "product", None)
     return torch.autocast("cpu", torch.bfloat16, getattr(product, "precision", "") == "mixed")

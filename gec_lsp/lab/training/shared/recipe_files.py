@@ -22,7 +22,7 @@ def _shipped(language: Language) -> dict[str, Path]:
 
 
 def find_recipe(name: str | None, language: Language) -> Path:
-    """A file, a shipped recipe by its name, or by default that of the shipped packs."""
+    """It returns the file of that name, the shipped recipe of that name, or the default one."""
     if name is None:
         return FOLDER / f"{LANGUAGES[language].folder}.toml"
     shipped = _shipped(language)
@@ -34,7 +34,7 @@ def find_recipe(name: str | None, language: Language) -> Path:
 
 
 def _table(path: Path, language: Language | None) -> dict[str, Any]:
-    """What a recipe leaves out comes from the shipped one that it `extends`, tables key by key."""
+    """It returns the recipe merged over the shipped one that it `extends`, tables key by key."""
     table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     if language is None or "extends" not in table:
         return table

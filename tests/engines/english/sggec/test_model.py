@@ -10,7 +10,13 @@ import transformers
 
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.sggec.decoding import Decoder, compare, daring, greedy, together
+from gec_lsp.engines.english.sggec.decoding import (
+    Decoder,
+    compare,
+    greedy,
+    greedy_or_second_choice,
+    run_batched,
+)
 from gec_lsp.engines.english.sggec.interface import Batch, Prediction
 from gec_lsp.engines.english.sggec.model.sggec import SGGEC
 from gec_lsp.engines.english.sggec.positions import buckets
@@ -145,7 +151,7 @@ def test_whatever_the_model_writes_the_edits_are_in_order_and_spare_all_but_word
     def protected(text):
         return re.sub(r"[A-Za-z ,.;:?!'’-]", "", text)
 
-    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", careless)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.greedy_or_second_choice", careless)
     total = 0
     for _ in range(400):
         text = " ".join(random_text(rng, 12, words * 6 + AWKWARD).split())
@@ -191,8 +197,8 @@ def test_batch_mates_do_not_change_a_sentence(tiny):
     heads = torch.tensor([[1, 1, 1, 3, 4, 5], [0] * 6])
     labels, previous = torch.ones(2, 6, dtype=int), [PAD, 5, 6]
     alone = distributions(model, [short], [previous], heads[:1, :3], labels[:1, :3])
-    together = distributions(model, [short, long], [previous] * 2, heads, labels)
-    assert distance(alone[0], together[0]).max() < 1e-4
+    run_batched = distributions(model, [short, long], [previous] * 2, heads, labels)
+    assert distance(alone[0], run_batched[0]).max() < 1e-4
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16", "int8", "mixed"])
@@ -256,7 +262,7 @@ class Scripted:
             yield Prediction(best, 0.91, 0.91 if output[length] == best else 0.01)
 
     def run(self, *decodings):
-        results = together(Batch([], [], self.advance, None), dict(enumerate(decodings)))
+        results = run_batched(Batch([], [], self.advance, None), dict(enumerate(decodings)))
         return [results[row] for row in range(len(decodings))]
 
 
@@ -326,19 +332,21 @@ class Doubting(Scripted):
 
 
 @pytest.mark.parametrize(
-    ("bold", "expected"),
+    ("retry_at", "expected"),
     [({1, 2, 3}, [20, 30, 7, 40, 50]), ({1}, [20, 7, 30, 40, 50]), ({3}, None), (set(), None)],
 )
-def test_a_copy_gives_way_to_the_likeliest_second_choice_at_a_bold_place(bold, expected):
+def test_a_copy_gives_way_to_the_likeliest_second_choice_at_a_suspect_position(retry_at, expected):
     source = [20, 30, 40, 50, END]
     model = Doubting(source, {1: 0.2, 2: 0.4, 3: 0.01})
-    assert model.run(daring(Decoder(), source, None, bold)) == [[*(expected or source[:-1]), END]]
+    assert model.run(greedy_or_second_choice(Decoder(), source, None, retry_at)) == [
+        [*(expected or source[:-1]), END]
+    ]
 
 
 def test_no_second_choice_displaces_an_edit_that_the_model_prefers():
     source, target = [20, 30, 40, 50, END], [20, 30, 40, END]
     model = Doubting(target, {1: 0.4})
-    assert model.run(daring(Decoder(), source, None, {1})) == [target]
+    assert model.run(greedy_or_second_choice(Decoder(), source, None, {1})) == [target]
 
 
 def test_a_correct_sentence_takes_one_pass_and_a_runaway_is_stopped():

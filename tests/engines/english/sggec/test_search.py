@@ -14,11 +14,11 @@ from gec_lsp.config.settings import Settings
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.sggec.beam import SLACK, Beam, Hypothesis, rerank
-from gec_lsp.engines.english.sggec.decoding import Decoder, greedy, serve, together
+from gec_lsp.engines.english.loading import Pack
+from gec_lsp.engines.english.sggec.beam import PRUNING_MARGIN, Beam, Hypothesis, rerank
+from gec_lsp.engines.english.sggec.decoding import Decoder, greedy, run_batched, run_generators
 from gec_lsp.engines.english.sggec.ensemble import Ensemble
 from gec_lsp.engines.english.sggec.interface import Batch, Step
-from gec_lsp.engines.english.sggec.loading import Loaded
 from gec_lsp.engines.english.sggec.subwords import END, Subwords
 from gec_lsp.packs.base import TOKENIZER
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack, read_manifest, write_manifest
@@ -66,7 +66,7 @@ def wanting(outputs, vocabulary=10):
 
 def search(batches, source, width, reranked=True):
     searching = Beam(Decoder(), source).search(width, reranked)
-    return serve(lambda steps: Ensemble(batches).choices(steps, width), {0: searching})[0]
+    return run_generators(lambda steps: Ensemble(batches).choices(steps, width), {0: searching})[0]
 
 
 def test_a_beam_of_one_is_greedy_and_a_wide_one_finds_the_best_of_all_outputs():
@@ -80,10 +80,10 @@ def test_a_beam_of_one_is_greedy_and_a_wide_one_finds_the_best_of_all_outputs():
         }
         ranked = sorted(outputs, key=scores.get, reverse=True)
         alone = batch._replace(advance=Ensemble([batch]).advance)
-        first = tuple(together(alone, {0: greedy(Decoder(), source)})[0])
+        first = tuple(run_batched(alone, {0: greedy(Decoder(), source)})[0])
         assert [x.tokens for x in search([batch], source, 1)] == [first]
         wide = search([batch], source, len(outputs))
-        near = [x for x in ranked if scores[x] >= scores[ranked[0]] - SLACK]
+        near = [x for x in ranked if scores[x] >= scores[ranked[0]] - PRUNING_MARGIN]
         assert [(x.tokens, x.score) for x in wide] == [(x, pytest.approx(scores[x])) for x in near]
         assert search([batch], source, len(outputs), reranked=False)[0].tokens == ranked[0]
         narrow = search([batch], source, 2)
@@ -144,6 +144,7 @@ def test_outputs_that_share_a_pass_get_what_each_would_alone(tiny, tmp_path, mon
 def scripted(tiny, tmp_path, monkeypatch):
     """An engine whose packs give these corrections these chances."""
     pack, subwords = TinyPack(tiny, tmp_path / "pack"), Subwords(tiny[0] / TOKENIZER)
+    backward = TinyPack(tiny, tmp_path / "backward", right_to_left=True)
 
     class Scripted:
         def __init__(self, texts, direction=1):
@@ -157,10 +158,10 @@ def scripted(tiny, tmp_path, monkeypatch):
             return batch._replace(advance=Ensemble([batch]).advance)
 
     def fixes(text, beam, writers, rerankers=()):
-        models = [*map(Scripted, writers)], [Scripted(x, -1) for x in rerankers]
-        loaded = Loaded(*models, tiny[0] / TOKENIZER)
-        monkeypatch.setattr("gec_lsp.engines.english.rewriting.load_packs", lambda *_: loaded)
-        engine = English(pack.folder, silent, search=Search(beam))
+        models = iter([*map(Scripted, writers), *(Scripted(x, -1) for x in rerankers)])
+        monkeypatch.setattr(Pack, "load_t5", lambda _: next(models))
+        others = (str(pack.folder),) * (len(writers) - 1), (str(backward.folder),) * len(rerankers)
+        engine = English(pack.folder, silent, search=Search(beam, *others))
         return [x.replacements for x in engine.correct_all(["Nothing", text])[1]]
 
     return fixes

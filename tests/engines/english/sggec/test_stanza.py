@@ -89,7 +89,7 @@ def test_its_tags_classify_the_edits(models, tiny, tmp_path, monkeypatch):
         yield from ()
         return engine.corrector._subwords.read("Dogs sit on mats").tokens
 
-    monkeypatch.setattr("gec_lsp.engines.english.rewriting.daring", write)
+    monkeypatch.setattr("gec_lsp.engines.english.rewriting.greedy_or_second_choice", write)
     assert [edit.code for edit in engine.correct("Dogs sit mats")] == ["M:PREP"]
     assert engine.parse("Dogs sit on mats").parse.relations[3] == "obl:place"
 

@@ -10,10 +10,10 @@ from gec_lsp.core.search import Search, SearchError
 from gec_lsp.core.stand_ins import StandIn, described
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.engines.english.engine import English
+from gec_lsp.engines.english.loading import Pack
 from gec_lsp.engines.english.sggec.tensors import Sentences
 from gec_lsp.engines.english.tagger.choices import beam_search
-from gec_lsp.engines.english.tagger.interface import Question
-from gec_lsp.engines.english.tagger.loading import load_tagger
+from gec_lsp.engines.english.tagger.interface import TagRequest
 from gec_lsp.engines.english.tagger.model import Tagger
 from gec_lsp.engines.english.tagger.spans import Prefix
 from gec_lsp.engines.english.tagger.subwords import END, WordSubwords
@@ -41,15 +41,20 @@ def test_with_its_new_parts_untrained_the_model_is_the_pretrained_roberta(robert
     assert torch.allclose(ours[2, :count], theirs[0], atol=1e-4)
 
 
+def load_tagger(folder, device):
+    pack = Pack(folder, silent, device)
+    return pack.load_tagger(), WordSubwords(pack.tokenizer)
+
+
 @pytest.mark.parametrize("device", ["cpu", ON_CUDA])
 @pytest.mark.parametrize("off", [None, "syntax_encoder", "copy"])
 def test_torch_agrees_with_onnxruntime_whichever_part_is_off(roberta, tmp_path, off, device):
     pack = write_random_tagger(roberta, tmp_path / "pack", 0.1, **({off: False} if off else {}))
-    (onnx, subwords), (other, _) = (load_tagger(pack, silent, x) for x in (None, device))
+    (onnx, subwords), (other, _) = (load_tagger(pack, x) for x in (None, device))
     readings = list(map(subwords.read, TEXTS))
     parses = onnx.parse(readings)
-    questions = [Question(x, 0.0, parse) for x, parse in zip(readings, parses, strict=True)]
-    for ours, theirs in zip(onnx.tag(questions), other.tag(questions), strict=True):
+    requests = [TagRequest(x, 0.0, parse) for x, parse in zip(readings, parses, strict=True)]
+    for ours, theirs in zip(onnx.tag(requests), other.tag(requests), strict=True):
         assert np.abs(ours.words - theirs.words).mean() < 0.04
         assert np.abs(ours.gaps - theirs.gaps).mean() < 0.04
         assert ours.suspicion == pytest.approx(theirs.suspicion, rel=0.1)
@@ -59,20 +64,22 @@ def test_torch_agrees_with_onnxruntime_whichever_part_is_off(roberta, tmp_path, 
 
 
 def test_on_the_cpu_a_result_does_not_depend_on_its_batch_mates(pack):
-    model, subwords = load_tagger(pack, silent, None)
-    questions = [Question(subwords.read(text)) for text in TEXTS]
-    for question, together in zip(questions, model.tag(questions), strict=True):
-        [alone] = model.tag([question])
+    model, subwords = load_tagger(pack, None)
+    requests = [TagRequest(subwords.read(text)) for text in TEXTS]
+    for request, together in zip(requests, model.tag(requests), strict=True):
+        [alone] = model.tag([request])
         assert (alone.words == together.words).all() and (alone.gaps == together.gaps).all()
         assert (alone.parse, alone.suspicion) == (together.parse, together.suspicion)
 
 
 @pytest.mark.parametrize("device", [None, "cpu"])
 def test_a_sentence_stops_at_an_exit_that_finds_it_clean(pack, device):
-    model, subwords = load_tagger(pack, silent, device)
+    model, subwords = load_tagger(pack, device)
     reading = subwords.read(TEXTS[0])
-    least = model.tag([Question(reading)])[0].suspicion
-    stopped, passed = model.tag([Question(reading, least * 1.01), Question(reading, least * 0.99)])
+    least = model.tag([TagRequest(reading)])[0].suspicion
+    stopped, passed = model.tag(
+        [TagRequest(reading, least * 1.01), TagRequest(reading, least * 0.99)]
+    )
     assert stopped is None and passed.suspicion == pytest.approx(least)
 
 

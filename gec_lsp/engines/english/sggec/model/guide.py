@@ -30,7 +30,7 @@ class Guide(nn.Module):
 
     @staticmethod
     def locate(source: Tensor, previous: Tensor) -> Tensor:
-        """The offset of each token of the source, for each of `previous`."""
+        """It returns the offset of each token of the source, for each of `previous`."""
         rows = zip(source.tolist(), previous.tolist(), strict=True)
         places = [cursors([x for x in tokens if x != PAD], output[1:]) for tokens, output in rows]
         found = offsets(np.array(places, np.int64), source.shape[1])
@@ -44,7 +44,7 @@ class Guide(nn.Module):
         return functional.embedding(located, GAIN * self.copy[:, None])[..., 0]
 
     def forward(self, states: Tensor, memory: Tensor, located: Tensor) -> tuple[Tensor, Tensor]:
-        """The decoder's states with what lies at the cursor, and a term for the copy gate."""
+        """It returns the states with what lies at the cursor, and a term for the copy gate."""
         here = self.norm((located == REACH).to(memory.dtype) @ memory)
         own = functional.layer_norm(states, states.shape[-1:])
         hidden = functional.gelu(self.inward(torch.cat([own, here], -1)))

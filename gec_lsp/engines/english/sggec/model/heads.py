@@ -21,12 +21,12 @@ class Copy(nn.Module):
         nn.init.constant_(self.gate.bias, 6.0)  # η = 0.998: generate, as the base model does.
 
     def forward(
-        self, states: Tensor, memory: Tensor, present: Tensor, bias: Tensor, lean: Tensor
+        self, states: Tensor, memory: Tensor, present: Tensor, bias: Tensor, gate_bias: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """A guide adds `bias` to the attention's scores, and `lean` to the gate's."""
+        """It returns the copy distribution and η. A guide gives `bias` and `gate_bias`."""
         scores = (self.query(states) @ self.key(memory).mT).float() + bias
         attention = scores.masked_fill(~present[:, None], MASKED).softmax(-1)
-        return attention, (self.gate(states).float() + lean).sigmoid()
+        return attention, (self.gate(states).float() + gate_bias).sigmoid()
 
 
 class PairHead(nn.Module):

@@ -19,7 +19,7 @@ class ParserScores(NamedTuple):
     as_head: Tensor  # batch, word, feature
 
     def relations(self, heads: Tensor) -> Tensor:
-        """The score of each relation on the arc from each word to its given head."""
+        """It returns the score of each relation on the arc from each word to its given head."""
         chosen = self.as_head.take_along_dim(heads[..., None], 1)
         return (self.as_dependent @ chosen[..., None]).squeeze(-1)
 

@@ -26,7 +26,7 @@ class Decoded(NamedTuple):
     states: Tensor
     # What a guide adds to the copy attention and to its gate.
     bias: Tensor
-    lean: Tensor
+    gate_bias: Tensor
 
 
 class SGGEC(nn.Module):
@@ -72,7 +72,7 @@ class SGGEC(nn.Module):
         return functional.embedding(tokens, self.embedding.weight)
 
     def read(self, source: Tensor, pooling: Tensor) -> tuple[Tensor, Tensor]:
-        """The frozen lower layers: subword states, and word features for parsing and detection."""
+        """It returns the frozen layers' subword states, and word features for the heads."""
         lower = self.encoder(self._embed(source), source != PAD, self.encoder.lower)
         own = self.parser.embedding
         return lower, pooling @ (own(source) if own else self.encoder.features(lower))
@@ -80,7 +80,7 @@ class SGGEC(nn.Module):
     def encode(
         self, source: Tensor, lower: Tensor, pooling: Tensor, heads: Tensor, relations: Tensor
     ) -> Tensor:
-        """The encoder's output O."""
+        """It returns the encoder's output O."""
         states: Tensor = self.encoder.norm(self.encoder(lower, source != PAD, self.encoder.upper))
         if self.syntax is None:
             return states
@@ -88,25 +88,27 @@ class SGGEC(nn.Module):
         return self.sizes.beta * states + (1 - self.sizes.beta) * guided  # Equation 8.
 
     def states(self, source: Tensor, memory: Tensor, previous: Tensor) -> Decoded:
-        """The decoder's, from which the token after each of `previous` is predicted."""
+        """It returns the decoder's states, which predict the token after each of `previous`."""
         embedded, present = self._embed(previous), source != PAD
         if self.guide is None:
             nothing = embedded.new_zeros(*previous.shape, 1)
             return Decoded(self.decoder(embedded, memory, present), nothing, nothing)
         located = self.guide.locate(source, previous)
         biases = self.guide.cross_biases(located, self.sizes.decoder_layers)
-        states, lean = self.guide(self.decoder(embedded, memory, present, biases), memory, located)
-        return Decoded(states, self.guide.copy_bias(located), lean)
+        states, gate_bias = self.guide(
+            self.decoder(embedded, memory, present, biases), memory, located
+        )
+        return Decoded(states, self.guide.copy_bias(located), gate_bias)
 
     def decode(self, source: Tensor, memory: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
-        """The decoder's states, and the distribution of the token after each of `previous`."""
+        """It returns the decoder's states, and the distribution after each of `previous`."""
         decoded = self.states(source, memory, previous)
         return decoded.states, self.distribution(source, memory, decoded)
 
     def distribution(
         self, source: Tensor, memory: Tensor, decoded: Decoded, asked: Tensor | None = None
     ) -> Tensor:
-        """Over the whole vocabulary."""
+        """It returns each state's distribution over the whole vocabulary."""
         chances, tokens = self.chances(source, memory, decoded, source if asked is None else asked)
         if not self.sizes.likely_tokens:
             return chances
@@ -116,11 +118,11 @@ class SGGEC(nn.Module):
     def chances(
         self, source: Tensor, memory: Tensor, decoded: Decoded, asked: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """A distribution for each state, and the tokens that it is over, in rising order.
+        """It returns a distribution for each state, and the tokens that it is over, in order.
 
         A short output layer scores the likely tokens, and a row's own in `source` and `asked`.
         """
-        states, bias, lean = decoded
+        states, bias, gate_bias = decoded
         if self.sizes.likely_tokens:
             shown = torch.cat([source, asked], 1)
             tokens = torch.unique(torch.cat([self.likely, shown.flatten()]))
@@ -134,6 +136,6 @@ class SGGEC(nn.Module):
         generated = scores.float().softmax(-1)
         if self.copy is None:
             return generated, tokens
-        attention, eta = self.copy(states, memory, source != PAD, bias, lean)
+        attention, eta = self.copy(states, memory, source != PAD, bias, gate_bias)
         places = torch.searchsorted(tokens, source.contiguous())[:, None].expand_as(attention)
         return (eta * generated).scatter_add(-1, places, (1 - eta) * attention), tokens  # Eq. 9.

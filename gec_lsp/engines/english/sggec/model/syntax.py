@@ -53,7 +53,7 @@ class SyntaxEncoder(nn.Module):
         nn.init.zeros_(self.widen.weight)
 
     def forward(self, states: Tensor, pooling: Tensor, heads: Tensor, relations: Tensor) -> Tensor:
-        """`pooling` averages subwords into words. The root, and padding, is its own head."""
+        """It returns the guided states. `pooling` averages subwords; padding is its own head."""
         nodes = self.norm(self.narrow(pooling @ states))
         governors = functional.one_hot(heads, heads.shape[1]).to(nodes.dtype)
         own = torch.eye(heads.shape[1], device=heads.device).expand_as(governors)

@@ -118,7 +118,7 @@ class SentenceEncoder(nn.Module):
         return states
 
     def features(self, lower: Tensor) -> Tensor:
-        """The lower states as the next layer reads them: its norm tames T5's huge channels."""
+        """It returns the lower states through the next layer's norm, which tames huge channels."""
         return functional.layer_norm(self.upper[0].attention.norm(lower), lower.shape[-1:])
 
 
@@ -134,7 +134,7 @@ class SentenceDecoder(nn.Module):
     def forward(
         self, states: Tensor, memory: Tensor, present: Tensor, guides: Sequence[Tensor] = ()
     ) -> Tensor:
-        """`guides` has a bias for each layer's attention to the source, if it has any."""
+        """It returns the last states. `guides` has a bias for each layer's cross-attention."""
         bias, padding = self.positions(states.shape[1], causal=True), padding_bias(present)
         for index, layer in enumerate(self.stack):
             memory_bias = padding + guides[index] if guides else padding

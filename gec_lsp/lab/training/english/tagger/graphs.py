@@ -21,7 +21,7 @@ def _exit(g: Graph, head: Exit, states: str) -> str:
 
 
 def _stage_graph(layers: range, g: Graph, model: Tagger) -> None:
-    """Some of the encoder's layers, on sentences of so many `lengths` that lie in one row."""
+    """It builds some encoder layers, for sentences of so many `lengths` that lie in one row."""
     if layers.start:
         states = g.input("before", FLOAT, 3)
     else:
@@ -71,7 +71,7 @@ def _decoder_layer(
 
 
 def _decoder_graph(g: Graph, model: Tagger) -> None:
-    """Several spans of one sentence. It gives a distribution for each of the positions `asked`."""
+    """It builds the decoder, which gives a distribution for each of the positions `asked`."""
     own, memory = model.decoder, g.op("Squeeze", g.input("memory", FLOAT, 3), [0])
     aligned, places = g.input("aligned", INT64, 2), g.input("places", INT64, 2)
     table, scale = g.weight(own.places), model.sizes.decoder_width**-0.5

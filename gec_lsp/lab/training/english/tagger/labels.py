@@ -75,7 +75,7 @@ def has_arcs(rewrite: Change) -> bool:
 
 
 def _is_recased(pair: _Pair, change: Change, tags: Tags) -> bool:
-    """A capital that only follows from the edit before it needs no tag."""
+    """It returns whether the word's case changes, and not only because of the edit before it."""
     this, that = change.source.start, change.target.start
     opens = this and not that and pair.source[0].text[0].isupper()
     opens = opens or tags.get(Slot(this - 1, True)) == "word:."
@@ -83,7 +83,7 @@ def _is_recased(pair: _Pair, change: Change, tags: Tags) -> bool:
 
 
 def _changes(pair: _Pair) -> Iterator[Change]:
-    """These are the stretches that differ by more than capitals. The ends of a move are one."""
+    """It yields the stretches that differ by more than capitals. The ends of a move are one."""
     these, those = pair.lower(Change(range(len(pair.source)), range(len(pair.target))))
     changes, i, j = [], 0, 0
     for block in Levenshtein.opcodes(these, those).as_matching_blocks():
@@ -133,7 +133,7 @@ def _cheapest(pair: _Pair, change: Change) -> Tags | None:
 
 
 def _moves(pair: _Pair, rest: Change, may_insert: bool) -> Iterator[tuple[float, int, int, Tags]]:
-    """Each has a cost, and takes and gives so many words from the start of what is left."""
+    """It yields each next edit's cost, the words that it takes and gives, and its tags."""
     (these, those), i, j = pair.lower(rest), rest.source.start, rest.target.start
     word, gap = Slot(i, True), Slot(i, False)
     for count in range(1, min(_LONGEST_INSERTION, len(those)) * may_insert + 1):
@@ -161,7 +161,7 @@ def _moves(pair: _Pair, rest: Change, may_insert: bool) -> Iterator[tuple[float,
 
 
 def _respellings(old: str, new: str, opens: bool) -> Iterator[tuple[float, str]]:
-    """These are the tags that write the one word for the other, with the most general first."""
+    """It yields the tags that write the one word for the other, with the most general first."""
     dictionary, shared = _dictionary(), Prefix.similarity(old.lower(), new.lower())
     is_word = is_punctuation(old) or dictionary.knows(old) or letters([old]) == letters([new])
     ending = f"ending:{old[shared:]}>{new[shared:]}".lower()

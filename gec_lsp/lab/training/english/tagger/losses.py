@@ -87,7 +87,7 @@ def _binary(scores: Tensor, wanted: Tensor, counts: Tensor) -> Tensor:
 
 
 def spans_to_write(example: Example, labels: Labels) -> list[Change]:
-    """The decoder writes no stand-in, and nothing longer than it can."""
+    """It returns the spans for the decoder, less any that is too long or has a stand-in."""
     return [
         change
         for change in labels.rewrites

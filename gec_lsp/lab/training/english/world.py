@@ -13,22 +13,22 @@ from gec_lsp.core.errors import CheckError
 
 T = TypeVar("T")
 
-# The others wait while the leader trains the parser or scores a pack.
-_PATIENCE = timedelta(hours=24)
+# The others wait while the main process trains the parser or scores a pack.
+_TIMEOUT = timedelta(hours=24)
 
 
-class Team(NamedTuple):
+class World(NamedTuple):
     rank: int = 0
     size: int = 1
     device: torch.device = torch.device("cpu")
 
     @property
-    def leads(self) -> bool:
-        """The leader alone reports and writes."""
+    def is_main(self) -> bool:
+        """It returns whether this is the one process that reports and writes."""
         return self.rank == 0
 
-    def share(self, items: Iterable[T]) -> Iterator[T]:
-        """Every so-manyth item. If there are fewer than processes, some are shared."""
+    def shard(self, items: Iterable[T]) -> Iterator[T]:
+        """It yields this process's share of the items. If there are too few, some are shared."""
         first: list[T] = []
         for number, item in enumerate(items):
             if number < self.size:
@@ -39,22 +39,22 @@ class Team(NamedTuple):
             yield first[self.rank % len(first)]
 
     def gather(self, *numbers: float) -> list[list[float]]:
-        """For each of the numbers, every process's, by rank. It waits for them all."""
+        """It returns every process's value of each number, by rank. It waits for them all."""
         table = torch.zeros(len(numbers), self.size, dtype=torch.float64)
         table[:, self.rank] = torch.tensor(numbers, dtype=torch.float64)
         if self.size > 1:
             distributed.all_reduce(table)
         return table.tolist()
 
-    def wait(self) -> None:
+    def barrier(self) -> None:
         self.gather(0)
 
 
-ALONE = Team()
+ALONE = World()
 
 
-def join() -> Team:
-    """On CUDA if there is any, with a GPU for each process."""
+def join_world() -> World:
+    """It returns this process's place in the run, with a GPU of its own if there is CUDA."""
     device, gpu = torch.device("cpu"), torch.cuda.is_available()
     if gpu:
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
@@ -62,8 +62,8 @@ def join() -> Team:
             raise CheckError("there are more processes than GPUs: lower --nproc-per-node")
         torch.cuda.set_device(device)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "RANK" not in os.environ:
-        return Team(device=device)
+        return World(device=device)
     if not distributed.is_initialized():
-        distributed.init_process_group("cpu:gloo,cuda:nccl" if gpu else "gloo", timeout=_PATIENCE)
+        distributed.init_process_group("cpu:gloo,cuda:nccl" if gpu else "gloo", timeout=_TIMEOUT)
         atexit.register(distributed.destroy_process_group)
-    return Team(distributed.get_rank(), distributed.get_world_size(), device)
+    return World(distributed.get_rank(), distributed.get_world_size(), device)

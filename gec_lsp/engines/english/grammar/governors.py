@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from gec_lsp.engines.english.edits.alignment import Change, Parsed
 from gec_lsp.engines.english.edits.classifier import lemmas
-from gec_lsp.engines.english.explain import agreement
-from gec_lsp.engines.english.explain.agreement import predicate_of, word_at
-from gec_lsp.engines.english.explain.prepositions import chooses
-from gec_lsp.engines.english.lexicon.articles import other_article, sounded
+from gec_lsp.engines.english.grammar import agreement
+from gec_lsp.engines.english.grammar.agreement import predicate_of, word_at
+from gec_lsp.engines.english.grammar.prepositions import chooses
+from gec_lsp.engines.english.lexicon.articles import other_article, word_after_article
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 
 _ARTICLES = ("a", "an", "the")
@@ -29,7 +29,7 @@ class Governor(NamedTuple):
 
 def by_sound(source: Parsed, index: int, article: str) -> Governor:
     return Governor(
-        "vowel" if article.lower() == "an" else "consonant", _one(sounded(source, index))
+        "vowel" if article.lower() == "an" else "consonant", _one(word_after_article(source, index))
     )
 
 
@@ -52,16 +52,16 @@ class Governors:
         ) | {y[0]: x[0] for x, y in changes if source.lower(x) == target.lower(y)}
 
     def of(self, change: Change, code: str) -> Governor | None:
-        """Its words are the source's."""
+        """It returns the words of the source that call for the change, if the parses are sure."""
         these, those = change
         if these and those and self._origin.get(those[-1]) == these[-1]:
             these, those = these[:-1], those[:-1]  # The next word gains or loses a capital.
         rules: dict[tuple[str, int, int], Callable[[int, int], Governor | None]] = {
             ("R:VERB:SVA", 1, 1): self._subject,
-            ("R:VERB:FORM", 1, 1): self._helper,
-            ("R:VERB:TENSE", 1, 1): self._helper,
-            ("R:NOUN:NUM", 1, 1): self._counter,
-            ("R:DET", 1, 1): self._counted,
+            ("R:VERB:FORM", 1, 1): self._auxiliary,
+            ("R:VERB:TENSE", 1, 1): self._auxiliary,
+            ("R:NOUN:NUM", 1, 1): self._quantifier,
+            ("R:DET", 1, 1): self._determiner,
             ("M:DET", 0, 1): self._bare_noun,
             ("U:DET", 1, 0): self._plural_noun,
             ("R:PREP", 1, 1): self._other_preposition,
@@ -81,19 +81,19 @@ class Governors:
             return None
         role, words, number = old
         verbs = word_at(self._source, this), word_at(self._target, that)
-        sure = number and number == new[2] and agreement.mends_agreement(*verbs, number)
+        sure = number and number == new[2] and agreement.fixes_agreement(*verbs, number)
         return Governor(role, words) if sure else None
 
-    def _counter(self, this: int, that: int) -> Governor | None:
-        old = agreement.counter_of(self._source, this)
-        new = agreement.counter_of(self._target, that)
+    def _quantifier(self, this: int, that: int) -> Governor | None:
+        old = agreement.quantifier_of(self._source, this)
+        new = agreement.quantifier_of(self._target, that)
         if not (old and new and self._same(old[0], new[0])):
             return None
         words, number = old
         sure = number == agreement.number_of(self._target, that)
         return Governor(number, words) if sure else None
 
-    def _counted(self, this: int, that: int) -> Governor | None:
+    def _determiner(self, this: int, that: int) -> Governor | None:
         source, target = self._source, self._target
         wrong, right = word_at(source, this), word_at(target, that)
         if (other_article(source, this, self._dictionary) or "").lower() == right:
@@ -128,25 +128,25 @@ class Governors:
             and self._origin.get(twin) == noun
             and _opens(target, that, twin)
             and agreement.number_of(source, noun) == agreement.number_of(target, twin) == "plural"
-            and agreement.counter_of(source, noun) == (_one(this), "singular")  # Not "a few".
+            and agreement.quantifier_of(source, noun) == (_one(this), "singular")  # Not "a few".
         )
         return Governor("plural noun", _one(noun)) if sure else None
 
-    def _helper(self, this: int, that: int) -> Governor | None:
+    def _auxiliary(self, this: int, that: int) -> Governor | None:
         source, target = self._source, self._target
-        old, new = _helper_of(source, this), _helper_of(target, that)
+        old, new = _auxiliary_of(source, this), _auxiliary_of(target, that)
         if old is None or new is None or self._origin.get(new) != old:
             return None
-        helper, form = word_at(target, new), target.parse.form(that)
+        auxiliary, form = word_at(target, new), target.parse.form(that)
         wrong, right = word_at(source, this), word_at(target, that)
         role = None
-        if form == "VB" and helper in _BEFORE_A_BASE_FORM and right in lemmas(wrong):
+        if form == "VB" and auxiliary in _BEFORE_A_BASE_FORM and right in lemmas(wrong):
             role = "base"
-        elif form == "VBG" and helper in _BEFORE_A_GERUND and target.parse.form(new) == "IN":
+        elif form == "VBG" and auxiliary in _BEFORE_A_GERUND and target.parse.form(new) == "IN":
             role = "gerund"
-        elif form == "VBN" and (helper == "'ve" or "have" in lemmas(helper)):
+        elif form == "VBN" and (auxiliary == "'ve" or "have" in lemmas(auxiliary)):
             role = "perfect"
-        elif form in ("VBG", "VBN") and (helper in ("'m", "'re") or "be" in lemmas(helper)):
+        elif form in ("VBG", "VBN") and (auxiliary in ("'m", "'re") or "be" in lemmas(auxiliary)):
             # It says nothing about a choice between the two participles.
             role = None if wrong.endswith(("ing", "ed", "en")) else "participle"
             role = None if source.parse.form(this) == "VBN" and form == "VBG" else role
@@ -180,7 +180,7 @@ class Governors:
         return Governor("direct object", _one(this - 1)) if sure else None
 
     def _takes(self, this: int, noun: int, that: int, twin: int) -> bool:
-        """Whether both parses hang the same later word from the same verb or adjective."""
+        """It returns whether both parses attach one later word to the same verb or adjective."""
         return (
             (self._origin.get(that), self._origin.get(twin)) == (this, noun)
             and this < noun
@@ -194,16 +194,16 @@ def _one(index: int) -> range:
 
 
 def _opens(side: Parsed, first: int, noun: int) -> bool:
-    """Whether all the words from there to the noun belong to its phrase."""
+    """It returns whether all the words from `first` to the noun belong to its phrase."""
     return first <= noun and all(first <= x <= noun for x in side.parse.heads[first:noun])
 
 
-def _helper_of(side: Parsed, verb: int) -> int | None:
-    """The auxiliary, "to" or preposition before a verb that decides its form."""
+def _auxiliary_of(side: Parsed, verb: int) -> int | None:
+    """It returns the auxiliary, "to" or preposition before a verb that decides its form."""
     predicate = predicate_of(side, verb)
-    helpers = [x for x in side.dependents(predicate, "aux", "cop", "mark", "case") if x < verb]
-    if not helpers:
+    auxiliaries = [x for x in side.dependents(predicate, "aux", "cop", "mark", "case") if x < verb]
+    if not auxiliaries:
         return None
     # "For him to go" and "for it rains" have a subject where a preposition would have none.
-    has_subject = any(x > helpers[-1] for x in side.dependents(predicate, "nsubj"))
-    return None if has_subject and side.parse.pos(helpers[-1]) != "AUX" else helpers[-1]
+    has_subject = any(x > auxiliaries[-1] for x in side.dependents(predicate, "nsubj"))
+    return None if has_subject and side.parse.pos(auxiliaries[-1]) != "AUX" else auxiliaries[-1]

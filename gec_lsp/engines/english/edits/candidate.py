@@ -25,10 +25,10 @@ class Candidate(NamedTuple):
 
     @property
     def removed(self) -> list[int]:
-        """The places of the source's words that it does not keep."""
+        """It returns the indices of the source's words that the edit does not keep."""
         return [i for i in self.change.source if self.source.words[i].text not in self.right]
 
     @property
     def written(self) -> list[int]:
-        """The places of the target's words that are new."""
+        """It returns the indices of the target's words that are new."""
         return [i for i in self.change.target if self.target.words[i].text not in self.wrong]

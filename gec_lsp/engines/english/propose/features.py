@@ -2,10 +2,10 @@
 
 from rapidfuzz.distance import OSA
 
+from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import lemmas, letters
-from gec_lsp.engines.english.explain import agreement
-from gec_lsp.engines.english.filters.candidate import Candidate
-from gec_lsp.engines.english.score.evidence import CONTENT, SMALL, TASTE, Evidence
+from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, SMALL, Evidence
+from gec_lsp.engines.english.grammar import agreement
 
 _CONJUNCTIONS = frozenset("and or but so yet nor because while whereas".split())
 # After an opener of up to so many words, a comma is optional.
@@ -20,13 +20,14 @@ _SMALL_WORDS = frozenset("a an the , ; -".split())
 _ENDING_CODES = ("R:VERB:SVA", "R:VERB:FORM")
 
 
-def traits(edit: Candidate) -> Evidence:
+def edit_features(edit: Candidate) -> Evidence:
     wrong, right, (these, _) = letters(edit.wrong), letters(edit.right), edit.change
     one_for_one = len(edit.wrong) == len(edit.right) == 1
     unrelated = one_for_one and not lemmas(wrong) & lemmas(right)
+    # Packs store their weights under these names.
     found = {
-        TASTE: _is_taste(edit),
-        CONTENT: _takes_content(edit),
+        OPTIONAL_COMMA: _is_optional_comma(edit),
+        CONTENT: _removes_content_word(edit),
         SMALL: _is_small(edit),
         "hyphen": "-" in edit.wrong + edit.right,
         # A name in small letters may be a command. Of a rare one, the model cannot know.
@@ -39,7 +40,7 @@ def traits(edit: Candidate) -> Evidence:
         "alike": unrelated and OSA.distance(wrong, right) <= 1 + (len(wrong) > 4),
         "unlike": unrelated and OSA.distance(wrong, right) > 2,
         "the": "the" in (wrong, right) and not one_for_one,
-        "at odds": one_for_one and _mends_agreement(edit),
+        "at odds": one_for_one and _fixes_agreement(edit),
     }
     return {name: 1.0 for name, holds in found.items() if holds}
 
@@ -50,7 +51,7 @@ def is_a_names_capital(edit: Candidate) -> bool:
 
 
 def _is_small(edit: Candidate) -> bool:
-    """Not a noun's number or a tense, where the writer may have meant what stands."""
+    """It returns whether the edit keeps the meaning, which one of number or tense may not."""
     wrong, right = ([word.lower() for word in side] for side in (edit.wrong, edit.right))
     if edit.code in _ENDING_CODES and len(wrong) == len(right) == 1:
         return True
@@ -61,12 +62,12 @@ def _is_small(edit: Candidate) -> bool:
 
 
 def _whole_words(words: list[str]) -> int:
-    """An ending such as "'s" is part of the word before it."""
+    """It returns the number of words, without endings such as "'s"."""
     return sum("'" not in word for word in words)
 
 
-def _takes_content(edit: Candidate) -> bool:
-    """Not a change of the word's form. The code for that also takes in "stride" for "string"."""
+def _removes_content_word(edit: Candidate) -> bool:
+    """It returns whether a noun, verb, adjective or adverb goes, and not only its ending."""
     kind = edit.code.partition(":")[2]
     short, long = sorted(map(letters, (edit.wrong, edit.right)), key=len)
     is_lexical = kind in _LEXICAL or (kind == "MORPH" and not long.startswith(short[:-1]))
@@ -75,8 +76,8 @@ def _takes_content(edit: Candidate) -> bool:
     return is_lexical and any(parse.pos(x) in _CONTENT_CLASSES for x in removed)
 
 
-def _is_taste(edit: Candidate) -> bool:
-    """A comma after a short opener, or before a conjunction."""
+def _is_optional_comma(edit: Candidate) -> bool:
+    """It returns whether the edit is of a comma after a short opener, or before a conjunction."""
     if edit.wrong + edit.right != [","]:
         return False
     these = edit.change.source
@@ -86,10 +87,10 @@ def _is_taste(edit: Candidate) -> bool:
     return is_short or not _CONJUNCTIONS.isdisjoint(following)
 
 
-def _mends_agreement(edit: Candidate) -> bool:
-    """By the parse, which is a second opinion. The model may mend the verb or its subject."""
+def _fixes_agreement(edit: Candidate) -> bool:
+    """It returns whether the edit ends a disagreement that the parse shows, at either end."""
     if edit.code == "R:NOUN:NUM":
-        return agreement.verb_at_odds(edit.source, edit.change.source[0]) is not None
+        return agreement.disagreeing_verb(edit.source, edit.change.source[0]) is not None
     found = edit.code == "R:VERB:SVA" and agreement.subject_of(edit.source, edit.change.source[0])
     verbs = edit.wrong[0].lower(), edit.right[0].lower()
-    return bool(found and found[2] and agreement.mends_agreement(*verbs, found[2]))
+    return bool(found and found[2] and agreement.fixes_agreement(*verbs, found[2]))

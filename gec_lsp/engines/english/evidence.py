@@ -1,7 +1,6 @@
-"""What speaks for an edit, as the features of a pack's calibration."""
+"""An edit's features. Packs store their calibration's weights under these names."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 Evidence = dict[str, float]
@@ -13,9 +12,9 @@ TAGGED = "tagged"
 # It is 1 if the tagger's decoder wrote the edit.
 DECODED = "decoded"
 # It is 1 if another fix may as well be the right one. Such an edit is never safe.
-RIVALLED = "rivalled"
-# It marks an edit that many editors would not make. In a pack's thresholds, it is their cap.
-TASTE = "taste"
+AMBIGUOUS = "rivalled"
+# It marks a comma that many editors would leave out. In a pack's thresholds, it is their cap.
+OPTIONAL_COMMA = "taste"
 # It marks an edit that takes out or replaces a content word. A wrong one changes the meaning.
 CONTENT = "content word"
 # It marks an edit of small words, endings or marks alone. The surest of those are safe.
@@ -25,8 +24,8 @@ SMALL = "small"
 _SOUND = 6.0
 
 
-class Opinion(NamedTuple):
-    """The model's, of one proposal."""
+class ModelScores(NamedTuple):
+    """What the model makes of one proposal."""
 
     options: list[float]  # The log-probability of the text with each.
     without: float  # And of the text as it stands.
@@ -42,10 +41,6 @@ def log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def may_be_safe(found: Evidence) -> bool:
-    return SMALL in found and not found.get(RIVALLED)
-
-
 def code_evidence(code: str) -> Evidence:
     operation, _, kind = code.partition(":")
     return dict.fromkeys([code, f"{operation}:*", f"*:{kind.partition(':')[0]}"], 1.0)
@@ -56,7 +51,7 @@ def _squash(value: float) -> float:
 
 
 def evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
-    """From the log-probabilities of the text with the edit and without, and the detection head."""
+    """It returns the features of a model's edit, from the text's log-probabilities."""
     return {
         "bias": 1.0,
         "margin": _squash(with_edit - without),
@@ -67,7 +62,7 @@ def evidence(code: str, with_edit: float, without: float, suspicion: float) -> E
 
 
 def sound_evidence(code: str, with_edit: float, without: float, suspicion: float) -> Evidence:
-    """For "a" or "an", when the next word's first sound asks for the edit.
+    """It returns the features of an edit of "a" or "an" that the next word's sound asks for.
 
     The model says whether an indefinite article belongs here, and the sound says which. So the
     chance of either counts for the edit, even in a pack that has no weight for "sound". The
@@ -77,22 +72,16 @@ def sound_evidence(code: str, with_edit: float, without: float, suspicion: float
     return evidence(code, either, without - _SOUND, max(0.0, suspicion)) | {"sound": 1.0}
 
 
-def rule_evidence(rule: str, odds: float, with_edit: float, opinion: Opinion) -> Evidence:
-    """A rule gives its own log-odds, so it works in a pack that was calibrated without it."""
+def rule_evidence(rule: str, odds: float, with_edit: float, model_scores: ModelScores) -> Evidence:
+    """It returns the features of a rule's edit. Its own log-odds make it work in any pack."""
     return {
         PRIOR: odds,
         rule: 1.0,
-        f"{rule} margin": _squash(with_edit - opinion.without),
-        f"{rule} suspicion": opinion.suspicion / 4,
+        f"{rule} margin": _squash(with_edit - model_scores.without),
+        f"{rule} suspicion": model_scores.suspicion / 4,
     }
 
 
-def margin(opinion: Opinion) -> float:
-    """How much the model prefers the first option, on a scale that a rule can add to its odds."""
-    return _squash(opinion.options[0] - opinion.without)
-
-
-def confidence(found: Evidence, weights: Mapping[str, float], for_taste: float = 1.0) -> float:
-    """A matter of taste gets no more than `for_taste`."""
-    learnt = sum(weights.get(name, 0.0) * value for name, value in found.items())
-    return min(logistic(found.get(PRIOR, 0.0) + learnt), for_taste if TASTE in found else 1.0)
+def margin(model_scores: ModelScores) -> float:
+    """It returns how much the model prefers the first option, as log-odds that a rule can add."""
+    return _squash(model_scores.options[0] - model_scores.without)

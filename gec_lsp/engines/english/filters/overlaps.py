@@ -9,12 +9,13 @@ from gec_lsp.engines.english.sentence import Proposal, Sentence
 _CHOICES = frozenset({"R:ADJ", "R:NOUN", "R:VERB"})
 
 
-def settle(
+def resolve_overlaps(
     sentence: Sentence, by_model: Sequence[Proposal], by_rules: Sequence[Proposal]
 ) -> list[Proposal]:
-    """In order. A rule takes over the model's edit where they agree, and else gives way to it.
+    """It returns the proposals that are kept, in order.
 
-    It does not give way to a mere choice of another word, such as "recommend" for "advice".
+    A rule takes over the model's edit where they agree. Otherwise it gives way, but not to a mere
+    choice of another word, such as "recommend" for "advice".
     """
 
     def result(proposal: Proposal) -> str:
@@ -23,13 +24,13 @@ def settle(
     kept = list(by_model)
     for rule in by_rules:
         for other in (x for x in by_model if x in kept):
-            if result(other) == result(rule) or (rule.is_open and other.span == rule.span):
-                own = other.options if rule.is_open else ()
-                rule = rule._replace(options=(*dict.fromkeys(own + rule.options),), is_open=False)
+            if result(other) == result(rule) or (rule.is_guess and other.span == rule.span):
+                own = other.options if rule.is_guess else ()
+                rule = rule._replace(options=(*dict.fromkeys(own + rule.options),), is_guess=False)
                 kept.remove(other)
             elif other.span == rule.span and other.code in _CHOICES:
                 kept.remove(other)
-        if not any(_disturbs(other, rule) for other in kept):
+        if not any(_conflicts(other, rule) for other in kept):
             kept.append(rule)
     # An unknown word that no rule took up is a term, whatever the model makes of it.
     guesses = [
@@ -41,8 +42,8 @@ def settle(
     return sorted((x for x in kept if x not in guesses), key=lambda proposal: proposal.span)
 
 
-def _disturbs(other: Proposal, rule: Proposal) -> bool:
-    follows = rule.looks_ahead and not other.is_open and other.words.start == rule.words.stop
+def _conflicts(other: Proposal, rule: Proposal) -> bool:
+    follows = rule.looks_ahead and not other.is_guess and other.words.start == rule.words.stop
     # A disagreement is mended at its subject or at its verb, never at both.
     subject = rule.governor.words if rule.governor and rule.code == "R:VERB:SVA" else range(0)
     is_mended = other.code != "R:ORTH" and _overlap(other.words, subject)

@@ -11,7 +11,7 @@ _CONFIDENCE = 0.99
 
 
 def with_dialects(sentence: Sentence, edits: list[Edit], shown_from: float) -> list[Edit]:
-    """Edits never overlap. Another edit of the word wins, if any sensitivity shows it."""
+    """It returns the edits with those of dialect, which give way to any other that is shown."""
     for index, word in enumerate(sentence.words):
         # A capital may belong to a name, as in "Labor Day".
         plain = word.text.islower() or (not index and word.text.istitle())

@@ -29,20 +29,20 @@ _DETERMINERS = _table(
 )
 _BY_TAG = _table("NN NNP", "NNS")
 # Before "of", these have the number of the noun after it.
-_SHARES = frozenset("lot lots plenty most some all half rest majority percent %".split())
+_PARTITIVES = frozenset("lot lots plenty most some all half rest majority percent %".split())
 # And these may have either that or their own.
 _GROUPS = frozenset("number couple group variety range series kind sort type pair bunch".split())
 # And these need a plural after it.
-_PICKS = frozenset("one each both many several few two three four five".split())
+_QUANTIFIERS = frozenset("one each both many several few two three four five".split())
 _BE = {
     "am": {"I"}, "'m": {"I"}, "is": {"singular"}, "'s": {"singular"}, "are": {"plural"},
     "'re": {"plural"}, "be": set(), "was": {"I", "singular"}, "were": {"plural"},
 }  # fmt: skip
-_SUITS = {"VBZ": {"singular"}, "VBP": {"I", "plural"}}
+_NUMBERS_BY_FORM = {"VBZ": {"singular"}, "VBP": {"I", "plural"}}
 _LONGEST_SUBJECT = 7
 # After these, "were" or a verb's base form may be a subjunctive.
-_SUPPOSES = re.compile(r"if|unless|though|whether|rather|wish(e[sd])?|(suppos|imagin)(e|ing)")
-_DEMANDS = re.compile(
+_COUNTERFACTUAL = re.compile(r"if|unless|though|whether|rather|wish(e[sd])?|(suppos|imagin)(e|ing)")
+_MANDATIVE = re.compile(
     r"lest|ask(s|ed)?|essential|important|necessary|vital|crucial"
     r"|(demand|insist|mandat|propos|recommend|request|requir|suggest)\w*"
 )
@@ -53,15 +53,15 @@ def word_at(side: Parsed, index: int) -> str:
 
 
 def predicate_of(side: Parsed, verb: int) -> int:
-    """In Universal Dependencies, an auxiliary or a copula hangs from what it goes with."""
-    helps = side.parse.relations[verb].startswith(("aux", "cop"))
-    return side.parse.heads[verb] if helps else verb
+    """It returns the verb itself, or the head of an auxiliary or a copula."""
+    is_auxiliary = side.parse.relations[verb].startswith(("aux", "cop"))
+    return side.parse.heads[verb] if is_auxiliary else verb
 
 
 def subject_of(side: Parsed, verb: int) -> tuple[str, range, Number | None] | None:
-    """The role of the words that a finite verb agrees with, the words, and their number."""
+    """It returns the role, the words and the number of what a finite verb agrees with."""
     parse, predicate = side.parse, predicate_of(side, verb)
-    helpers, clause = side.dependents(predicate, "aux", "cop"), predicate
+    auxiliaries, clause = side.dependents(predicate, "aux", "cop"), predicate
     subjects = side.dependents(clause, "nsubj", "csubj", "expl")
     if not subjects and parse.relations[clause] == "conj":
         clause = parse.heads[clause]
@@ -71,7 +71,7 @@ def subject_of(side: Parsed, verb: int) -> tuple[str, range, Number | None] | No
     if not (before or after):
         return None
     subject = before[-1] if before else after[0]
-    if any(x < verb and (x > subject or not before) for x in helpers):
+    if any(x < verb and (x > subject or not before) for x in auxiliaries):
         return None  # An earlier auxiliary is the one that agrees.
     word = word_at(side, subject)
     if parse.relations[clause] == "acl:relcl" and word in ("who", "which", "that"):
@@ -82,7 +82,7 @@ def subject_of(side: Parsed, verb: int) -> tuple[str, range, Number | None] | No
 
 
 def _antecedent(side: Parsed, pronoun: int, noun: int) -> tuple[str, range, Number | None] | None:
-    """Only a noun right before the pronoun: parsers often attach a clause to the wrong one."""
+    """It returns the noun right before the pronoun. Parsers often misattach a farther one."""
     words, number = _phrase(side, noun, coordinated=True)
     between = side.lower(range(words.stop, pronoun))
     if words.stop > pronoun or between not in ([], [","]):
@@ -100,7 +100,7 @@ def _phrase(side: Parsed, head: int, coordinated: bool) -> tuple[range, Number |
         sure = coordinated and joined and 1 < len(both) <= _LONGEST_SUBJECT
         return both, "plural" if sure else None
     wholes = [x for x in side.dependents(head, "nmod") if _case(side, x) == ["of"]]
-    if wholes and word in _SHARES:
+    if wholes and word in _PARTITIVES:
         whole, number = _phrase(side, wholes[0], coordinated)
         words = range(_opening(side, head), whole.stop)
         return words, number if 1 < len(words) <= _LONGEST_SUBJECT else None
@@ -124,7 +124,7 @@ def _case(side: Parsed, noun: int) -> list[str]:
 
 
 def number_of(side: Parsed, noun: int) -> Number | None:
-    """By its tag, if its spelling bears that out: an error nearby misleads the tagger."""
+    """It returns the noun's number by its tag, if its spelling bears that out."""
     word, number = word_at(side, noun), _BY_TAG.get(side.parse.form(noun))
     if not number or word in _SUBJECTS:
         return _SUBJECTS.get(word) if number else None
@@ -135,8 +135,8 @@ def number_of(side: Parsed, noun: int) -> Number | None:
     return number if inflected == (number == "plural") else None
 
 
-def mends_agreement(wrong: str, right: str, number: Number) -> bool:
-    """Whether the two verbs differ in nothing else, and only `right` suits the number."""
+def fixes_agreement(wrong: str, right: str, number: Number) -> bool:
+    """It returns whether the two verbs differ only in number, and only `right` suits it."""
     if wrong in _BE and right in _BE:
         same_tense = wrong.startswith("w") == right.startswith("w")
         return same_tense and number in _BE[right] - _BE[wrong]
@@ -148,29 +148,29 @@ def may_be_subjunctive(side: Parsed, verb: int, right: str) -> bool:
     """Returns whether it may rightly not agree, as in "if it were" and "we ask that it be"."""
     wrong, before = word_at(side, verb), side.lower(range(verb))
     if wrong == "were":
-        return right.lower() == "was" and any(map(_SUPPOSES.fullmatch, before))
-    return wrong in lemmas(right.lower()) and any(map(_DEMANDS.fullmatch, before))
+        return right.lower() == "was" and any(map(_COUNTERFACTUAL.fullmatch, before))
+    return wrong in lemmas(right.lower()) and any(map(_MANDATIVE.fullmatch, before))
 
 
 def disagreements(side: Parsed) -> Iterator[tuple[int, int]]:
-    """The last word of each subject whose verb has the other number, and that verb."""
+    """It yields the last word of each subject whose verb has the other number, and that verb."""
     for verb in range(len(side.words)):
-        suits = _BE.get(word_at(side, verb)) or _SUITS.get(side.parse.form(verb))
+        suits = _BE.get(word_at(side, verb)) or _NUMBERS_BY_FORM.get(side.parse.form(verb))
         if suits and (subject := subject_of(side, verb)):
             _, words, number = subject
             if number and number not in suits:
                 yield words.stop - 1, verb
 
 
-def verb_at_odds(side: Parsed, noun: int) -> int | None:
-    """A verb that has the noun for its subject, but the other number."""
+def disagreeing_verb(side: Parsed, noun: int) -> int | None:
+    """It returns a verb that has the noun for its subject, but the other number."""
     if side.parse.relations[noun] == "conj":
         return None  # Joined nouns are plural, whatever its own number.
     return next((verb for subject, verb in disagreements(side) if subject == noun), None)
 
 
-def counter_of(side: Parsed, noun: int) -> tuple[range, Number] | None:
-    """The nearest determiner or numeral before the noun that sets its number."""
+def quantifier_of(side: Parsed, noun: int) -> tuple[range, Number] | None:
+    """It returns the nearest determiner or numeral that sets the noun's number, and that number."""
     if side.parse.relations[noun] == "compound":
         return None
     for index in reversed([x for x in side.dependents(noun, "det", "nummod", "amod") if x < noun]):
@@ -180,7 +180,7 @@ def counter_of(side: Parsed, noun: int) -> tuple[range, Number] | None:
         if number := determiner_number(word):
             return range(index, index + 1), number
     head = side.parse.heads[noun]
-    if word_at(side, head) in _PICKS and side.dependents(noun, "case") == [head + 1]:
+    if word_at(side, head) in _QUANTIFIERS and side.dependents(noun, "case") == [head + 1]:
         return (range(head, head + 2), "plural") if word_at(side, head + 1) == "of" else None
     return None
 

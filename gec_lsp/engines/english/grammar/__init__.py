@@ -1,0 +1,1 @@
+"""What a parse says of agreement and government. Every step may ask."""
