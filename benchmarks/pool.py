@@ -22,7 +22,6 @@ from workload import documentation, milliseconds, seconds, with_one_error
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES
-from gec_lsp.core.search import GREEDY
 from gec_lsp.worker.backend import ChildBackend
 from gec_lsp.worker.client import Worker
 from gec_lsp.worker.pool_backend import PoolBackend
@@ -39,7 +38,7 @@ def quiet(message, done):
 
 
 def local_worker():
-    return closing(ChildBackend(ENGLISH.default_pack, "en", Worker("cpu"), GREEDY))
+    return closing(ChildBackend(ENGLISH.default_pack, "en", Worker("cpu")))
 
 
 def enter_namespace():

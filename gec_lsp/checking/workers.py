@@ -34,11 +34,11 @@ def _backend(
     if settings.worker_url:
         from gec_lsp.worker.pool_backend import PoolBackend  # Its ssl is slow to import.
 
-        if search != GREEDY:
+        if not search.is_greedy:
             raise CheckError("a pool takes no search flags: drop them, or unset worker_url")
         return PoolBackend(settings.worker_url, language, bulk)
     worker = Worker(settings.device, settings.worker_command, settings.idle_minutes, search)
-    return ChildBackend(pack, language, worker, search)
+    return ChildBackend(pack, language, worker)
 
 
 class CachedWorker:

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import click
 
+from gec_lsp.checking.workers import Workers
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import Layer, flags
 from gec_lsp.core.edit import SENSITIVITIES
@@ -135,7 +136,7 @@ def search(command: Callable[..., None]) -> Callable[..., None]:
         "--beam",
         type=click.IntRange(1, WIDEST_BEAM),
         metavar="N",
-        help=f"Keep this many corrections in view. By default 1, or {PAPER_BEAM} with --rerank.",
+        help=f"The width of the beam search. By default 1, or {PAPER_BEAM} with --rerank.",
     )
     @click.option(
         "--ensemble",
@@ -174,3 +175,13 @@ def search(command: Callable[..., None]) -> Callable[..., None]:
         command(search=Search(beam, ensemble, rerank, parser, folder), **others)
 
     return with_search
+
+
+def workers(command: Callable[..., None]) -> Callable[..., None]:
+    """It adds the flags of `search`, and gives the command `workers` that search so."""
+
+    @wraps(command)
+    def with_workers(search: Search, **others: object) -> None:
+        command(workers=Workers(search, bulk=True), **others)
+
+    return search(with_workers)

@@ -9,10 +9,6 @@ PAPER_BEAM = 5
 WIDEST_BEAM = 100
 
 
-class SearchError(CheckError):
-    """The packs or the parser do not allow this search, on any device."""
-
-
 @dataclass(frozen=True)
 class Search:
     """A pack is the name of a shipped one, or a pack's folder."""
@@ -25,15 +21,19 @@ class Search:
 
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= WIDEST_BEAM:
-            raise SearchError(f"the beam must be from 1 to {WIDEST_BEAM}, not {self.beam}")
+            raise CheckError(f"the beam must be from 1 to {WIDEST_BEAM}, not {self.beam}")
         if self.rerank and self.beam == 1:
-            raise SearchError("a beam of 1 leaves nothing to re-rank: widen it")
+            raise CheckError("a beam of 1 leaves nothing to re-rank: widen it")
         if self.stanza_models and self.parser != "stanza":
-            raise SearchError("Stanza's models are of no use unless the parser is stanza")
+            raise CheckError("Stanza's models are of no use unless the parser is stanza")
 
     @property
     def packs(self) -> tuple[str, ...]:
         return self.ensemble + self.rerank
+
+    @property
+    def is_greedy(self) -> bool:
+        return self == GREEDY
 
 
 GREEDY = Search()

@@ -7,7 +7,6 @@ from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import Report
-from gec_lsp.core.search import Search
 from gec_lsp.packs.manifest import MANIFEST, Calibration, checksum, find_pack, read_header
 from gec_lsp.worker.client import Worker
 from gec_lsp.worker.fingerprint import digest
@@ -39,9 +38,9 @@ class Backend(Protocol):
 class ChildBackend:
     """A pack on a worker process, here or at the end of a `worker_command`."""
 
-    def __init__(self, pack: str, language: Language, worker: Worker, search: Search) -> None:
-        self._pack, self._worker, self._search = find_pack(pack, language), worker, search
-        self._manifests = [x / MANIFEST for x in (self._pack, *map(find_pack, search.packs))]
+    def __init__(self, pack: str, language: Language, worker: Worker) -> None:
+        self._pack, self._worker = find_pack(pack, language), worker
+        self._manifests = [x / MANIFEST for x in (self._pack, *map(find_pack, worker.search.packs))]
 
     @property
     def batch(self) -> int:
@@ -57,7 +56,7 @@ class ChildBackend:
             identity = self._worker.identity(self._pack, ask)
         except OSError as error:
             raise CheckError(f"cannot read {error.filename}: {error.strerror}") from error
-        return identity and digest(identity, packs, self._search)
+        return identity and digest(identity, packs, self._worker.search)
 
     def thresholds(self) -> Calibration:
         return read_header(self._pack).calibration

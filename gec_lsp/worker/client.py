@@ -54,7 +54,7 @@ class Worker:
         search: Search = GREEDY,
     ) -> None:
         self.batch = CPU_BATCH  # How many sentences it likes at once. It changes with the device.
-        self._device, self._idle, self._search = device, 60 * idle_minutes, search
+        self._device, self._idle, self.search = device, 60 * idle_minutes, search
         # -P: a folder that is being checked must not be able to supply modules.
         self._command = list(command) or [sys.executable, "-P", "-m", "gec_lsp.worker"]
         self._name = f"the worker `{shlex.join(command)}`" if command else "the worker"
@@ -131,7 +131,7 @@ class Worker:
             return self._process
 
     def _request(self, pack: Path, sentences: list[str]) -> Request:
-        search = self._search
+        search = self.search
         ensemble, rerank = ([*map(find_pack, x)] for x in (search.ensemble, search.rerank))
         return Request(
             _name(pack),
@@ -148,7 +148,7 @@ class Worker:
         self, child: Child, pack: Path, found: list[tuple[Edit, ...]], total: int, report: Report
     ) -> Reply | None:
         """It adds to `found` until that has `total`, and returns any reply with an error."""
-        timeout = TIMEOUT * self._search.beam * (1 + len(self._search.packs))
+        timeout = TIMEOUT * self.search.beam * (1 + len(self.search.packs))
         while len(found) < total:
             reply = child.reply(timeout if child.loaded else LOADING_TIMEOUT)
             self.batch = reply.batch or self.batch

@@ -9,7 +9,6 @@ from gec_lsp.core.cores import usable_cores
 from gec_lsp.core.edit import Edit
 from gec_lsp.core.errors import CheckError, log_fault
 from gec_lsp.core.languages import LANGUAGES, Language
-from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.packs.builds import build_of
 from gec_lsp.packs.manifest import MANIFEST, checksum, find_pack
 from gec_lsp.worker.client import skipped
@@ -85,16 +84,18 @@ class Host:
             on_gpu, on_cpu = LANGUAGES[request.language].gpu_batch, CPU_BATCH * cores
             device, self._batch = ("cuda", on_gpu) if self._on_gpu else ("cpu", on_cpu)
             self._reply(Reply(loading=device))
-            self._engines[key] = self._load(pack, device, request.search)
+            self._engines[key] = self._load(pack, device, request)
             self._reply(Reply(batch=self._batch, identity=identity(device)))
         return self._engines[key]
 
     def _answer_with(self, edits: list[list[Edit]]) -> None:
         self._reply(Reply(edits=[tuple(found) for found in edits]))
 
-    def _load(self, pack: Path, device: str, search: Search) -> Correct:
+    def _load(self, pack: Path, device: str, request: Request) -> Correct:
         try:
-            return load_engine(pack, device, lambda *x: self._reply(Reply(progress=x)), search)
+            return load_engine(
+                pack, device, lambda *x: self._reply(Reply(progress=x)), request.search
+            )
         except CheckError as error:
             built = build_of(pack) if self._on_gpu and _is_not_downloaded(error) else None
             if built and built.exists():  # The CPU needs no download.
@@ -143,7 +144,7 @@ def _blamed_on_gpu(error: Exception) -> GpuError:
 
 
 def _is_batchable(request: Request) -> bool:
-    return LANGUAGES[request.language].packs_sentences and request.search == GREEDY
+    return LANGUAGES[request.language].packs_sentences and request.search.is_greedy
 
 
 def _is_not_downloaded(error: CheckError) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from gec_lsp.checking.workers import Workers
 from gec_lsp.cli import options
 from gec_lsp.cli.files import fixes, inputs
 from gec_lsp.cli.files.changes import changes_to_check
@@ -25,7 +26,6 @@ from gec_lsp.cli.run.read_ahead import read_ahead
 from gec_lsp.cli.run.staged import check_staged
 from gec_lsp.core.atomic_write import save
 from gec_lsp.core.errors import CheckError
-from gec_lsp.core.search import Search
 from gec_lsp.core.text import counted
 
 
@@ -52,7 +52,7 @@ from gec_lsp.core.text import counted
 @options.input_format
 @options.encoding
 @options.settings()
-@options.search
+@options.workers
 def check(
     paths: tuple[str, ...],
     style: str,
@@ -68,7 +68,7 @@ def check(
     no_baseline: bool,
     input_format: str | None,
     encoding: str | None,
-    search: Search,
+    workers: Workers,
     **settings: object,
 ) -> None:
     """Check files, folders, or standard input (-). PATH is by default the working folder.
@@ -98,7 +98,7 @@ def check(
     output = Output(style, to_stderr=diff or piped, statistics=statistics)
     baselines = Baselines(output, write_baseline)
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
-    with closing(FileChecker(flags, output, search, baselines, changes)) as file_checker:
+    with closing(FileChecker(flags, output, workers, baselines, changes)) as file_checker:
         targets = find_targets(paths, input_format, file_checker.configuration, output, changes)
         if not file_checker.is_ready(x.path for x in targets.files):
             if piped:

@@ -102,7 +102,7 @@ def evaluate(
         raise click.UsageError("--corrected needs one --only, conll14 or jfleg, and no --against.")
     if against and (language == "zh" or chinese_pack or set(only or _USUAL).isdisjoint(_COMPARED)):
         raise click.UsageError("--against compares English packs, on errors or conll14.")
-    if search != GREEDY and (language == "zh" or chinese_pack):
+    if not search.is_greedy and (language == "zh" or chinese_pack):
         raise click.UsageError("--beam, --ensemble, --rerank and --parser are for English.")
     with progress() as report, ExitStack() as stack:
         if language == "zh" or chinese_pack:

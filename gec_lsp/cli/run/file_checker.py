@@ -20,7 +20,6 @@ from gec_lsp.core.codes import SKIPPED
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import Language
 from gec_lsp.core.progress import CHECKING, Report
-from gec_lsp.core.search import Search
 from gec_lsp.core.text import LineIndex, Span
 from gec_lsp.core.text import replace as replace_text
 from gec_lsp.prose.formats.jupyter import cell_starts
@@ -40,13 +39,13 @@ class FileChecker:
         self,
         flags: Layer,
         output: Output,
-        search: Search,
+        workers: Workers,
         baselines: Baselines,
         changes: Changes | None,
     ) -> None:
         self._flags, self._output = flags, output
         self._baselines, self._changes = baselines, changes
-        self._workers = Workers(search, bulk=True)
+        self._workers = workers
         self._failed: set[tuple[Language, str]] = set()
 
     def configuration(self, path: str) -> Configuration:

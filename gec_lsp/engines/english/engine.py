@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gec_lsp.core.edit import Edit
+from gec_lsp.core.errors import CheckError
 from gec_lsp.core.progress import Report
-from gec_lsp.core.search import GREEDY, Search, SearchError
+from gec_lsp.core.search import GREEDY, Search
 from gec_lsp.core.stand_ins import undescribed
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import split_words
@@ -35,11 +36,11 @@ def _check_roles(packs: Sequence[Path], rerankers: int) -> None:
     for place, (pack, own) in enumerate(zip(packs, sizes, strict=True)):
         reranks = place >= len(packs) - rerankers
         if own.right_to_left and not reranks:
-            raise SearchError(f"{pack} is a right-to-left pack, so it can only re-rank")
+            raise CheckError(f"{pack} is a right-to-left pack, so it can only re-rank")
         if reranks and not own.right_to_left:
-            raise SearchError(f"{pack} is a left-to-right pack, so it cannot re-rank")
+            raise CheckError(f"{pack} is a left-to-right pack, so it cannot re-rank")
         if own.tagger and not sizes[0].tagger:
-            raise SearchError(
+            raise CheckError(
                 f"{pack} is a tagger: make it the main pack, with {packs[0]} beside it"
             )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 
-from gec_lsp.core.search import SearchError
+from gec_lsp.core.errors import CheckError
 from gec_lsp.engines.english.edits.alignment import Parsed
 from gec_lsp.engines.english.edits.words import Parse, Word
 from gec_lsp.engines.english.filters.guards import is_allowed
@@ -44,7 +44,7 @@ class Rewriter:
         for other in others:
             same_size = other.sizes.vocabulary == main.sizes.vocabulary
             if not same_size or checksum(other.tokenizer) != checksum(main.tokenizer):
-                raise SearchError(
+                raise CheckError(
                     f"{other.path} cannot work with {main.path}: their vocabularies differ"
                 )
         self._beam, self._parser, self._dictionary = beam, parser, dictionary

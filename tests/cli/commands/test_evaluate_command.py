@@ -133,7 +133,7 @@ def test_a_search_applies_to_the_pack_and_not_to_its_rival(asked, monkeypatch):
     beams, correct = {}, Worker.correct
 
     def noting(self, pack, batch, report):
-        beams[pack.name] = self._search.beam
+        beams[pack.name] = self.search.beam
         return correct(self, pack, batch, report)
 
     monkeypatch.setattr(Worker, "correct", noting)

@@ -9,6 +9,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from gec_lsp.checking.workers import Workers
 from gec_lsp.cli import options
 from gec_lsp.cli.commands.review import rewording, screen
 from gec_lsp.cli.commands.review.session import Prompt, Session
@@ -22,7 +23,6 @@ from gec_lsp.cli.run.file_checker import FileChecker
 from gec_lsp.config.dictionary import words_to_add
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import is_unspaced
-from gec_lsp.core.search import Search
 
 
 @click.command()
@@ -33,7 +33,7 @@ from gec_lsp.core.search import Search
 @options.input_format
 @options.encoding
 @options.settings()
-@options.search
+@options.workers
 def review(
     paths: tuple[str, ...],
     changed: bool,
@@ -41,7 +41,7 @@ def review(
     no_baseline: bool,
     input_format: str | None,
     encoding: str | None,
-    search: Search,
+    workers: Workers,
     **settings: object,
 ) -> None:
     """Go through the findings, and decide on each. PATH is by default the working folder.
@@ -55,7 +55,7 @@ def review(
     output, console = Output("text", to_stderr=False), Console(soft_wrap=True, highlight=False)
     changes = Changes(since, encoding) if changed or since is not None else None
     flags = options.layer(settings | {"baseline": ""} if no_baseline else settings)
-    with closing(FileChecker(flags, output, search, Baselines(output), changes)) as file_checker:
+    with closing(FileChecker(flags, output, workers, Baselines(output), changes)) as file_checker:
         targets = find_targets(
             paths or (".",), input_format, file_checker.configuration, output, changes
         )

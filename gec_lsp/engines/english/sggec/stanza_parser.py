@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gec_lsp.core.search import SearchError
+from gec_lsp.core.errors import CheckError
 from gec_lsp.engines.english.edits.words import Parse, Word
 
 _PROCESSORS = "tokenize,pos,lemma,depparse"
@@ -18,7 +18,7 @@ class StanzaParser:
         try:
             import stanza
         except ImportError as error:
-            raise SearchError("parsing with Stanza needs gec-lsp[stanza]: install it") from error
+            raise CheckError("parsing with Stanza needs gec-lsp[stanza]: install it") from error
         folder = str(models or stanza.resources.common.DEFAULT_MODEL_DIR)
         try:
             self._pipeline = stanza.Pipeline(
@@ -34,7 +34,7 @@ class StanzaParser:
             cause = re.split(r"\n|  |\. ", str(error).strip())[0].rstrip(".")  # Not its advice.
             if "CUDA" in cause:
                 raise
-            raise SearchError(
+            raise CheckError(
                 f"cannot load Stanza's English models from {folder}: {cause}. Fetch them with"
                 f" stanza.download('en', {folder!r}, processors={_PROCESSORS!r})"
             ) from error

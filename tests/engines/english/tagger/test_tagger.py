@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from gec_lsp.core.search import Search, SearchError
+from gec_lsp.core.errors import CheckError
+from gec_lsp.core.search import Search
 from gec_lsp.core.stand_ins import StandIn, described
 from gec_lsp.core.text import STAND_IN, Span
 from gec_lsp.engines.english.engine import English
@@ -130,7 +131,7 @@ def test_packs_of_either_design_and_direction_weigh_a_taggers_edits(roberta, tin
     for search in ({"ensemble": (str(other),)}, {"ensemble": (str(forward),)}):
         assert len(found := confidences(**search)) == len(alone) and found != alone
     assert confidences(rerank=(str(backward),)) != alone
-    with pytest.raises(SearchError, match="cannot re-rank"):
+    with pytest.raises(CheckError, match="cannot re-rank"):
         confidences(rerank=(str(other),))
-    with pytest.raises(SearchError, match="make it the main pack"):
+    with pytest.raises(CheckError, match="make it the main pack"):
         English(forward, silent, search=Search(ensemble=(str(main),)))
