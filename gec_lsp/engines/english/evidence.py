@@ -72,16 +72,16 @@ def sound_evidence(code: str, with_edit: float, without: float, suspicion: float
     return evidence(code, either, without - _SOUND, max(0.0, suspicion)) | {"sound": 1.0}
 
 
-def rule_evidence(rule: str, odds: float, with_edit: float, model_scores: ModelScores) -> Evidence:
+def rule_evidence(rule: str, odds: float, with_edit: float, model: ModelScores) -> Evidence:
     """It returns the features of a rule's edit. Its own log-odds make it work in any pack."""
     return {
         PRIOR: odds,
         rule: 1.0,
-        f"{rule} margin": _squash(with_edit - model_scores.without),
-        f"{rule} suspicion": model_scores.suspicion / 4,
+        f"{rule} margin": _squash(with_edit - model.without),
+        f"{rule} suspicion": model.suspicion / 4,
     }
 
 
-def margin(model_scores: ModelScores) -> float:
+def margin(model: ModelScores) -> float:
     """It returns how much the model prefers the first option, as log-odds that a rule can add."""
-    return _squash(model_scores.options[0] - model_scores.without)
+    return _squash(model.options[0] - model.without)

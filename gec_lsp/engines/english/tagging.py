@@ -145,9 +145,7 @@ class TagCorrector:
         """It adds a pass for each sentence that its tags change, and returns what those become."""
         changed = {}
         for row, (reading, tagged) in current.items():
-            choices = tagger.above_pass_threshold(
-                self._chooser.choices(reading, tagged), passes[row]
-            )
+            choices = tagger.above_threshold(self._chooser.choices(reading, tagged), passes[row])
             tags = {slot: tag for choice in choices for slot, tag in choice.tags().items()}
             text = corrected(reading.words, tags, self._dictionary) if tags else reading.text
             keeps_stand_ins = text.count(STAND_IN) == reading.text.count(STAND_IN)
@@ -188,8 +186,8 @@ class TagCorrector:
         if proposal.code == "R:SPELL":
             scores = self._chooser.log_chances(*suspect[1:], proposal.words, proposal.options)
         options = [math.log(chance) + x for x in scores]
-        model_scores = ModelScores(options, math.log1p(-chance), log_odds(chance))
-        return Scored(proposal, proposal.judge(proposal, model_scores))
+        model = ModelScores(options, math.log1p(-chance), log_odds(chance))
+        return Scored(proposal, proposal.judge(proposal, model))
 
 
 def _shown(reading: Reading) -> list[Word]:

@@ -15,8 +15,6 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
             yield Proposal(words, word.span, (new,), "R:DET", _judge, governor, looks_ahead=True)
 
 
-def _judge(proposal: Proposal, model_scores: ModelScores) -> Judgement:
-    found = sound_evidence(
-        proposal.code, model_scores.options[0], model_scores.without, model_scores.suspicion
-    )
+def _judge(proposal: Proposal, model: ModelScores) -> Judgement:
+    found = sound_evidence(proposal.code, model.options[0], model.without, model.suspicion)
     return Judgement([*proposal.options], proposal.code, found)

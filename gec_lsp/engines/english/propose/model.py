@@ -50,11 +50,9 @@ def _is_before_emoji(sentence: Sentence, change: Change) -> bool:
 
 
 def _judge(
-    candidate: Candidate, residue: float, proposal: Proposal, model_scores: ModelScores
+    candidate: Candidate, residue: float, proposal: Proposal, model: ModelScores
 ) -> Judgement:
     """It returns the edit's evidence. `residue` is the log-odds that its place is still wrong."""
-    found = evidence(
-        proposal.code, model_scores.options[0], model_scores.without, model_scores.suspicion
-    )
+    found = evidence(proposal.code, model.options[0], model.without, model.suspicion)
     found |= edit_features(candidate) | {"residue": residue / 4}
     return Judgement([*proposal.options], proposal.code, found)

@@ -26,7 +26,7 @@ from gec_lsp.engines.english.sentence import Judgement, Proposal, Sentence
 from gec_lsp.engines.english.tagger.choices import Choice
 
 # A second pass makes an edit from this chance on, or from the second beside an edit of the first.
-_SECOND_PASS_MIN, _SECOND_PASS_MIN_BESIDE = 0.3, 0.5
+_SECOND_MIN, _BESIDE_MIN = 0.3, 0.5
 # Another option is offered too if it has this share of the best one's chance.
 _ALTERNATIVE = 0.2
 _INTERCHANGEABLE = re.compile("(insert|opener):(an?|the)"), re.compile("insert:(you|us|one|users)")
@@ -55,7 +55,7 @@ def _touch(these: range, those: range) -> bool:
     return these.start <= those.stop and those.start <= these.stop
 
 
-def above_pass_threshold(choices: Sequence[Choice], earlier: Sequence[Pass]) -> list[Choice]:
+def above_threshold(choices: Sequence[Choice], earlier: Sequence[Pass]) -> list[Choice]:
     if not earlier:
         return list(choices)
     first = earlier[0]
@@ -64,10 +64,7 @@ def above_pass_threshold(choices: Sequence[Choice], earlier: Sequence[Pass]) -> 
     return [
         x
         for x in choices
-        if x.chance
-        >= (
-            _SECOND_PASS_MIN_BESIDE if any(_touch(x.words, y) for y in edited) else _SECOND_PASS_MIN
-        )
+        if x.chance >= (_BESIDE_MIN if any(_touch(x.words, y) for y in edited) else _SECOND_MIN)
     ]
 
 

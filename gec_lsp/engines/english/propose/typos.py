@@ -51,20 +51,18 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
         )
 
 
-def _judge(
-    sentence: Sentence, found: Guess, proposal: Proposal, model_scores: ModelScores
-) -> Judgement:
+def _judge(sentence: Sentence, found: Guess, proposal: Proposal, model: ModelScores) -> Judgement:
     word = plain_marks(proposal.span.of(sentence.text))
 
     def by_channel(option: str) -> float:
         return found.options.get(option) or option_score(word.lower(), option, sentence.dictionary)
 
-    in_context = dict(zip(proposal.options, model_scores.options, strict=True))
+    in_context = dict(zip(proposal.options, model.options, strict=True))
     weights = {x: math.exp(_TRUST * (by_channel(x.lower()) + y)) for x, y in in_context.items()}
     total = sum(weights.values()) or 1.0
     choice, *others = sorted(weights, key=weights.__getitem__, reverse=True)
     chance = min(max(logistic(found.odds) * weights[choice] / total, 1e-3), 1 - 1e-3)
-    evidence = rule_evidence(TYPO, log_odds(chance), in_context[choice], model_scores)
+    evidence = rule_evidence(TYPO, log_odds(chance), in_context[choice], model)
     if proposal.term and look_up("rare", word.lower()) is not None:
         # The model takes any rare word for a slip, so it may only speak for one that exists.
         evidence |= {

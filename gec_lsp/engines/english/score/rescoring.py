@@ -24,8 +24,8 @@ def rescore(sentence: T5Sentence, proposals: Sequence[Proposal]) -> Decoding[lis
         suspicion = max(
             sentence.suspicions[x] for x in _blamed_words(sentence, proposal, proposals)
         )
-        model_scores = ModelScores(scores, without, suspicion)
-        found.append(Scored(proposal, proposal.judge(proposal, model_scores)))
+        model = ModelScores(scores, without, suspicion)
+        found.append(Scored(proposal, proposal.judge(proposal, model)))
     return found[::-1]
 
 

@@ -45,11 +45,8 @@ class Beam:
         first = yield from self._search(1, 0.0, [])
         # A sentence that is left alone needs no runner-up, unless a re-ranker may prefer one.
         unchanged = [x.tokens for x in first] == [tuple(self._source)]
-        return (
-            yield from self._search(
-                width, PRUNING_MARGIN if reranked or not unchanged else 0.0, first
-            )
-        )
+        margin = PRUNING_MARGIN if reranked or not unchanged else 0.0
+        return (yield from self._search(width, margin, first))
 
     def _search(self, width: int, margin: float, ended: list[Hypothesis]) -> Searching:
         live = [Hypothesis(0.0, (), 0, self._source)]

@@ -143,9 +143,7 @@ def greedy_or_second_choice(
     output = yield from greedy(decoder, source, suspects)
     if output != list(source):
         return output
-    seconds = [
-        (*x, place) for place in retry_at if (x := decoder.seconds.get(tuple(source[:place])))
-    ]
+    seconds = [(*x, at) for at in retry_at if (x := decoder.seconds.get(tuple(source[:at])))]
     chance, token, place = max(seconds, default=(0.0, 0, 0))
     if chance < _SECOND_CHOICE_MIN_CHANCE:
         return output
