@@ -9,8 +9,6 @@ from contextlib import closing
 from difflib import SequenceMatcher
 from pathlib import Path
 
-import autocorrect_py
-
 from gec_lsp.checking.workers import Workers
 from gec_lsp.core.text import Span
 from gec_lsp.lab.corpora.proofread import proofread_of
@@ -18,6 +16,8 @@ from gec_lsp.lab.evaluation.proofread import Fix, checked, first_fixes, score, t
 
 
 def autocorrect(text):
+    import autocorrect_py
+
     new = autocorrect_py.format_for(text, "markdown")
     steps = SequenceMatcher(None, text, new, autojunk=False).get_opcodes()
     return [Fix(Span(a, b), new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]

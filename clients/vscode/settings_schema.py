@@ -11,7 +11,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from gec_lsp.config.configuration import ADDED_UP
+from gec_lsp.config.configuration import CUMULATIVE
 from gec_lsp.config.settings import DESCRIPTIONS, Settings
 from gec_lsp.config.sources import COMMANDS, PATHS
 from gec_lsp.core.languages import LANGUAGES
@@ -97,7 +97,7 @@ def _entry(name: str, kind: Any, default: object) -> dict[str, object]:
     elif get_origin(kind) is tuple:
         entry = {"type": "array", "items": _item(name, get_args(kind)[0]), "default": []}
         entry |= {"uniqueItems": True} if name in CHOICES else {}  # It makes them tick boxes.
-        if name in ADDED_UP:
+        if name in CUMULATIVE:
             unset = f"These add to those of {source}."
     elif get_origin(kind) in (dict, Mapping):
         values = {"type": "string", "enum": list(get_args(get_args(kind)[1]))}

@@ -24,25 +24,11 @@ from gec_lsp.core.atomic_write import clean_up_on_signals
 from gec_lsp.core.errors import CheckError
 
 INTERRUPTED = 130
+_FOR_WRITERS = check, review, init, explain, parse
+_FOR_MODELS = doctor, download, cache, pool, train, calibrate, evaluate, ablate
 
 
-@click.group(
-    commands=[
-        check,
-        review,
-        init,
-        explain,
-        parse,
-        doctor,
-        download,
-        cache,
-        pool,
-        train,
-        calibrate,
-        evaluate,
-        ablate,
-    ]
-)
+@click.group(commands=[*_FOR_WRITERS, *_FOR_MODELS])
 @click.version_option(package_name="gec-lsp")
 @click.pass_context
 def commands(context: click.Context) -> None:

@@ -115,10 +115,9 @@ class PassageBuilder:
         if last.characters:
             text = "".join(last.characters)
             passage = Passage(last.fragment, text, last.starts, last.ends, last.room)
-            passage = replace(passage, unsafe=last.unsafe)
-            passage = passage.guarded(last.guard) if last.guard else passage
-            passage = replace(passage, masks=last.masks, meanings=last.meanings)
-            self._done.append(replace(passage, in_grid=last.in_grid, quotes=last.quotes))
+            passage = replace(passage, unsafe=last.unsafe, masks=last.masks, meanings=last.meanings)
+            passage = replace(passage, in_grid=last.in_grid, quotes=last.quotes)
+            self._done.append(passage.guarded(last.guard) if last.guard else passage)
 
     def open_aside(
         self, *, fragment: bool = False, in_grid: bool = False, quotes: str = ""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from gec_lsp.core.text import Span
@@ -11,31 +11,16 @@ from gec_lsp.prose.scanning import blanked
 
 
 def decoded(
-    source: str,
-    spans: Iterable[Span],
-    escape: re.Pattern[str],
-    meaning: Callable[[str], str],
+    source: str, spans: Sequence[Span], escape: re.Pattern[str], meaning: Callable[[str], str]
 ) -> Passage:
     """It returns the spans' text. Each escape means one character, or none."""
-    pieces: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
-
-    def copy(start: int, end: int) -> None:
-        pieces.append(source[start:end])
-        starts.extend(range(start, end))
-        ends.extend(range(start + 1, end + 1))
-
-    for done, end in spans:
-        for match in escape.finditer(source, done, end):
-            copy(done, match.start())
-            if character := meaning(match[0]):
-                pieces.append(character)
-                starts.append(match.start())
-                ends.append(match.end())
-            done = match.end()
-        copy(done, end)
-    return Passage(text="".join(pieces), starts=starts, ends=ends)
+    starts, changes = list[int](), list[tuple[Span, str]]()
+    for start, end in spans:
+        by, found = len(starts) - start, escape.finditer(source, start, end)
+        changes += [(Span(x.start() + by, x.end() + by), meaning(x[0])) for x in found]
+        starts += range(start, end)
+    text = "".join(span.of(source) for span in spans)
+    return Passage(text=text, starts=starts, ends=[x + 1 for x in starts]).rewrite(changes)
 
 
 def without(part: Part, spans: Iterable[Span]) -> Part:

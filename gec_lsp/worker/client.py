@@ -194,12 +194,5 @@ def _name(pack: Path) -> str:
 
 def skipped(sentence: str) -> Edit:
     message = "This sentence was not checked: it keeps stopping the checker."
-    return Edit(
-        0,
-        len(undescribed(sentence)[0]),
-        (),
-        SKIPPED,
-        message,
-        1.0,
-        "此句未检查：它反复使检查器中止。",
-    )
+    in_chinese = "此句未检查：它反复使检查器中止。"
+    return Edit(0, len(undescribed(sentence)[0]), (), SKIPPED, message, 1.0, in_chinese)

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.worker.pool_client import Link
+from gec_lsp.worker.pool_client import PoolClient
 from gec_lsp.worker.pool_protocol import CheckRequest
 from tests.support.clusters import TOKEN, kill, logs, question, ray_folder, request, running
 from tests.support.common import ROOT, run
@@ -152,7 +152,7 @@ class TestFromAConfigFile:
         assert max(map(len, clients)) > 1, "no batch was shared"
 
     def test_work_is_dropped_when_its_client_has_gone(self, batches):
-        with ThreadPoolExecutor() as threads, closing(Link(URL, known=True)) as link:
+        with ThreadPoolExecutor() as threads, closing(PoolClient(URL, known=True)) as link:
             gone = threads.submit(link.ask, CheckRequest("en", [f"Slow {x}." for x in range(64)]))
             until(batches)
         assert isinstance(gone.exception(), CheckError)

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from gec_lsp.checking.passes.capitals import spellings
 from gec_lsp.checking.passes.usage import Outlier, Usage, Use, is_clear_majority, minority
 from gec_lsp.checking.passes.words import word_after, word_before
 from gec_lsp.checking.terms import REPEATS
 from gec_lsp.core.function_words import FUNCTION_WORDS
+from gec_lsp.core.text import difference
 from gec_lsp.prose.normalisation import is_word
 
 # The dictionary has these, but a document that keeps giving one a capital means the name.
@@ -113,9 +113,8 @@ def _shortened(word: str) -> set[str]:
 
 def _is_typo(word: str, name: str) -> bool:
     """It returns whether a word is a typo of the name, and no other name such as `ResNeXt`."""
-    head = len(commonprefix([word, name]))  # noqa: RUF071 (these are not paths)
-    tail = len(commonprefix([word[head:][::-1], name[head:][::-1]]))  # noqa: RUF071
-    old, new = word[head : len(word) - tail], name[head : len(name) - tail]
+    span, new = difference(word, name)
+    old, tail = span.of(word), len(word) - span.end
     is_swap = len(old) == 2 and old == new[::-1]
     is_ending = not tail and not is_swap and (old + new in "sdrn" or len(name) < 7)
     return (old + new).islower() and (is_swap or max(len(old), len(new)) == 1) and not is_ending

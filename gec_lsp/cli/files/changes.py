@@ -161,10 +161,8 @@ def _merge_base(root: Path, since: str) -> str:
     if commit:
         problem, advice = f"HEAD shares no history with {since!r}", "name another commit"
     else:
-        problem, advice = (
-            f"Git knows no commit {since!r}",
-            "fetch it, or name one as in origin/main",
-        )
+        problem = f"Git knows no commit {since!r}"
+        advice = "fetch it, or name one as in origin/main"
     is_shallow = git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
     raise CheckError(f"--since: {problem}: {_DEEPEN if is_shallow else advice}")
 

@@ -293,11 +293,8 @@ class _Reader:
             return
         self.builder.copy_line(start + column, start + len(words))
         self.in_paragraph = True
-        if (
-            words != text
-            and not ends_mid_sentence(words)
-            and not (self.following() or "")[:1].islower()
-        ):
+        continues = ends_mid_sentence(words) or (self.following() or "")[:1].islower()
+        if words != text and not continues:
             self.builder.mark_fragment()
             self.builder.end(fragment=True)
 

@@ -63,10 +63,8 @@ def _comments(source: str, language: str, runs: list[Run]) -> Iterator[list[Span
             continue
         elif opening := BLOCK.match(source, start, end):
             closing = BLOCK_END.search(source, max(opening.end(), end - 200), end)
-            yield from (
-                group,
-                _block_lines(source, opening.end(), closing.start() if closing else end),
-            )
+            yield group
+            yield _block_lines(source, opening.end(), closing.start() if closing else end)
             group = []
         elif marker := _LINE.match(source, start, end):
             line_start = max(line_start, source.rfind("\n", scanned, start) + 1)

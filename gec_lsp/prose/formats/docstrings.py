@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from gec_lsp.core.text import Span
+from gec_lsp.core.text import Span, replace
 from gec_lsp.prose.formats.runs import Run
 from gec_lsp.prose.scanning import blank
 
@@ -29,16 +29,9 @@ _RETURNED = re.compile(r"\s*+\)")
 
 def _outline(source: str, runs: Sequence[Run]) -> str:
     """It returns the code with no comments, and with nothing but quotation marks in its strings."""
-    pieces, done = [], 0
-    for kind, start, end in runs:
-        if kind == "string":
-            pieces += [source[done:start], '"' * (end - start)]
-        elif kind == "comment":
-            pieces += [source[done:start], blank(source[start:end])]
-        else:
-            continue
-        done = end
-    return "".join([*pieces, source[done:]])
+    strings = [(Span(x, y), '"' * (y - x)) for kind, x, y in runs if kind == "string"]
+    comments = [(Span(x, y), blank(source[x:y])) for kind, x, y in runs if kind == "comment"]
+    return replace(source, strings + comments)
 
 
 def _statements(outline: str) -> Iterator[tuple[int, Span]]:

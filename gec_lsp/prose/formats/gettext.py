@@ -54,11 +54,8 @@ def passages(source: str) -> list[Passage]:
 
 
 def _lines(passage: Passage) -> list[Passage]:
-    edges = [
-        0,
-        *(x for gap in _BREAK.finditer(passage.text) for x in gap.span()),
-        len(passage.text),
-    ]
+    gaps = (x for gap in _BREAK.finditer(passage.text) for x in gap.span())
+    edges = [0, *gaps, len(passage.text)]
     return [passage.cut(*line) for line in zip(edges[::2], edges[1::2], strict=True)]
 
 

@@ -12,14 +12,9 @@ from gec_lsp.prose.passage import Passage
 from gec_lsp.prose.scanning import blanked, ends_mid_sentence
 
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_FRAGMENTS = {
-    "Heading",
-    "Item",
-    "TableCell",
-    "Inset",
-    "DefinitionListTitle",
-    "DefinitionListDefinition",
-}
+_FRAGMENTS = set(
+    "Heading Item TableCell Inset DefinitionListTitle DefinitionListDefinition".split()
+)
 _NOT_PROSE = {"CodeBlock", "MetadataBlock", "HtmlBlock"}
 _NO_INSET = Inset(Span(0, 0), [])
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)

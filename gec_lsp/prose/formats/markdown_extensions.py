@@ -126,11 +126,7 @@ def _with_stand_ins(passage: Passage) -> Passage:
             masks[span] = references.NUMBER
         elif label != match[0] and references.noun_of(label):
             masks[span] = references.phrase(label)
-    return (
-        replace(passage, masks=masks).replace([x.span() for x in opaque], STAND_IN)
-        if opaque
-        else passage
-    )
+    return replace(passage, masks=masks).replace([x.span() for x in opaque], STAND_IN)
 
 
 def as_html_comment(comment: str) -> str | None:
@@ -153,11 +149,9 @@ def _as_one_word(maths: re.Match[str]) -> str:
 
 
 def _without_code(source: str) -> str:
-    ahead, pieces, done = Lookahead(source), [], 0
+    ahead, code = Lookahead(source), [Span(0, 0)]
     for opening in _CODE_SHORTCODE.finditer(source):
         closer = rf"\{{(?:\{{[<%]|%-?) *(?:/ *|end){opening[1]} *[->%]+\}}+"
-        if opening.start() >= done and (closing := ahead.find(closer, opening.end())):
-            code = source[opening.start() : closing.end()]
-            pieces += [source[done : opening.start()], blank(code)]
-            done = closing.end()
-    return "".join([*pieces, source[done:]])
+        if opening.start() >= code[-1].end and (closing := ahead.find(closer, opening.end())):
+            code.append(Span(opening.start(), closing.end()))
+    return blanked(source, code)

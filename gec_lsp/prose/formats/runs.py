@@ -72,11 +72,7 @@ def lexed(source: str, language: str) -> Iterator[Run]:
     run = Run("code", 0, 0)
     for token in _tokens(source, language):
         # Elixir's lexer gives the line breaks in a string as mere space.
-        if (
-            language == "elixir"
-            and run.kind == "string"
-            and source[token.start : token.end] == "\n"
-        ):
+        if (language, run.kind, source[token.start : token.end]) == ("elixir", "string", "\n"):
             token = token._replace(kind="string")
         if token.kind == run.kind and (run.kind != "comment" or _continues(source, run)):
             run = run._replace(end=token.end)

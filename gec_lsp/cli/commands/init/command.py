@@ -70,11 +70,8 @@ def init(folder: Path, encoding: str | None) -> None:
     else:
         _write(folder / SETTINGS, _settings(house))
         sure = sum(x.is_sure for x in house)
-        _say(
-            f"Wrote {folder / SETTINGS}"
-            + f", with {counted(sure, 'house term')}" * bool(sure)
-            + "."
-        )
+        with_terms = f", with {counted(sure, 'house term')}" if sure else ""
+        _say(f"Wrote {folder / SETTINGS}{with_terms}.")
 
     path, words = folder / STORE / DICTIONARY, "".join(_dictionary(lists, terms))
     if os.path.lexists(path):
