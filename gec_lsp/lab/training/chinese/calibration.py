@@ -114,7 +114,7 @@ def _for_a_judge(
     lowest = Calibration({}, dict.fromkeys(JUDGES_GOALS, 0.0))
     engine.tagger.manifest = dataclasses.replace(engine.tagger.manifest, calibration=lowest)
     scored = [
-        thresholds.ScoredFix(index, *proofread.first_fixes([x]), x.confidence, x.safe)
+        thresholds.ScoredFix(index, proofread.first_fixes([x])[0], x.confidence, x.safe)
         for index, sentence in enumerate(counted(manuals, "Checking manuals", report))
         for x in findings_at(engine, sentence.text, ["high"])["high"]
     ]
