@@ -19,6 +19,8 @@ OPTIONAL_COMMA = "taste"
 CONTENT = "content word"
 # It marks an edit of small words, endings or marks alone. The surest of those are safe.
 SMALL = "small"
+# It marks a kind of edit that harms too often to be safe, however sure. It gets no weight.
+RISKY = "risky"
 
 # The log-odds against a writer's meaning the article that the next word's sound contradicts.
 _SOUND = 6.0

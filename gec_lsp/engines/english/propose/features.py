@@ -1,10 +1,12 @@
 """What kind of edit the model has proposed, beyond its code, as features for the calibration."""
 
+import re
+
 from rapidfuzz.distance import OSA
 
 from gec_lsp.engines.english.edits.candidate import Candidate
 from gec_lsp.engines.english.edits.classifier import lemmas, letters
-from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, SMALL, Evidence
+from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, RISKY, SMALL, Evidence
 from gec_lsp.engines.english.grammar import agreement
 
 _CONJUNCTIONS = frozenset("and or but so yet nor because while whereas".split())
@@ -18,6 +20,8 @@ _ENDINGS = ".?!:"
 # The words that may come and go without a change of meaning.
 _SMALL_WORDS = frozenset("a an the , ; -".split())
 _ENDING_CODES = ("R:VERB:SVA", "R:VERB:FORM")
+_ARTICLES = frozenset("a an the".split())
+_ASIDE = "(for example|for instance|of course|in fact|however|therefore|though)"
 
 
 def edit_features(edit: Candidate) -> Evidence:
@@ -29,6 +33,8 @@ def edit_features(edit: Candidate) -> Evidence:
         OPTIONAL_COMMA: _is_optional_comma(edit),
         CONTENT: _removes_content_word(edit),
         SMALL: _is_small(edit),
+        # A verb may agree with another noun than the model thinks, or its noun may be the slip.
+        RISKY: edit.code in _ENDING_CODES or _is_risky_article(edit) or _is_half_a_pair(edit),
         "hyphen": "-" in edit.wrong + edit.right,
         # A name in small letters may be a command. Of a rare one, the model cannot know.
         "rare name": is_a_names_capital(edit) and edit.dictionary.count(wrong) < _KNOWN_NAME,
@@ -59,6 +65,26 @@ def _is_small(edit: Candidate) -> bool:
         return True
     kept = [[word for word in side if word not in _SMALL_WORDS] for side in (wrong, right)]
     return wrong != right and "".join(kept[0]) == "".join(kept[1])
+
+
+def _is_risky_article(edit: Candidate) -> bool:
+    """It returns whether an article goes, or comes where it may change the meaning.
+
+    A noun that stands alone may be a parameter's name, and "a few" is not "few".
+    """
+    if edit.code != "M:DET":
+        return any(edit.source.words[x].text.lower() in _ARTICLES for x in edit.removed)
+    after, (words, parse) = edit.change.target.stop, edit.target
+    is_alone = parse.heads[after - 1] == after and parse.pos(after) == "NOUN"
+    return is_alone or any(x.text.lower() in ("few", "little") for x in words[after : after + 1])
+
+
+def _is_half_a_pair(edit: Candidate) -> bool:
+    """It returns whether the edit is of a comma at an aside that has none on its other side."""
+    words, these = edit.source.lower(range(len(edit.source.words))), edit.change.source
+    around = " ".join([*words[: these.start], "\n", *words[these.stop :]])
+    is_open = re.search(rf"\w {_ASIDE} \n|\n {_ASIDE} \w", around)
+    return edit.wrong + edit.right == [","] and bool(is_open)
 
 
 def _whole_words(words: list[str]) -> int:

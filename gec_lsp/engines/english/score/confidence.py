@@ -6,6 +6,7 @@ from gec_lsp.engines.english.evidence import (
     AMBIGUOUS,
     OPTIONAL_COMMA,
     PRIOR,
+    RISKY,
     SMALL,
     Evidence,
     logistic,
@@ -21,4 +22,4 @@ def confidence(found: Evidence, weights: Mapping[str, float], comma_cap: float =
 
 
 def may_be_safe(found: Evidence) -> bool:
-    return SMALL in found and not found.get(AMBIGUOUS)
+    return SMALL in found and RISKY not in found and not found.get(AMBIGUOUS)

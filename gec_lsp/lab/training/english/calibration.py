@@ -11,7 +11,7 @@ import numpy as np
 
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.english.engine import English
-from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, PRIOR
+from gec_lsp.engines.english.evidence import CONTENT, OPTIONAL_COMMA, PRIOR, RISKY
 from gec_lsp.engines.english.gates import GATE, LOCAL
 from gec_lsp.engines.english.score.confidence import confidence, may_be_safe
 from gec_lsp.lab.corpora.fixes import fixes_of, has_fixes
@@ -40,7 +40,8 @@ GOALS_ON_MANUALS = {
     "low": Goal(92, 0.4),
     "normal": Goal(83, 1.2),
     "high": Goal(68, 4),
-    "safe": Goal(90, 1.5),
+    # The manuals yield under 200 safe fixes, too few to vouch for a lower threshold.
+    "safe": Goal(90, 1.0, least=0.94),
 }
 # For each sensitivity: the β of the F-score that its threshold maximises, and the most false alarms
 # that it may raise in 100 sentences of either kind of clean prose.
@@ -70,7 +71,7 @@ TERMS_FROM = 10
 
 def fit(edits: Sequence[Judged]) -> dict[str, float]:
     """It returns the weights of a logistic regression, in which a harmful edit counts more."""
-    names = sorted({name for edit in edits for name in edit.evidence} - {PRIOR})
+    names = sorted({name for edit in edits for name in edit.evidence} - {PRIOR, RISKY})
     priors = np.array([edit.evidence.get(PRIOR, 0.0) for edit in edits])
     rows = [[edit.evidence.get(name, 0.0) for name in names] for edit in edits]
     features = np.array(rows).reshape(len(edits), len(names))

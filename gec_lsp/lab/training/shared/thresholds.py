@@ -19,6 +19,7 @@ class ScoredFix(NamedTuple):
 class Goal(NamedTuple):
     precision: float  # The share of findings that must be right, in 100.
     alarms: float  # The most in 100 edited sentences; for safe fixes, in 100 of those fixes.
+    least: float = 0.0  # For safe fixes, the lowest threshold that may be chosen.
 
 
 def _totals(manuals: Sequence[Proofread], scored: Sequence[ScoredFix], threshold: float) -> Totals:
@@ -39,13 +40,13 @@ def choose_thresholds(
     """
     options = [(step, _totals(manuals, scored, step)) for step in _STEPS]
     chosen = {}
-    for name, (precision, alarms) in goals.items():
+    for name, (precision, alarms, _) in goals.items():
         if name != "safe":
             met = (x for x in options if x[1].precision >= precision and x[1].alarm_rate <= alarms)
             chosen[name] = next(met, options[-1])
     if safe := goals.get("safe"):
         candidates = [x for x in scored if x.may_be_safe]
-        for step in (x for x in _STEPS if x >= chosen["normal"][0]):
+        for step in (x for x in _STEPS if x >= max(chosen["normal"][0], safe.least)):
             found = _totals(manuals, candidates, step)
             few_alarms = 100 * found.verdicts["alarm"] <= safe.alarms * found.verdicts.total()
             if few_alarms and found.precision >= safe.precision:
