@@ -56,6 +56,7 @@ def run(call, tmp_path):
         (tmp_path / "tests" / name).parent.mkdir(exist_ok=True)
         (tmp_path / "tests" / name).write_text(text)
     program(tmp_path / ".venv/bin/pytest", f'exec "{sys.executable}" -m pytest "$@"')
+    program(tmp_path / ".venv/bin/python", "")
     program(tmp_path / "tests/install", 'echo "$1" >>"$NOTES"')
     return lambda *arguments: call("tests/run", *arguments)
 
@@ -82,9 +83,26 @@ def test_the_quick_tests_install_no_tool_and_import_no_slow_file(run):
 
 
 def test_a_tool_that_cannot_be_installed_fails_its_own_tests(run, tmp_path):
-    program(tmp_path / "tests/install", '[ "$1" != helix ] || { echo "no room" >&2; exit 2; }')
+    program(tmp_path / "tests/install", '[ "$1" != helix ] || { echo "no room"; exit 2; }')
     status, output, _ = run("tests/clients")
     assert status == 1 and "4 passed, 1 error" in output and "no room" in output
+
+
+def test_the_longest_files_start_first_and_the_quick_ones_last(run):
+    files = [x.partition(":")[0] for x in run("--collect-only", "-q")[1].split() if "::" in x]
+    assert files[:3] == ["tests/clients/test_vscode.py"] * 2 + ["tests/pool/test_d.py"]
+    assert files[-1] == "tests/prose/test_a.py"
+
+
+@pytest.mark.parametrize("failing", ["bin/micromamba", ".venv/bin/pip"])
+def test_an_installer_that_fails_shows_its_output_and_is_named(call, tmp_path, failing):
+    for name in ("micromamba", "apt-get", "npm", "chromium", "ip", "unshare"):
+        program(tmp_path / "bin" / name, "")
+    program(tmp_path / ".venv/bin/pip", "")
+    program(tmp_path / failing, "echo no room; exit 3")
+    status, output, _ = call("tests/install")
+    assert status == 3 and "no room" in output
+    assert f"exit status 3 from {failing.removeprefix('bin/')}" in output
 
 
 def test_on_a_bare_machine_everything_is_installed_and_python_only_once(call, tmp_path):

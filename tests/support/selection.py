@@ -1,4 +1,4 @@
-"""A pytest plugin that marks each test by its place, name and fixtures, and installs its tools."""
+"""A pytest plugin that marks and orders the tests, and installs the tools that they need."""
 
 import subprocess
 from functools import cache
@@ -26,6 +26,15 @@ SLOW = (
 )
 # A real model, a language server's process, or torch.
 SLOW_FIXTURES = {"checker", "engine", "english", "start", "tiny_base"}
+# These take minutes, so they start first, and short files fill the end of a parallel run.
+LONGEST = (
+    "clients/test_vscode.py",
+    "pool/test_faults.py",
+    "lab/training/",
+    "test_docs.py",
+    "packs/",
+    "pool/",
+)
 
 # Each tool is a marker, and a name that tests/install takes.
 EDITORS = ("neovim", "helix", "emacs", "vscode")
@@ -66,6 +75,14 @@ def pytest_itemcollected(item):
     item.add_marker("quick" if _may_be_quick(place) and not slow else "slow")
 
 
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        place = _place(item.path)
+        return [not place.startswith(x) for x in LONGEST], _may_be_quick(place)
+
+    items.sort(key=rank)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     if item.config.option.install_tools:
@@ -79,7 +96,7 @@ def _install(tool):
     (tools := TESTS.parent / ".tools").mkdir(exist_ok=True)
     with FileLock(tools / "install.lock"):  # Each of pytest-xdist's processes comes here.
         done = subprocess.run([TESTS / "install", tool], capture_output=True, text=True)
-    return done.returncode and f"cannot install {tool}:\n{done.stderr}"
+    return done.returncode and f"cannot install {tool}:\n{done.stdout}{done.stderr}"
 
 
 def _editors(name):
