@@ -50,13 +50,13 @@ export function registerCommands(
   }
 
   async function showCommands(): Promise<void> {
-    const { standing } = bar;
-    const useless = !standing ? /File$|\.fix/ : standing.reason === "paused" ? /pause/ : /resume/;
+    const { file: status } = bar;
+    const useless = !status ? /File$|\.fix/ : status.reason === "paused" ? /pause/ : /resume/;
     const declared: vscode.Command[] = context.extension.packageJSON.contributes.commands;
     const items = declared
       .filter(({ command }) => !useless.test(command))
       .map(({ command, title }) => ({ command, label: title }));
-    const placeHolder = standing && `${standing.message}. ${destination(standing)}`;
+    const placeHolder = status && `${status.message}. ${destination(status)}`;
     const chosen = await vscode.window.showQuickPick(items, { placeHolder });
     if (chosen) await vscode.commands.executeCommand(chosen.command, MENU);
   }

@@ -8,7 +8,7 @@ import { distrustPlainText, DOCUMENTS } from "./documents";
 import { VERSIONS } from "./python";
 import { findServer, installServer } from "./server";
 import { chosenSettings, SECTION } from "./settings";
-import { type Standing, type Status, StatusBar } from "./status";
+import { type DocumentStatus, type Status, StatusBar } from "./status";
 import { followView, tellView } from "./view";
 
 let client: LanguageClient | undefined;
@@ -17,11 +17,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel(SECTION, { log: true });
   const bar = new StatusBar();
 
-  // Starting and installing take turns, so that there is never more than one server.
+  // Starts and installs are queued, so that there is never more than one server.
   let queue = Promise.resolve();
-  const inTurn = (failure: string, step: () => Promise<void>) =>
+  const enqueue = (failure: string, step: () => Promise<void>) =>
     (queue = queue.then(step).catch((error: Error) => fail(`${failure}: ${error.message}`)));
-  const restart = () => inTurn("The server could not start", start);
+  const restart = () => enqueue("The server could not start", start);
 
   function fail(message: string): void {
     log.error(message);
@@ -62,7 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
       },
     });
     started.onNotification("gec-lsp/status", (status: Status) => bar.serverIs(status));
-    started.onNotification("gec-lsp/documentStatus", (file: Standing) => bar.fileIs(file));
+    started.onNotification("gec-lsp/documentStatus", (file: DocumentStatus) => bar.fileIs(file));
     started.onDidChangeState(({ newState }) => {
       if (started !== client || newState === State.Starting) return;
       const running = newState === State.Running;
@@ -79,7 +79,7 @@ export function activate(context: vscode.ExtensionContext): void {
       "Install",
     );
     if (!accepted) return;
-    await inTurn("The server could not be installed", async () => {
+    await enqueue("The server could not be installed", async () => {
       const title = "Installing the gec-lsp server";
       bar.override({ state: "loading", message: title });
       const location = vscode.ProgressLocation.Notification;

@@ -13,7 +13,7 @@ export interface Status {
 }
 
 /** The `gec-lsp/documentStatus` notification. */
-export interface Standing {
+export interface DocumentStatus {
   uri: string;
   state: "pending" | "clean" | "findings" | "unchecked" | "failed";
   reason: string;
@@ -34,7 +34,7 @@ const LONGEST_REMOTE = 30;
 export class StatusBar {
   private readonly item = vscode.window.createStatusBarItem(SECTION, vscode.StatusBarAlignment.Right);
   private readonly listener = onDidMove(() => this.draw());
-  private readonly files = new Map<string, Standing>();
+  private readonly files = new Map<string, DocumentStatus>();
   private server: Status = { state: "idle" };
   private own: Status | undefined;
 
@@ -51,13 +51,13 @@ export class StatusBar {
     this.draw();
   }
 
-  fileIs(standing: Standing): void {
-    this.files.set(standing.uri, standing);
+  fileIs(file: DocumentStatus): void {
+    this.files.set(file.uri, file);
     this.draw();
   }
 
   /** That of the file in front. */
-  get standing(): Standing | undefined {
+  get file(): DocumentStatus | undefined {
     return this.files.get(String(currentFile()));
   }
 
@@ -66,14 +66,14 @@ export class StatusBar {
   }
 
   private draw(): void {
-    const { item, standing } = this;
+    const { item, file } = this;
     const { icon, words, message } = this.look();
-    const remote = standing?.remote.replace(/^https?:\/\//, "");
+    const remote = file?.remote.replace(/^https?:\/\//, "");
     item.name = SECTION;
     item.text =
       `$(${icon}) ${SECTION}${words ? `: ${cut(words, LONGEST_WORDS)}` : ""}` +
       (remote ? ` $(cloud-upload) ${cut(remote, LONGEST_REMOTE)}` : "");
-    item.tooltip = [message, standing && destination(standing)].filter(Boolean).join("\n");
+    item.tooltip = [message, file && destination(file)].filter(Boolean).join("\n");
     item.backgroundColor =
       icon === "error" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     item.command = `gec-lsp.client.${this.own?.state === "missing" ? "restart" : "showCommands"}`;
@@ -82,20 +82,20 @@ export class StatusBar {
 
   private look(): Look {
     if (this.own) return ofServer(this.own);
-    const { standing, server } = this;
+    const { file, server } = this;
     const scheme = currentFile()?.scheme;
     if (scheme && !SCHEMES.includes(scheme)) {
       const message = "Only files, untitled buffers, notebooks and commit messages are checked";
       return { icon: "circle-slash", words: "not checked (not a file)", message };
     }
     const working = server.state === "loading" || server.state === "checking";
-    return !standing || (working && !["unchecked", "failed"].includes(standing.state))
+    return !file || (working && !["unchecked", "failed"].includes(file.state))
       ? ofServer(server)
-      : ofFile(standing);
+      : ofFile(file);
   }
 }
 
-export function destination({ remote }: Standing): string {
+export function destination({ remote }: DocumentStatus): string {
   return remote ? `Sentences go to ${remote}` : "Sentences stay on this machine";
 }
 
@@ -110,7 +110,7 @@ function ofServer({ state, message }: Status): Look {
   return { ...look, message };
 }
 
-function ofFile({ state, reason, message, findings }: Standing): Look {
+function ofFile({ state, reason, message, findings }: DocumentStatus): Look {
   const look = {
     pending: { icon: "book" },
     clean: { icon: "check", words: "clean" },
