@@ -27,6 +27,11 @@ def vsix():
     return EXTENSION / "gec-lsp.vsix"
 
 
+@pytest.fixture(scope="module")
+def extensions(vsix, tmp_path_factory):
+    return vscode.install(vsix, tmp_path_factory.mktemp("vscode"))
+
+
 def test_the_package_carries_the_terms(vsix):
     with zipfile.ZipFile(vsix) as package:
         for name, source in [("LICENSE.txt", "LICENSE"), ("NOTICE", "NOTICE")]:
@@ -40,7 +45,7 @@ def write(folder, files):
     return folder
 
 
-def test_a_writers_session(checker, vsix, tmp_path):
+def test_a_writers_session(checker, extensions, tmp_path):
     """One window for all of it, because a window takes long to open."""
     files = {
         "report.md": WRONG,
@@ -50,7 +55,7 @@ def test_a_writers_session(checker, vsix, tmp_path):
     }
     project = write(tmp_path / "project", files)
     subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
-    with vscode.window(vsix, tmp_path / "home", project) as page:
+    with vscode.window(extensions, tmp_path / "home", project) as page:
         squiggles = page.locator(vscode.SQUIGGLE)
         text = vscode.editor_text(page)
 
@@ -97,7 +102,7 @@ def test_a_writers_session(checker, vsix, tmp_path):
         expect(message).to_contain_text("tests were")
 
 
-def test_staying_in_control(vsix, tmp_path):
+def test_staying_in_control(extensions, tmp_path):
     entry = {"words": "The kids [is] old", "code": "R:VERB:SVA", "fingerprint": ""}
     cells = [
         {"cell_type": "code", "metadata": {}, "outputs": [], "source": "# The kids is first."},
@@ -116,7 +121,7 @@ def test_staying_in_control(vsix, tmp_path):
     }
     project, home = write(tmp_path / "project", files), tmp_path / "home"
     subprocess.run(["git", "init", "--quiet"], cwd=project, check=True)
-    with vscode.window(vsix, home, project, fake=True) as page:
+    with vscode.window(extensions, home, project, fake=True) as page:
         squiggles, status = page.locator(vscode.SQUIGGLE), vscode.status(page)
         text, rows = vscode.editor_text(page), page.locator(".quick-input-list .monaco-list-row")
 
@@ -232,12 +237,12 @@ def test_staying_in_control(vsix, tmp_path):
         expect(status).to_contain_text("127.0.0.1:8000")
 
 
-def test_only_a_slow_check_shows_and_it_starts_in_view(vsix, tmp_path, monkeypatch):
+def test_only_a_slow_check_shows_and_it_starts_in_view(extensions, tmp_path, monkeypatch):
     monkeypatch.setenv("LONG_CHECK", "8")
     monkeypatch.setenv("BATCH_SECONDS", "0.5")
     book = "".join(f"This is room {x}.\n\n" for x in range(6000)) + "The kids is here.\n"
     project = write(tmp_path / "project", {"a.md": "", "book.md": book})
-    with vscode.window(vsix, tmp_path / "home", project, fake=True) as page:
+    with vscode.window(extensions, tmp_path / "home", project, fake=True) as page:
         status = vscode.status(page)
         vscode.open_file(page, "a.md")
         expect(status).to_have_text("gec-lsp: clean")
@@ -258,7 +263,7 @@ def test_only_a_slow_check_shows_and_it_starts_in_view(vsix, tmp_path, monkeypat
         expect(page.locator(vscode.SQUIGGLE)).to_have_count(1)
 
 
-def test_the_settings_page_and_a_notebook(vsix, tmp_path):
+def test_the_settings_page_and_a_notebook(extensions, tmp_path):
     cells = [
         {"cell_type": "markdown", "metadata": {}, "source": "The kids is at teh gate."},
         {"cell_type": "code", "metadata": {}, "outputs": [], "source": "# The kids is here.\n"},
@@ -271,7 +276,7 @@ def test_the_settings_page_and_a_notebook(vsix, tmp_path):
     }
     project = write(tmp_path / "project", files)
     tall = {"width": 1280, "height": 1400}  # Only the settings in view exist.
-    with vscode.window(vsix, tmp_path / "home", project, fake=True, viewport=tall) as page:
+    with vscode.window(extensions, tmp_path / "home", project, fake=True, viewport=tall) as page:
         page.get_by_role("treeitem", name="b.ipynb").dblclick()
         expect(vscode.status(page)).to_have_text("gec-lsp: 2 findings")
         expect(page.locator(".cdr.squiggly-error")).to_have_count(1)
@@ -308,7 +313,7 @@ def test_the_pythons_that_may_install_the_server(vsix, tmp_path):
     assert ("python3.11" in found) == (sys.version_info[:2] != (3, 13))
 
 
-def test_an_untrusted_workspace_chooses_no_program_and_no_path(checker, vsix, tmp_path):
+def test_an_untrusted_workspace_chooses_no_program_and_no_path(checker, extensions, tmp_path):
     missing = str(tmp_path / "missing")
     settings = {  # Obeying any of the first three would lose a squiggle.
         "gec-lsp.server.path": missing,
@@ -323,19 +328,19 @@ def test_an_untrusted_workspace_chooses_no_program_and_no_path(checker, vsix, tm
         "words.txt": "recieve\n",
     }
     project = write(tmp_path / "project", files)
-    with vscode.window(vsix, tmp_path / "home", project, trusted=False) as page:
+    with vscode.window(extensions, tmp_path / "home", project, trusted=False) as page:
         vscode.open_file(page, "report.md")
         expect(page.locator(".cdr.squiggly-error")).to_have_count(2)
         vscode.run_command(page, "Notifications: Show Notifications")
         expect(page.locator(".notifications-center")).to_contain_text("an untrusted workspace")
 
 
-def test_a_failed_install_says_why(vsix, tmp_path, monkeypatch):
+def test_a_failed_install_says_why(extensions, tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
     project = write(tmp_path / "project", {"report.md": WRONG})
-    with vscode.window(vsix, tmp_path / "home", project, on_path=False) as page:
+    with vscode.window(extensions, tmp_path / "home", project, on_path=False) as page:
         expect(vscode.status(page)).to_contain_text("not installed")
         vscode.run_command(page, "Notifications: Show Notifications")
         page.get_by_role("button", name="Install", exact=True).click()

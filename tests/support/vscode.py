@@ -17,6 +17,7 @@ from tests.support.editors import TIMEOUT, environment, until
 
 ATTEMPT = 15_000  # Milliseconds.
 SQUIGGLE = ".cdr[class*=squiggly-]"
+OFFLINE = {"EXTENSIONS_GALLERY": "{}"}
 QUIET = {
     "chat.disableAIFeatures": True,
     "extensions.autoCheckUpdates": False,
@@ -35,20 +36,27 @@ def write_settings(home, settings, level="Machine"):
     (home / level / "settings.json").write_text(json.dumps(settings))
 
 
+def install(vsix, home):
+    """Returns a folder of extensions that holds this one, for any number of windows."""
+    program = Path(shutil.which("code-server"))
+    variables = environment(home) | {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
+    command = [program, "--user-data-dir", home, "--extensions-dir", home / "extensions"]
+    subprocess.run([*command, "--install-extension", vsix], env=variables | OFFLINE, check=True)
+    return home / "extensions"
+
+
 @contextmanager
-def code_server(vsix, home, *, trusted, on_path, fake):
+def code_server(extensions, home, *, trusted, on_path, fake):
     """Yields its address and password."""
     program = Path(shutil.which("code-server"))
     variables = environment(home, fake)
     folders = [x for x in os.get_exec_path(variables) if on_path or not Path(x, "gec-lsp").exists()]
-    variables |= {
+    variables |= OFFLINE | {
         "PATH": os.pathsep.join([str(program.parent), *folders]),  # Its own Node.js comes first.
         "PASSWORD": secrets.token_hex(),
-        "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # Or it would take PATH from a login shell.
     }
-    command = [program, "--user-data-dir", home, "--extensions-dir", home / "extensions"]
-    subprocess.run([*command, "--install-extension", vsix], env=variables, check=True)
+    command = [program, "--user-data-dir", home, "--extensions-dir", extensions]
     command += ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"]
     command += ["--disable-workspace-trust"] if trusted else []
     log = home / "code-server.log"
@@ -65,19 +73,28 @@ def code_server(vsix, home, *, trusted, on_path, fake):
 
 @contextmanager
 def window(
-    vsix, home, project, settings=None, *, trusted=True, on_path=True, fake=False, **page_options
+    extensions,
+    home,
+    project,
+    settings=None,
+    *,
+    trusted=True,
+    on_path=True,
+    fake=False,
+    **page_options,
 ):
-    """A new VS Code, with the extension installed and the project open."""
+    """A new VS Code, with these extensions, and the project open."""
     write_settings(home, QUIET, "User")
     write_settings(home, settings or {})
     with (
-        code_server(vsix, home, trusted=trusted, on_path=on_path, fake=fake) as (address, password),
+        code_server(extensions, home, trusted=trusted, on_path=on_path, fake=fake) as server,
         sync_playwright() as playwright,
         playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
             args=["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         ) as browser,
     ):
+        address, password = server
         page = browser.new_page(**page_options)
         page.set_default_timeout(TIMEOUT * 1000)
         expect.set_options(timeout=TIMEOUT * 1000)
