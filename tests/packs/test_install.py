@@ -24,9 +24,10 @@ def call(*command, status=0, **options):
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    """pip clones and builds here just as it does to install from a Git URL."""
-    folder = tmp_path_factory.mktemp("wheel")
-    call(sys.executable, "-m", "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}", cwd=folder)
+    """pip does the same with a Git URL, but its kind of clone never ends on a shallow checkout."""
+    clone, folder = tmp_path_factory.mktemp("clone"), tmp_path_factory.mktemp("wheel")
+    call("git", "clone", ROOT, clone)
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", clone, cwd=folder)
     (built,) = folder.iterdir()
     return built
 
