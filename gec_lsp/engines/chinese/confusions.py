@@ -20,8 +20,8 @@ LONGEST = 6
 Table = Literal["words", "idioms", "nonstandard", "contexts"]
 
 
-def changed(start: int, written: str, meant: str) -> tuple[Span, str]:
-    """Without what the two share at either end."""
+def trimmed_edit(start: int, written: str, meant: str) -> tuple[Span, str]:
+    """It returns the span and the fix, without the prefix and suffix that the two share."""
     last = Postfix.similarity(written, meant)
     written, meant = written[: len(written) - last], meant[: len(meant) - last]
     first = Prefix.similarity(written, meant)
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     simplified_only: bool  # Traditional text accepts the other form.
 
 
-class Listed(NamedTuple):
+class TableMatch(NamedTuple):
     span: Span
     entry: Entry
     # Its characters may only happen to stand side by side, which is for the model to tell.
@@ -42,7 +42,7 @@ class Listed(NamedTuple):
 
     def change(self, text: str) -> tuple[Span, str]:
         written = self.span.of(text)
-        return changed(self.span.start, written, self.entry.right)
+        return trimmed_edit(self.span.start, written, self.entry.right)
 
 
 def _lines(name: str) -> list[list[str]]:
@@ -56,7 +56,7 @@ def _items(name: str) -> list[str]:
 
 @cache
 def misspellings() -> dict[str, Entry]:
-    """By the wrong form."""
+    """It returns the tables' entries, by the wrong form."""
     entries: dict[str, Entry] = {}
     tables: tuple[Table, ...] = ("words", "idioms", "nonstandard")
     for table in tables:
@@ -71,7 +71,7 @@ def misspellings() -> dict[str, Entry]:
 
 @cache
 def contexts() -> dict[str, list[tuple[re.Pattern[str], Entry]]]:
-    """By the word as written, which each pattern calls `word`."""
+    """It returns the patterns and entries for each written word. A pattern calls it `word`."""
     found: dict[str, list[tuple[re.Pattern[str], Entry]]] = {}
     for wrong, right, *places in _lines("contexts"):
         for word, place in product(wrong.split("/"), places):
@@ -89,7 +89,7 @@ def _pairs(name: str) -> frozenset[tuple[str, str]]:
 
 @cache
 def terms() -> dict[str, None]:
-    """In the table's order."""
+    """It returns the technical terms, in the table's order."""
     return dict.fromkeys(_items("terms"))
 
 
@@ -100,7 +100,7 @@ def variants() -> frozenset[tuple[str, str]]:
 
 @cache
 def confusable() -> dict[str, list[str]]:
-    """For each word or character, the others that may have been meant."""
+    """It returns each word's or character's confusion set."""
     placed = {(word, entry.right) for word, rows in contexts().items() for _, entry in rows}
     pairs = _pairs("groups") | {(x, y) for x, y in placed if len(x) == len(y)}
     table: dict[str, list[str]] = {}
@@ -121,17 +121,17 @@ def _matches(text: str) -> Iterator[tuple[Span, Entry]]:
             yield from ((Span(*x.span("word")), entry) for x in pattern.finditer(text))
 
 
-def listed(text: str) -> list[Listed]:
-    """The known mistakes in a reading, but for words that would cut another word in two."""
+def listed(text: str) -> list[TableMatch]:
+    """It returns the tables' matches in normalised text, but none that cuts a word in two."""
     if not (matches := list(dict.fromkeys(_matches(text)))):
         return []
-    words, found = [Span(*word[:2]) for word in segment(text, guess=False)], []
+    words, found = [word.span for word in segment(text, guess=False)], []
     edges = {0, *(word.end for word in words)}
     for span, entry in matches:
         # A lone character's place is all in its pattern, and jieba may join it to a neighbour.
         if span.end - span.start == 1 or {*span} <= edges:
             certain = entry.table == "contexts" or span in words or span.end - span.start > 3
-            found.append(Listed(span, entry, certain))
+            found.append(TableMatch(span, entry, certain))
         elif entry.table == "idioms":  # Either jieba is misled by the slip, or it is no idiom.
-            found.append(Listed(span, entry, False))
+            found.append(TableMatch(span, entry, False))
     return found

@@ -1,4 +1,4 @@
-"""Between the writer's script and the Simplified one, which is all that the models see."""
+"""Converting between the writer's script and Simplified, which is all that the models see."""
 
 from functools import cache
 from pathlib import Path
@@ -10,12 +10,12 @@ from gec_lsp.core.chinese_script import script_of
 
 @cache
 def _converter(table: str) -> opencc.OpenCC:
-    """By its whole path: a bare name is looked for in the working folder first."""
+    """It returns a converter. OpenCC would look for a bare name in the working folder first."""
     return opencc.OpenCC(str(Path(opencc.__file__).parent / f"clib/share/opencc/{table}.json"))
 
 
 def _convert(text: str, table: str) -> str:
-    """Character for character, so that offsets hold."""
+    """It returns the converted text, or the text itself if its offsets would shift."""
     converted: str = _converter(table).convert(text)
     return converted if len(converted) == len(text) else text
 
@@ -26,5 +26,5 @@ def to_simplified(text: str) -> str:
 
 
 def to_traditional(before: str, text: str, after: str) -> str:
-    """The neighbours choose among a character's forms, as between 面 and 麵."""
+    """It returns `text` in Traditional. Its context chooses between forms such as 面 and 麵."""
     return _convert(before + text + after, "s2tw")[len(before) : len(before) + len(text)]

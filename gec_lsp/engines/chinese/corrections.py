@@ -1,14 +1,14 @@
-"""From suspects to fixes with reasons, in a pack that has a judge."""
+"""Turning suspects into fixes with reasons, in a pack that has a judge."""
 
 from collections.abc import Iterator, Sequence
 
 from gec_lsp.core.text import Span, replace
-from gec_lsp.engines.chinese.confusions import Listed, listed
-from gec_lsp.engines.chinese.crf import apart
+from gec_lsp.engines.chinese.confusions import TableMatch, listed
+from gec_lsp.engines.chinese.crf import without_overlaps
 from gec_lsp.engines.chinese.encoder import CANDIDATES
 from gec_lsp.engines.chinese.evidence import KNOWN_SLIP, Evidence, evidence, is_doubled
 from gec_lsp.engines.chinese.judge import Judge
-from gec_lsp.engines.chinese.proposals import Proposal, Proposer, confused, windows
+from gec_lsp.engines.chinese.proposals import Proposal, Proposer, confusion_fixes, windows
 from gec_lsp.engines.chinese.tags import Correction, Kind, Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.words import is_han, segment
@@ -19,8 +19,8 @@ CERTAIN = 0.99
 _ALTERNATIVE = 0.05
 
 
-def cases(
-    text: str, suspects: Sequence[Suspect], known: Sequence[Listed], proposer: Proposer
+def candidates_with_evidence(
+    text: str, suspects: Sequence[Suspect], known: Sequence[TableMatch], proposer: Proposer
 ) -> list[tuple[Proposal, Evidence]]:
     """It returns each fix that is worth judging, with its evidence."""
     tabled = [proposer.from_a_table(text, x, suspects) for x in known if x.certain]
@@ -35,7 +35,7 @@ def judged_suspects(
 ) -> list[Suspect]:
     """It returns the mistakes that have a fix, each with the judge's confidence in that fix."""
     known = listed(text)
-    found = cases(text, suspects, known, proposer)
+    found = candidates_with_evidence(text, suspects, known, proposer)
     chances = judge.chances([row for _, row in found])
     ranked = sorted(zip(chances, (x for x, _ in found), strict=True), key=lambda x: -x[0])
     tabled, judged = {x.change(text): x for x in known}, []
@@ -51,10 +51,10 @@ def judged_suspects(
             term = _term(text, proposal, word, proposer.usage)
             correction = Correction(fixes, reason, word, term)
             judged.append(Suspect(*proposal.span, kind, chance, correction))
-    return apart(judged)
+    return without_overlaps(judged)
 
 
-def _from_a_table(text: str, known: Listed, confidence: float) -> Suspect:
+def _from_a_table(text: str, known: TableMatch, confidence: float) -> Suspect:
     (span, fix), entry = known.change(text), known.entry
     if len(fix) != span.end - span.start:
         return Suspect(*span, "M" if fix else "R", confidence, Correction((fix,), "", span))
@@ -63,23 +63,23 @@ def _from_a_table(text: str, known: Listed, confidence: float) -> Suspect:
 
 
 def _explained(text: str, proposal: Proposal, proposer: Proposer) -> tuple[Kind, str, Span]:
-    """Its kind, the name of its reason, and the word that the reason is about."""
+    """It returns a fix's kind, the name of its reason, and the word that the reason is about."""
     span, fix = proposal.span, proposal.fix
     if proposal.kind != "C":
         return proposal.kind, "doubled" if not fix and is_doubled(text, span) else "", span
     words = segment(replace(text, [(span, fix)]), guess=False)
-    held = [x for x in words if span.overlaps(Span(x.start, x.end))]
+    held = [x for x in words if span.overlaps(x.span)]
     word, likeness = Span(held[0].start, held[-1].end), proposer.likeness(span.of(text), fix)
     if likeness != "different":
         return "C", "idioms" if held[0].pos == "i" and word.end - word.start > 3 else likeness, word
-    if (span, fix) in confused(text, span):
+    if (span, fix) in confusion_fixes(text, span):
         return "C", "contexts", word
     # Nothing ties the two together: it is a wrong word if it is a word, and else a wrong character.
     return "S" if word.of(text) in proposer.usage.words else "C", "", word
 
 
 def _term(text: str, proposal: Proposal, word: Span, usage: Usage) -> Span | None:
-    """What was written, if it may be a word that the lexicon lacks."""
+    """It returns the span of what was written, if that may be a word that the lexicon lacks."""
 
     def options() -> Iterator[Span]:
         span = proposal.span

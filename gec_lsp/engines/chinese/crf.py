@@ -11,14 +11,14 @@ from gec_lsp.engines.chinese.tags import SPANNING, Suspect
 Features = dict[str, float]
 Marginals = dict[str, float]
 # Below this, a mistake is of no interest at any sensitivity.
-FAINTEST = 0.1
+MIN_MARGINAL = 0.1
 
 
 class Crf:
-    """Verify the file first: crfsuite crashes on one that was cut short."""
+    """A CRFsuite model. The caller verifies the file, since crfsuite crashes on a truncated one."""
 
-    def __init__(self, path: Path, faintest: float = FAINTEST) -> None:
-        self._faintest = faintest
+    def __init__(self, path: Path, min_marginal: float = MIN_MARGINAL) -> None:
+        self._min_marginal = min_marginal
         self._tagger, self._lock = pycrfsuite.Tagger(), threading.Lock()  # It keeps state.
         # On Windows it opens only ASCII paths. It keeps no copy of the bytes, so we hold them.
         self._model = path.read_bytes()
@@ -26,18 +26,18 @@ class Crf:
         self._tags = [tag for tag in self._tagger.labels() if tag != "O"]
 
     def marginals(self, sequence: Sequence[Features]) -> list[Marginals]:
-        """For each item, the chance of every tag but O that it may have."""
+        """It returns each item's marginal probability of every likely tag but O."""
         with self._lock:
             self._tagger.set(sequence)
             marginal = self._tagger.marginal
             return [
-                {x: chance for x in self._tags if (chance := marginal(x, at)) >= self._faintest}
+                {x: chance for x in self._tags if (chance := marginal(x, at)) >= self._min_marginal}
                 for at in range(len(sequence))
             ]
 
 
 def spans(marginals: Sequence[Marginals]) -> Iterator[Suspect]:
-    """Every span that the grammar tags may spell out. It is as likely as its least likely tag."""
+    """It yields each span that the tags may form, with the probability of its least likely tag."""
     for start, first in enumerate(marginals):
         if "M" in first:
             yield Suspect(start, start, "M", first["M"])
@@ -53,8 +53,8 @@ def spans(marginals: Sequence[Marginals]) -> Iterator[Suspect]:
                 chance = min(chance, marginals[at].get(f"{kind}-I", 0.0))
 
 
-def apart(suspects: Iterable[Suspect]) -> list[Suspect]:
-    """Of those that touch, the most confident, in the order of the text."""
+def without_overlaps(suspects: Iterable[Suspect]) -> list[Suspect]:
+    """It returns the suspects in text order, keeping the most confident of any that overlap."""
     kept: list[Suspect] = []
     for suspect in sorted(suspects, key=lambda x: -x.confidence):
         if not any(suspect.touches(other) for other in kept):

@@ -1,4 +1,4 @@
-"""A sentence in, its edits out."""
+"""The Chinese engine, which finds a sentence's edits."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,10 +6,9 @@ from pathlib import Path
 from gec_lsp.core.chinese_script import Script, script_of
 from gec_lsp.core.edit import SENSITIVITIES, SURE, Edit
 from gec_lsp.core.progress import Report
-from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
 from gec_lsp.engines.chinese.messages import CODES, reasons, tentative
-from gec_lsp.engines.chinese.reading import Reading, read
+from gec_lsp.engines.chinese.normalisation import Normalised, normalise
 from gec_lsp.engines.chinese.safety import is_safe
 from gec_lsp.engines.chinese.tagger import BertTagger, read_tagger
 from gec_lsp.engines.chinese.tags import PARTICLES, Correction, Suspect
@@ -26,45 +25,45 @@ class Chinese:
 
     def correct_all(self, sentences: Sequence[str]) -> list[list[Edit]]:
         if sentences and self._on_torch and isinstance(self.tagger, BertTagger):
-            self.tagger.encoder.read_ahead([read(sentence).text for sentence in sentences])
+            self.tagger.encoder.prefetch([normalise(sentence).text for sentence in sentences])
         return [self.correct(sentence) for sentence in sentences]
 
     def correct(self, sentence: str) -> list[Edit]:
-        """In order. Sensitivity is the caller's to apply."""
-        reading = read(sentence)
-        if not any(map(is_han, reading.text)):
+        """It returns the sentence's edits in order. The caller applies the sensitivity."""
+        normalised = normalise(sentence)
+        if not any(map(is_han, normalised.text)):
             return []
         return [
             edit
-            for suspect in self.tagger.tag(sentence, reading).merged()
+            for suspect in self.tagger.tag(sentence, normalised).merged()
             # A fix costs several passes, so none is made for what no sensitivity would show.
             if self.shows(suspect, *SENSITIVITIES)
-            for edit in self.edits(sentence, reading, suspect)
+            for edit in self.edits(sentence, normalised, suspect)
         ]
 
-    def edits(self, sentence: str, reading: Reading, suspect: Suspect) -> Iterator[Edit]:
-        """Two, if the fix depends on a script that the sentence alone does not show."""
+    def edits(self, sentence: str, normalised: Normalised, suspect: Suspect) -> Iterator[Edit]:
+        """It yields the suspect's edit, or one per script if that is unknown and matters."""
         correction = suspect.correction or Correction(
-            tuple(self.tagger.fixes(reading.text, suspect)), "", suspect.span
+            tuple(self.tagger.fixes(normalised.text, suspect)), "", suspect.span
         )
         found = correction.fixes
-        span, word = reading.in_sentence(suspect.span), reading.in_sentence(correction.word)
-        problem, beside = self._problem(reading.text, suspect, found)
+        span, word = normalised.in_sentence(suspect.span), normalised.in_sentence(correction.word)
+        problem, beside = self._reason(normalised.text, suspect, found)
         words = {
             "wrong": span.of(sentence),
             "written": word.of(sentence),
-            "beside": reading.in_sentence(Span(beside.start, beside.end)).of(sentence),
+            "beside": normalised.in_sentence(beside.span).of(sentence),
         }
-        before, after = reading.text[: suspect.start], reading.text[suspect.end :]
+        before, after = normalised.text[: suspect.start], normalised.text[suspect.end :]
         written: dict[Script, tuple[str, ...]] = {
             "simplified": found,
             "traditional": tuple(dict.fromkeys(to_traditional(before, x, after) for x in found)),
         }
         if suspect.kind == "D" and found:  # The writer's own characters, whatever their forms.
-            cut = (suspect.span.of(reading.text) * 2).index(found[0])
+            cut = (suspect.span.of(normalised.text) * 2).index(found[0])
             written = dict.fromkeys(written, (words["wrong"][cut:] + words["wrong"][:cut],))
         safe_from = self.tagger.manifest.calibration.thresholds.get("safe")
-        safe = is_safe(reading.text, suspect, safe_from)
+        safe = is_safe(normalised.text, suspect, safe_from)
         shown, only = script_of(sentence), correction.simplified_only
         differ = not shown and (only or written["simplified"] != written["traditional"])
         for script in written if differ else [shown or "simplified"]:
@@ -87,12 +86,14 @@ class Chinese:
                 suspect.confidence,
                 chinese.format_map(named),
                 script if differ else "",
-                term=reading.in_sentence(correction.term).of(sentence) if correction.term else "",
+                term=normalised.in_sentence(correction.term).of(sentence)
+                if correction.term
+                else "",
                 safe=safe,
             )
 
-    def _problem(self, text: str, suspect: Suspect, found: Sequence[str]) -> tuple[str, Word]:
-        """The name of its reason, and the word that the reason points to."""
+    def _reason(self, text: str, suspect: Suspect, found: Sequence[str]) -> tuple[str, Word]:
+        """It returns the name of the suspect's reason, and the word that the reason points to."""
         words, wrong = segment(text), suspect.span.of(text)
         at = next((word for word in words if suspect.start < word.end), words[-1])
         if suspect.kind == "M" and not is_han(text[suspect.start : suspect.start + 1]):
@@ -103,7 +104,7 @@ class Chinese:
             return "M", at._replace(start=min(suspect.start, at.end - 1))
         if found and wrong in PARTICLES and found[0] in PARTICLES:
             return found[0], at
-        for place, noun, fitting in self.tagger.lexicon.counted(text, words):
+        for place, noun, fitting in self.tagger.lexicon.classifier_uses(text, words):
             if noun and found and suspect.span == (place, place + 1) and found[0] in set(fitting):
                 return "classifier", noun
         if suspect.correction and suspect.correction.reason:

@@ -1,4 +1,4 @@
-"""What the judge weighs for a proposed fix."""
+"""The judge's features for a proposed fix. Packs store their weights under these names."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from math import log, log1p
 import numpy as np
 
 from gec_lsp.core.text import Span, replace
-from gec_lsp.engines.chinese.confusions import Listed
-from gec_lsp.engines.chinese.encoder import Opinion
+from gec_lsp.engines.chinese.confusions import TableMatch
+from gec_lsp.engines.chinese.encoder import Prediction
 from gec_lsp.engines.chinese.fixes import context
 from gec_lsp.engines.chinese.proposals import (
     COSTS,
@@ -16,7 +16,7 @@ from gec_lsp.engines.chinese.proposals import (
     UNLISTED,
     Proposal,
     Proposer,
-    confused,
+    confusion_fixes,
     windows,
 )
 from gec_lsp.engines.chinese.tags import PARTICLES
@@ -30,21 +30,21 @@ KNOWN_SLIP = "known slip"
 _NEARBY = 2
 
 
-def _doubts(opinion: Opinion, span: Span) -> tuple[float, float]:
-    """The logarithm of how much BERT objects to the characters near the span, and to the rest."""
-    each = np.logaddexp(0, opinion.misspelt) - opinion.grammar[:, 0]
+def _error_scores(prediction: Prediction, span: Span) -> tuple[float, float]:
+    """It returns the log of BERT's error score near the span, and in the rest of the text."""
+    each = np.logaddexp(0, prediction.misspelt) - prediction.grammar[:, 0]
     near = float(each[max(0, span.start - _NEARBY) : span.end + _NEARBY].sum())
     return log(max(near, 0) + 1e-3), log(max(float(each.sum()) - near, 0) + 1e-3)
 
 
-def _wording(text: str, span: Span, usage: Usage) -> Evidence:
-    """The words that hold the span, or that meet at it if it is a gap."""
+def _word_features(text: str, span: Span, usage: Usage) -> Evidence:
+    """It returns features of the words that hold the span, or that meet at it if it is a gap."""
     reach = span if span.start < span.end else Span(max(span.start - 1, 0), span.end + 1)
     words = segment(text, guess=False)
-    held = [x for x in words if reach.overlaps(Span(x.start, x.end))] or words[-1:]
+    held = [x for x in words if reach.overlaps(x.span)] or words[-1:]
     beside = [x for x in words if x.end == held[0].start or x.start == held[-1].end]
     known = [x.of(text) for x in windows(text, reach) if x.of(text) in usage.words]
-    guessed = [x for x in segment(text) if reach.overlaps(Span(x.start, x.end))]
+    guessed = [x for x in segment(text) if reach.overlaps(x.span)]
     return {
         "words": len(words),
         "length": min(4, *(len(x.text) for x in held)),
@@ -70,21 +70,23 @@ def is_doubled(text: str, span: Span) -> bool:
 
 
 def _of_a_replacement(
-    text: str, proposal: Proposal, opinion: Opinion, proposer: Proposer
+    text: str, proposal: Proposal, prediction: Prediction, proposer: Proposer
 ) -> Evidence:
     span, fix, usage = proposal.span, proposal.fix, proposer.usage
     written, places = span.of(text), range(*span)
-    seen = [dict(opinion.others[at]).get(x, UNLISTED) for at, x in zip(places, fix, strict=True)]
+    seen = [dict(prediction.others[at]).get(x, UNLISTED) for at, x in zip(places, fix, strict=True)]
     likeness, slips = proposer.likeness(written, fix), usage.slips.get(written, {})
-    counted = proposer.lexicon.counted(text, segment(text))
+    counted = proposer.lexicon.classifier_uses(text, segment(text))
     return {name: name == likeness for name in COSTS} | {
-        "misspelt": float(opinion.misspelt[span.start : span.end].mean()),
+        "misspelt": float(prediction.misspelt[span.start : span.end].mean()),
         "first sight": max(UNLISTED, sum(seen) / len(seen)),
-        "written at first sight": log(1e-4 - float(opinion.written[span.start : span.end].mean())),
+        "written at first sight": log(
+            1e-4 - float(prediction.written[span.start : span.end].mean())
+        ),
         "written fits": max(proposal.written_fits, -20.0),
         "habit": log1p(slips.get(fix, 0)),
         "often wrong": log1p(sum(slips.values())),
-        "confusable": (span, fix) in confused(text, span),
+        "confusable": (span, fix) in confusion_fixes(text, span),
         "particle": {written, fix} <= PARTICLES,
         "to 地 or 得": written == "的" and fix in PARTICLES,
         "pronoun": written in "他她它",
@@ -96,17 +98,17 @@ def _of_a_replacement(
 
 
 def evidence(
-    text: str, proposal: Proposal, known: Sequence[Listed], proposer: Proposer
+    text: str, proposal: Proposal, known: Sequence[TableMatch], proposer: Proposer
 ) -> Evidence:
-    """It costs a pass, in which BERT reads the fix among its neighbours."""
+    """It returns the fix's features. They cost one pass of BERT over the corrected context."""
     span, fix, usage = proposal.span, proposal.fix, proposer.usage
     fixed, new = replace(text, [(span, fix)]), Span(span.start, span.start + len(fix))
-    opinion, around = proposer.encoder.opinion(text), context(fixed, new, REACH)
-    doubt, elsewhere = _doubts(opinion, span)
-    again = proposer.encoder.opinion(around.of(fixed))
-    left, _ = _doubts(again, Span(new.start - around.start, new.end - around.start))
-    written, counted = usage.runs.scores(text, span, [span.of(text), fix])
-    before, after = _wording(text, span, usage), _wording(fixed, new, usage)
+    prediction, around = proposer.encoder.prediction(text), context(fixed, new, REACH)
+    doubt, elsewhere = _error_scores(prediction, span)
+    again = proposer.encoder.prediction(around.of(fixed))
+    left, _ = _error_scores(again, Span(new.start - around.start, new.end - around.start))
+    written, counted = usage.trigrams.scores(text, span, [span.of(text), fix])
+    before, after = _word_features(text, span, usage), _word_features(fixed, new, usage)
     entry = next((x for x in known if x.change(text) == (span, fix)), None)
     chance = min(max(proposal.chance, 0.01), 0.999)
     found: Evidence = {
@@ -135,5 +137,5 @@ def evidence(
     if entry and entry.certain:
         found["known context" if entry.entry.table == "contexts" else KNOWN_SLIP] = 1
     if proposal.kind == "C":
-        found |= _of_a_replacement(text, proposal, opinion, proposer)
+        found |= _of_a_replacement(text, proposal, prediction, proposer)
     return found

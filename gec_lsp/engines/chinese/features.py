@@ -1,4 +1,4 @@
-"""What the shipped CRFs weigh for each character: BERT's opinion, and the evidence of words."""
+"""The CRFs' features for each character, from BERT's predictions and from the words."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from gec_lsp.core.text import HAN
 from gec_lsp.engines.chinese.confusions import listed
 from gec_lsp.engines.chinese.crf import Features
-from gec_lsp.engines.chinese.encoder import Opinion
+from gec_lsp.engines.chinese.encoder import Prediction
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES
 from gec_lsp.engines.chinese.usage import Usage
@@ -20,7 +20,7 @@ from gec_lsp.packs.chinese_manifest import Evidence
 _FLOOR = 8.0
 _UNIT = 4.0
 _DOUBLED = re.compile(rf"((?:{HAN}){{1,4}})\1")
-Clues = Iterator[tuple[int, str]]
+Indicators = Iterator[tuple[int, str]]
 
 
 def _level(log_odds: float) -> float:
@@ -31,7 +31,7 @@ def _place(word: Word, at: int) -> str:
     return ("IE", "BU")[at == word.start][at == word.end - 1]
 
 
-def _words(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
+def _words(text: str, words: Sequence[Word], lexicon: Lexicon) -> Indicators:
     for word in words:
         for at in range(word.start, word.end):
             yield at, f"place {_place(word, at)}"
@@ -44,22 +44,22 @@ def _words(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
             yield word.start, f"doubled {word.pos[0] in 'vaqm'}"
 
 
-def _names(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
-    """Neighbouring names are one: a surname and a given name, or a city and its station."""
+def _names(text: str, words: Sequence[Word], lexicon: Lexicon) -> Indicators:
+    """It yields the features of names. Adjacent ones, such as a city and its station, are one."""
     named = {at for word in words if word.is_name for at in range(word.start, word.end)}
     for at in named:
         yield at, "inside a name" if at - 1 in named else "starts a name"
 
 
-def _classifiers(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
-    for at, _, fitting in lexicon.counted(text, words):
+def _classifiers(text: str, words: Sequence[Word], lexicon: Lexicon) -> Indicators:
+    for at, _, fitting in lexicon.classifier_uses(text, words):
         if fitting:
             verdict = "fits" if text[at] in fitting else "misfits"
             yield at, f"{'个' if text[at] == '个' else 'classifier'} {verdict}"
 
 
-def _ba_bei(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
-    """Both put the object before a verb, which then needs a complement and takes no object."""
+def _ba_bei(text: str, words: Sequence[Word], lexicon: Lexicon) -> Indicators:
+    """It yields features of 把 and 被, whose verb needs a complement and takes no object."""
     for clause in clauses(text):
         inside = [x for x in words if clause.start <= x.start < clause.end and x.pos != "x"]
         verbs = [index for index, x in enumerate(inside) if x.pos == "v"]
@@ -76,7 +76,7 @@ def _ba_bei(text: str, words: Sequence[Word], lexicon: Lexicon) -> Clues:
             yield verb.start, "may want 被"
 
 
-_CLUES: dict[Evidence, Callable[[str, Sequence[Word], Lexicon], Clues]] = {
+_INDICATORS: dict[Evidence, Callable[[str, Sequence[Word], Lexicon], Indicators]] = {
     "words": _words,
     "names": _names,
     "classifiers": _classifiers,
@@ -84,8 +84,8 @@ _CLUES: dict[Evidence, Callable[[str, Sequence[Word], Lexicon], Clues]] = {
 }
 
 
-def _counts(text: str, usage: Usage) -> Clues:
-    levels = (usage.runs.surprises(text) / 2.5).astype(int).clip(max=4).tolist()
+def _counts(text: str, usage: Usage) -> Indicators:
+    levels = (usage.trigrams.surprisals(text) / 2.5).astype(int).clip(max=4).tolist()
     for at, (level, following) in enumerate(pairwise([*levels, 0])):
         yield at, f"surprises {level} {following}"
     for word in segment(text, guess=False):
@@ -103,33 +103,33 @@ def _counts(text: str, usage: Usage) -> Clues:
 
 def features(
     text: str,
-    opinion: Opinion,
+    prediction: Prediction,
     lexicon: Lexicon,
     evidence: Collection[Evidence],
     usage: Usage | None = None,
 ) -> tuple[list[Features], list[Features]]:
-    """Those of the grammar CRF, and those of the spelling CRF."""
+    """It returns the features of the grammar CRF, and those of the spelling CRF."""
     shared: list[Features] = [{"bias": 1.0} for _ in range(len(text) + 1)]
     words = segment(text)
     for name in evidence:
-        for at, clue in _CLUES[name](text, words, lexicon):
-            shared[at][clue] = 1.0
-    for at, clue in _counts(text, usage) if usage else ():
-        shared[at][clue] = 1.0
-    odds = (opinion.grammar - opinion.grammar[:, :1]).tolist()
+        for at, indicator in _INDICATORS[name](text, words, lexicon):
+            shared[at][indicator] = 1.0
+    for at, indicator in _counts(text, usage) if usage else ():
+        shared[at][indicator] = 1.0
+    odds = (prediction.grammar - prediction.grammar[:, :1]).tolist()
     grammar, spelling = [], []
-    for at, clues in enumerate(shared):
+    for at, indicators in enumerate(shared):
         tags = {x: _level(value) for x, value in zip(GRAMMAR_TAGS[1:], odds[at][1:], strict=True)}
-        grammar.append(clues | {tag: level for tag, level in tags.items() if level})
-        if not opinion.others[at]:
+        grammar.append(indicators | {tag: level for tag, level in tags.items() if level})
+        if not prediction.others[at]:
             spelling.append({"bias": 1.0, "sound": 1.0})
             continue
-        other, score = opinion.others[at][0]
+        other, score = prediction.others[at][0]
         spelling.append(
-            clues
+            indicators
             | {
-                "misspelt": _level(float(opinion.misspelt[at])),
-                "lead": _level(min(score - float(opinion.written[at]), _FLOOR)),
+                "misspelt": _level(float(prediction.misspelt[at])),
+                "lead": _level(min(score - float(prediction.written[at]), _FLOOR)),
                 "other": float(np.exp(score)),
                 f"sounds {lexicon.likeness(text[at], other)}": 1.0,
                 "particle": float({text[at], other} <= PARTICLES),

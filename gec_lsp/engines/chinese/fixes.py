@@ -19,8 +19,8 @@ def context(text: str, span: Span, reach: int = _REACH) -> Span:
     return Span(max(near[0].start, wanted.start - reach), min(near[-1].end, wanted.end + reach))
 
 
-def orders(text: str, span: Span) -> list[str]:
-    """A phrase has moved from one end to the other. A short span may be one word, mistyped."""
+def rotations(text: str, span: Span) -> list[str]:
+    """It returns the span's rotations at word boundaries, or at every character if it is short."""
     wrong = span.of(text)
     cuts = [x.start - span.start for x in segment(text) if span.start < x.start < span.end]
     if len(wrong) <= 4 or not cuts:
@@ -34,10 +34,10 @@ def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -
     if suspect.kind == "R":
         return [Candidate("")]
     if suspect.kind == "D":
-        return [Candidate(order) for order in orders(text, span)]
+        return [Candidate(order) for order in rotations(text, span)]
     listed = [
         Candidate(text[span.start : x.at] + classifier, _FROM_THE_TABLE)
-        for x in lexicon.counted(text, segment(text))
+        for x in lexicon.classifier_uses(text, segment(text))
         if span.start <= x.at == span.end - 1
         for classifier in x.classifiers[:2]
     ]
@@ -45,19 +45,19 @@ def _proposed(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -
 
 
 def fixes(text: str, suspect: Suspect, encoder: Encoder, lexicon: Lexicon) -> list[str]:
-    """The best comes first."""
+    """It returns the fixes that make the sentence more likely, best first."""
     # The tagging pass has already proposed characters.
-    characters = encoder.opinion(text).others[suspect.start] if suspect.kind == "C" else None
+    characters = encoder.prediction(text).others[suspect.start] if suspect.kind == "C" else None
     start, end = context(text, suspect.span)
     text, suspect = (
         text[start:end],
         suspect._replace(start=suspect.start - start, end=suspect.end - start),
     )
-    before, ranked = encoder.opinion(text).soundness, dict[str, float]()
+    before, ranked = encoder.prediction(text).log_prob_correct, dict[str, float]()
     proposed = _proposed(text, suspect, encoder, lexicon) if characters is None else characters
     for fix, score in proposed:
         if fix not in ranked and (fixed := replace(text, [(suspect.span, fix)])) != text:
-            gain = encoder.opinion(fixed).soundness - before
+            gain = encoder.prediction(fixed).log_prob_correct - before
             ranked |= {fix: score + gain} if gain > 0 else {}
     best = sorted(ranked, key=lambda fix: -ranked[fix])
     # A better fix with more words added is no alternative to it.

@@ -11,12 +11,12 @@ from gec_lsp.engines.graph import Array
 
 
 def table(rows: Sequence[Evidence], names: Sequence[str]) -> Array:
-    """Evidence that does not apply to a kind of fix counts as 0."""
+    """It returns the rows as a matrix, with 0 for a feature that a row lacks."""
     return np.array([[row.get(name, 0.0) for name in names] for row in rows], np.float32)
 
 
 class Judge(NamedTuple):
-    """One hidden layer, beside a linear term."""
+    """A network with one hidden layer, beside a linear term."""
 
     names: Array
     mean: Array

@@ -1,4 +1,4 @@
-"""What a dictionary knows: how characters sound, and which classifiers a noun takes."""
+"""The dictionary's data: characters' pinyin, and the classifiers that each noun takes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,11 +11,11 @@ from gec_lsp.engines.chinese.words import Word
 
 _COUNTS = f"一二两三四五六七八九十百千万几半这那哪每某{NUMBER}"
 # Pairs that many accents do not tell apart.
-_BLURS = ((r"^([zcs])h", r"\1"), ("ng$", "n"), ("^n", "l"))
+_FUZZY_PAIRS = ((r"^([zcs])h", r"\1"), ("ng$", "n"), ("^n", "l"))
 _LONGEST_PHRASE = 12
 
 
-class Counted(NamedTuple):
+class ClassifierUse(NamedTuple):
     """A classifier after a numeral or a demonstrative, with those that its noun takes."""
 
     at: int
@@ -24,8 +24,8 @@ class Counted(NamedTuple):
 
 
 @cache
-def blurred(syllable: str) -> str:
-    for pattern, replacement in _BLURS:
+def fuzzy_pinyin(syllable: str) -> str:
+    for pattern, replacement in _FUZZY_PAIRS:
         syllable = re.sub(pattern, replacement, syllable)
     return syllable
 
@@ -48,23 +48,23 @@ class Lexicon:
         return frozenset("".join(self.classifiers.values()))
 
     @cached_property
-    def _by_blurred(self) -> dict[str, str]:
+    def _by_fuzzy_pinyin(self) -> dict[str, str]:
         table: dict[str, str] = {}
         for syllable, characters in self.syllables.items():
-            table[blurred(syllable)] = table.get(blurred(syllable), "") + characters
+            table[fuzzy_pinyin(syllable)] = table.get(fuzzy_pinyin(syllable), "") + characters
         return table
 
     def sound_alikes(self, character: str) -> tuple[str, str]:
-        """The characters that sound the same, and those that sound at least near."""
+        """It returns the characters that sound the same, and those that sound at least near."""
         readings = self.readings.get(character, ())
         same = "".join(self.syllables[syllable] for syllable in readings)
-        return same, "".join(self._by_blurred[blurred(syllable)] for syllable in readings)
+        return same, "".join(self._by_fuzzy_pinyin[fuzzy_pinyin(syllable)] for syllable in readings)
 
     def likeness(self, one: str, other: str) -> str:
         same, near = self.sound_alikes(one)
         return "same" if other in same else "near" if other in near else "different"
 
-    def counted(self, text: str, words: Sequence[Word]) -> Iterator[Counted]:
+    def classifier_uses(self, text: str, words: Sequence[Word]) -> Iterator[ClassifierUse]:
         for index, word in enumerate(words):
             for at in range(max(word.start, 1), word.end):
                 # jieba can take a classifier and its noun for one word, as in 本书.
@@ -77,11 +77,11 @@ class Lexicon:
                 # A compound takes the classifiers of its last part.
                 name = noun.text if noun else ""
                 known = (self.classifiers.get(name[start:]) for start in range(len(name)))
-                yield Counted(at, noun, next(filter(None, known), ""))
+                yield ClassifierUse(at, noun, next(filter(None, known), ""))
 
 
 def _head(phrase: Sequence[Word]) -> Word | None:
-    """The first noun that neither another noun nor 的 follows."""
+    """It returns the first noun that neither another noun nor 的 follows."""
     for word, following in zip(phrase, [*phrase[1:], None], strict=False):
         if word.pos == "x":
             break

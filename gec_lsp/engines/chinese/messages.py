@@ -87,10 +87,10 @@ _REASONS = {
 
 
 def tentative(problem: str, kind: Kind) -> str:
-    """Returns the name of a reason that only says what may be wrong."""
+    """It returns the name of a reason that only says what may be wrong."""
     return "R?" if kind == "R" else f"perhaps {problem}" if problem[0] == "M" else "perhaps"
 
 
 def reasons(problem: str, fixed: bool) -> tuple[str, str]:
-    """Templates in English and in Simplified Chinese, for `wrong`, `fix` and a word `beside`."""
+    """It returns the reason's templates, in English and in Simplified Chinese."""
     return _REASONS[problem if fixed else f"{problem}?"]

@@ -54,7 +54,7 @@ _WHOLE = frozenset(
 
 
 def terms(text: str) -> list[Word]:
-    """With one more for the end, where a word can be missing too."""
+    """It returns the words, and one more for the end, where a word can be missing too."""
     words, at = [], 0
     for word in segment(text):
         attached = not word.is_name and word.text not in _WHOLE and _ATTACHED.fullmatch(word.text)
@@ -80,16 +80,15 @@ def features(words: Sequence[Word]) -> list[Features]:
 
 
 def tags(words: Sequence[Word], mistakes: Iterable[Mistake]) -> list[str]:
-    """M goes on the word after the gap."""
+    """It returns each word's tag. M goes on the word after the gap."""
     marked = [(Span(x.start, max(x.end, x.start + 1)), x.kind) for x in mistakes]
     return [
-        next((kind for span, kind in marked if span.overlaps(Span(word.start, word.end))), "O")
-        for word in words
+        next((kind for span, kind in marked if span.overlaps(word.span)), "O") for word in words
     ]
 
 
 def suspects(words: Sequence[Word], marginals: Sequence[Marginals]) -> Iterator[Suspect]:
-    """A run of words is a span as far as its tag is likelier inside it than on either side."""
+    """It yields each run of words whose tag is likelier inside it than on either side."""
     for first, (word, chances) in enumerate(zip(words, marginals, strict=True)):
         if "M" in chances:
             yield Suspect(word.start, word.start, "M", chances["M"])

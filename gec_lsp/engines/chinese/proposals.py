@@ -1,4 +1,4 @@
-"""The fixes that are worth a judge's time, for each place that the CRFs suspect."""
+"""Proposing candidate fixes for the judge, at each place that the CRFs suspect."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +10,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from gec_lsp.core.text import Span, replace
-from gec_lsp.engines.chinese.confusions import Listed, changed, confusable, terms, variants
-from gec_lsp.engines.chinese.encoder import Encoder, Opinion
-from gec_lsp.engines.chinese.fixes import context, orders
+from gec_lsp.engines.chinese.confusions import TableMatch, confusable, terms, trimmed_edit, variants
+from gec_lsp.engines.chinese.encoder import Encoder, Prediction
+from gec_lsp.engines.chinese.fixes import context, rotations
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import PARTICLES, Kind, Suspect
 from gec_lsp.engines.chinese.usage import Usage
@@ -31,9 +31,9 @@ COSTS: dict[Likeness, float] = {
 UNLISTED = -12.0
 REACH = 10
 # Each proposal costs a pass, so a place gets so many, if they are within so much of its best.
-_MOST, _FAR_BEHIND = 3, 2.5
+_MOST, _BEAM_MARGIN = 3, 2.5
 # Nor is a pass spent on a lower score than this.
-_HOPELESS = -3.5
+_MIN_SCORE = -3.5
 # Below these log-odds, a neighbour is taken to be right, and is not replaced along with a suspect.
 _NEIGHBOUR = -3.0
 # A term that the training text has less often than this is not one that is typed by accident.
@@ -57,18 +57,18 @@ class Proposal(NamedTuple):
 
 
 def windows(text: str, span: Span, longest: int = 4) -> Iterator[Span]:
-    """Each stretch of two or more characters that holds the span."""
+    """It yields each span of two or more characters that contains the span."""
     for start in range(max(0, span.end - longest), span.start + 1):
         for end in range(max(span.end, start + 2), min(len(text), start + longest) + 1):
             yield Span(start, end)
 
 
-def confused(text: str, span: Span) -> Iterator[tuple[Span, str]]:
-    """What the tables offer for the span, or for a word that holds it."""
+def confusion_fixes(text: str, span: Span) -> Iterator[tuple[Span, str]]:
+    """It yields the confusion sets' fixes for the span, or for a word that contains it."""
     for window in dict.fromkeys([span, *windows(text, span, 3)]):
         for other in confusable().get(window.of(text), ()):
             if len(other) == window.end - window.start:
-                yield changed(window.start, window.of(text), other)
+                yield trimmed_edit(window.start, window.of(text), other)
 
 
 class Proposer(NamedTuple):
@@ -77,7 +77,7 @@ class Proposer(NamedTuple):
     usage: Usage
 
     def likeness(self, written: str, meant: str) -> Likeness:
-        """That of the least alike of their characters."""
+        """It returns the similarity of the least similar pair of their characters."""
         return max(map(self._likeness, written, meant), key=COSTS.__getitem__)
 
     def _likeness(self, one: str, other: str) -> Likeness:
@@ -93,17 +93,17 @@ class Proposer(NamedTuple):
         return "close" if any(OSA.distance(*pair) == 1 for pair in pairs) else "different"
 
     def __call__(
-        self, text: str, suspects: Sequence[Suspect], known: Sequence[Listed]
+        self, text: str, suspects: Sequence[Suspect], known: Sequence[TableMatch]
     ) -> list[Proposal]:
-        opinion = self.encoder.opinion(text)
+        prediction = self.encoder.prediction(text)
         chances = {x.start: x.confidence for x in suspects if x.kind == "C"}
         tabled = [x.change(text) for x in known]
         places = sorted({*chances, *(span.start for span, _ in tabled)})
-        spans = dict.fromkeys(x for at in places for x in _replaceable(text, at, opinion))
+        spans = dict.fromkeys(x for at in places for x in _replaceable(text, at, prediction))
         replacements = [
             proposal
             for span in spans
-            for proposal in self._replacements(text, span, opinion, chances, tabled)
+            for proposal in self._replacements(text, span, prediction, chances, tabled)
         ]
         groups = [[x for x in replacements if x.span.start <= at < x.span.end] for at in places]
         groups += [list(self._insertions(text, x)) for x in suspects if x.kind == "M"]
@@ -114,7 +114,7 @@ class Proposer(NamedTuple):
         best = (x for group in sound for x in _best(text, group))
         return list({(x.span, x.fix): x for x in best}.values())
 
-    def from_a_table(self, text: str, known: Listed, suspects: Sequence[Suspect]) -> Proposal:
+    def from_a_table(self, text: str, known: TableMatch, suspects: Sequence[Suspect]) -> Proposal:
         """It returns the table's fix, which needs no suspect and has no rival."""
         span, fix = known.change(text)
         written = span.of(text)
@@ -122,20 +122,20 @@ class Proposer(NamedTuple):
         near = (x for x in suspects if x.kind == kind and span.start <= x.start <= span.end)
         chance = max((x.confidence for x in near), default=0.0)
         masked = self.encoder.masked(text, context(text, span, REACH), span, len(fix or written))
-        fits = (self.encoder.chance_of(x, masked) for x in (fix, written))
+        fits = (self.encoder.log_prob(x, masked) for x in (fix, written))
         return Proposal(span, fix, kind, chance, 0.0, *fits)
 
     def _replacements(
         self,
         text: str,
         span: Span,
-        opinion: Opinion,
+        prediction: Prediction,
         chances: dict[int, float],
         tabled: Sequence[tuple[Span, str]],
     ) -> Iterator[Proposal]:
         written, places = span.of(text), range(*span)
-        listed = {fix for where, fix in [*tabled, *confused(text, span)] if where == span}
-        seen = [dict(opinion.others[at]) for at in places]
+        listed = {fix for where, fix in [*tabled, *confusion_fixes(text, span)] if where == span}
+        seen = [dict(prediction.others[at]) for at in places]
         fixes = listed | self._words(text, span, seen)
         if len(written) > 1 and not fixes:
             return
@@ -144,10 +144,10 @@ class Proposer(NamedTuple):
             fixes |= {*seen[0], *self.usage.slips.get(written, ())}
             fixes |= {x.text for x in self.encoder.likeliest_for(written, masked[0])}
         options = sorted(x for x in fixes if x != written and self.encoder.knows(x))
-        own, *counted = self.usage.runs.scores(text, span, [written, *options])
-        written_fits = self.encoder.chance_of(written, masked)
+        own, *counted = self.usage.trigrams.scores(text, span, [written, *options])
+        written_fits = self.encoder.log_prob(written, masked)
         for fix, likelihood in zip(options, counted, strict=True):
-            fits = self.encoder.chance_of(fix, masked)
+            fits = self.encoder.log_prob(fix, masked)
             first = sum(row.get(x, UNLISTED) for row, x in zip(seen, fix, strict=True))
             cost = min(COSTS[self.likeness(written, fix)], 1.0 if fix in listed else np.inf)
             habit = log1p(self.usage.slips.get(written, {}).get(fix, 0))
@@ -156,7 +156,7 @@ class Proposer(NamedTuple):
             yield Proposal(span, fix, "C", chance, score, fits, written_fits)
 
     def _words(self, text: str, span: Span, seen: Sequence[Iterable[str]]) -> set[str]:
-        """What is like the span, or was `seen` there by BERT, and makes a word of the lexicon."""
+        """It returns the replacements that form a known word, and are similar or `seen` by BERT."""
         words, written = self.usage.words, span.of(text)
         alike = [
             {*self.lexicon.sound_alikes(one)[1], *self.usage.shapes.get(one, ""), *others} - {one}
@@ -175,17 +175,17 @@ class Proposer(NamedTuple):
         span = suspect.span
         (masked,) = self.encoder.masked(text, context(text, span, REACH), span, 1)
         for fix, fits in self.encoder.likeliest(masked):
-            score = 1.5 * fits + 0.3 * self.usage.runs.gain(text, span, fix)
+            score = 1.5 * fits + 0.3 * self.usage.trigrams.gain(text, span, fix)
             yield Proposal(span, fix, "M", suspect.confidence, score, fits)
 
     def _rearrangements(self, text: str, suspect: Suspect) -> Iterator[Proposal]:
         span, chance = suspect.span, suspect.confidence
-        for fix in orders(text, span) if suspect.kind == "D" else [""]:
-            score = 1.5 * np.log(chance) + 0.4 * self.usage.runs.gain(text, span, fix)
+        for fix in rotations(text, span) if suspect.kind == "D" else [""]:
+            score = 1.5 * np.log(chance) + 0.4 * self.usage.trigrams.gain(text, span, fix)
             yield Proposal(span, fix, suspect.kind, chance, float(score))
 
     def keeps_words(self, text: str, proposal: Proposal) -> bool:
-        """No fix breaks an idiom or a term, makes a non-word, or changes an accepted form."""
+        """It returns False if a fix breaks an idiom or term, makes a non-word or swaps variants."""
         span, fix, words = proposal.span, proposal.fix, self.usage.words
         fixed = replace(text, [(span, fix)])
         if not any(map(is_han, fixed)):  # A cell's or a line's only word is not one too many.
@@ -203,17 +203,17 @@ class Proposer(NamedTuple):
         return any(x.of(fixed) in words for x in around) or self.usage.stands_alone(fix)
 
 
-def _replaceable(text: str, at: int, opinion: Opinion) -> Iterator[Span]:
-    """The character, and it with a neighbour that may be part of the same wrong word."""
+def _replaceable(text: str, at: int, prediction: Prediction) -> Iterator[Span]:
+    """It yields the character's span, and one with a neighbour that may be wrong too."""
     yield Span(at, at + 1)
     beside = [x for x in (at - 1, at + 1) if x >= 0 and is_han(text[x : x + 1])]
-    other = max(beside, key=lambda x: opinion.misspelt[x], default=None)
-    if other is not None and opinion.misspelt[other] > _NEIGHBOUR:
+    other = max(beside, key=lambda x: prediction.misspelt[x], default=None)
+    if other is not None and prediction.misspelt[other] > _NEIGHBOUR:
         yield Span(min(at, other), max(at, other) + 1)
 
 
 def _clusters(suspects: Iterable[Suspect]) -> list[list[Suspect]]:
-    """Those that touch are rival guesses at one mistake."""
+    """It returns groups of touching suspects, which are rival guesses at one mistake."""
     clusters: list[list[Suspect]] = []
     for suspect in sorted(suspects, key=lambda x: x.span):
         if not clusters or all(x.end < suspect.start for x in clusters[-1]):
@@ -227,5 +227,5 @@ def _best(text: str, rivals: Iterable[Proposal]) -> Iterator[Proposal]:
     ranked = sorted(distinct.values(), key=lambda x: -x.score)
     for proposal in ranked[:_MOST]:
         rival = next((x.score for x in ranked if x is not proposal), -np.inf)
-        if (lead := proposal.score - rival) > -_FAR_BEHIND and proposal.score > _HOPELESS:
+        if (lead := proposal.score - rival) > -_BEAM_MARGIN and proposal.score > _MIN_SCORE:
             yield proposal._replace(lead=min(lead, 8.0))

@@ -1,4 +1,4 @@
-"""Which fixes may be made unseen."""
+"""Deciding which fixes are safe to apply without review."""
 
 from gec_lsp.engines.chinese.corrections import CERTAIN
 from gec_lsp.engines.chinese.evidence import QUOTED
@@ -10,7 +10,7 @@ _LISTED = {"words", "idioms", "simplified", "traditional"}
 
 
 def is_safe(text: str, suspect: Suspect, threshold: float | None) -> bool:
-    """Returns whether a table is sure of it, or it reaches the pack's threshold and is slight.
+    """It returns whether a table is sure of the fix, or it is slight and reaches the threshold.
 
     However sure the model is of another character, that may turn a term into a common word.
     """

@@ -1,4 +1,4 @@
-"""A pack's CRFs, deciding what is wrong with a sentence."""
+"""The taggers, which find a sentence's suspects with a pack's CRFs."""
 
 import json
 from collections.abc import Sequence
@@ -9,15 +9,15 @@ from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.progress import Report
 from gec_lsp.engines.chinese import paper
 from gec_lsp.engines.chinese.corrections import judged_suspects
-from gec_lsp.engines.chinese.crf import FAINTEST, Crf, apart, spans
-from gec_lsp.engines.chinese.encoder import Encoder, Opinion, Runtime, load_bert
+from gec_lsp.engines.chinese.crf import MIN_MARGINAL, Crf, spans, without_overlaps
+from gec_lsp.engines.chinese.encoder import Encoder, Prediction, Runtime, load_bert
 from gec_lsp.engines.chinese.features import features
 from gec_lsp.engines.chinese.fixes import fixes
 from gec_lsp.engines.chinese.judge import Judge
 from gec_lsp.engines.chinese.lexicon import Lexicon
+from gec_lsp.engines.chinese.mixed_script import mixed_script_suspects
+from gec_lsp.engines.chinese.normalisation import Normalised
 from gec_lsp.engines.chinese.proposals import Proposer
-from gec_lsp.engines.chinese.reading import Reading
-from gec_lsp.engines.chinese.strays import strays
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import FOREIGN, NUMBER, Vocabulary
@@ -36,16 +36,19 @@ from gec_lsp.packs.manifest import verify
 
 
 class Tagged(NamedTuple):
-    """No corpus marks both, so each has a CRF of its own."""
+    """The suspects of each CRF. No corpus marks both grammar and spelling, so there are two."""
 
     grammar: list[Suspect]
     spelling: list[Suspect]
 
     def merged(self) -> list[Suspect]:
-        """A wrong character also makes a wrong word, but is the more telling of the two."""
+        """It returns both lists without overlaps.
+
+        A likely misspelling wins over a grammar mistake.
+        """
         sure = [x for x in self.spelling if x.confidence >= 0.5]
         rest = (x for x in self.grammar if not any(x.touches(other) for other in sure))
-        return apart([*self.spelling, *rest])
+        return without_overlaps([*self.spelling, *rest])
 
 
 def read_pack_lexicon(pack: Path) -> Lexicon:
@@ -67,18 +70,18 @@ def most_confident_of_each_clause(text: str, suspects: Sequence[Suspect]) -> lis
 
 
 class Crfs:
-    """The two that read BERT's opinion."""
+    """The grammar CRF and the spelling CRF, over BERT's predictions."""
 
     def __init__(self, pack: Path, tagging: Tagging, lexicon: Lexicon, usage: Usage | None) -> None:
-        faintest = tagging.judged_from or FAINTEST
+        min_marginal = tagging.judged_from or MIN_MARGINAL
         self._grammar, self._spelling = (
-            Crf(pack / x, faintest) for x in (GRAMMAR_CRF, SPELLING_CRF)
+            Crf(pack / x, min_marginal) for x in (GRAMMAR_CRF, SPELLING_CRF)
         )
         self._evidence, self._lexicon, self._usage = tagging.evidence, lexicon, usage
 
-    def __call__(self, text: str, opinion: Opinion) -> Tagged:
-        """Spans may overlap."""
-        grammar, spelling = features(text, opinion, self._lexicon, self._evidence, self._usage)
+    def __call__(self, text: str, prediction: Prediction) -> Tagged:
+        """It returns both CRFs' suspects, which may overlap."""
+        grammar, spelling = features(text, prediction, self._lexicon, self._evidence, self._usage)
         return Tagged(
             [x for x in spans(self._grammar.marginals(grammar)) if _may_be_flagged(text, x)],
             [
@@ -89,8 +92,8 @@ class Crfs:
         )
 
 
-def _thinned(text: str, grammar: list[Suspect], tagging: Tagging) -> list[Suspect]:
-    kept = apart(grammar)
+def _pruned(text: str, grammar: list[Suspect], tagging: Tagging) -> list[Suspect]:
+    kept = without_overlaps(grammar)
     return most_confident_of_each_clause(text, kept) if tagging.one_per_clause else kept
 
 
@@ -101,18 +104,18 @@ class PaperTagger:
         self.manifest, self.lexicon = manifest, Lexicon({}, {})
         self._crf = Crf(pack / GRAMMAR_CRF)
 
-    def tag(self, sentence: str, reading: Reading) -> Tagged:
-        text, words = reading.text, paper.terms(reading.text)
+    def tag(self, sentence: str, normalised: Normalised) -> Tagged:
+        text, words = normalised.text, paper.terms(normalised.text)
         found = paper.suspects(words, self._crf.marginals(paper.features(words)))
         grammar = [x for x in found if _may_be_flagged(text, x)]
-        return Tagged(_thinned(text, grammar, self.manifest.tagging), [])
+        return Tagged(_pruned(text, grammar, self.manifest.tagging), [])
 
     def fixes(self, text: str, suspect: Suspect) -> list[str]:
         return [""] if suspect.kind == "R" else []
 
 
 class BertTagger:
-    """Two CRFs over BERT's opinion. Fixes are slow, so they wait until they are asked for."""
+    """Two CRFs over BERT's predictions. Fixes are slow, so they are made on demand."""
 
     def __init__(
         self,
@@ -125,10 +128,10 @@ class BertTagger:
         self.encoder = Encoder(*bert, self.lexicon, bool(usage))
         self._crfs = Crfs(pack, manifest.tagging, self.lexicon, usage)
 
-    def tag(self, sentence: str, reading: Reading) -> Tagged:
-        text = reading.text
-        grammar, spelling = self._crfs(text, self.encoder.opinion(text))
-        return Tagged(_thinned(text, grammar, self.manifest.tagging), spelling)
+    def tag(self, sentence: str, normalised: Normalised) -> Tagged:
+        text = normalised.text
+        grammar, spelling = self._crfs(text, self.encoder.prediction(text))
+        return Tagged(_pruned(text, grammar, self.manifest.tagging), spelling)
 
     def fixes(self, text: str, suspect: Suspect) -> list[str]:
         return fixes(text, suspect, self.encoder, self.lexicon)
@@ -143,16 +146,16 @@ class JudgedTagger(BertTagger):
         self.usage, self._judge = Usage.read(pack / USAGE), Judge.read(pack / JUDGE)
         super().__init__(pack, manifest, bert, self.usage)
 
-    def tag(self, sentence: str, reading: Reading) -> Tagged:
-        text, proposer = reading.text, Proposer(self.encoder, self.lexicon, self.usage)
-        grammar, spelling = self._crfs(text, self.encoder.opinion(text))
+    def tag(self, sentence: str, normalised: Normalised) -> Tagged:
+        text, proposer = normalised.text, Proposer(self.encoder, self.lexicon, self.usage)
+        grammar, spelling = self._crfs(text, self.encoder.prediction(text))
         judged = judged_suspects(text, grammar + spelling, proposer, self._judge)
         grammar, spelling = ([x for x in judged if (x.kind == "C") == y] for y in (False, True))
         if script_of(sentence) == "traditional":
             spelling = [x for x in spelling if not (x.correction and x.correction.simplified_only)]
         return Tagged(
-            _thinned(text, grammar, self.manifest.tagging),
-            apart([*spelling, *strays(sentence, reading, self.usage)]),
+            _pruned(text, grammar, self.manifest.tagging),
+            without_overlaps([*spelling, *mixed_script_suspects(sentence, normalised, self.usage)]),
         )
 
 

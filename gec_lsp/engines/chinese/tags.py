@@ -1,4 +1,4 @@
-"""Mistakes, and the tags that spell them out over a sequence."""
+"""Mistakes, and their encoding as sequence tags."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -40,7 +40,7 @@ class Correction(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    """A mistake that a tagger found, with its chance of being just that, just there."""
+    """A mistake that a tagger found, with the probability of that kind at that span."""
 
     start: int
     end: int
@@ -53,14 +53,14 @@ class Suspect(NamedTuple):
         return Span(self.start, self.end)
 
     def touches(self, other: "Suspect") -> bool:
-        """A gap counts as the character after it, where its squiggle goes."""
+        """It returns whether they overlap. A gap counts as the character after it."""
         return self.start < max(other.end, other.start + 1) and other.start < max(
             self.end, self.start + 1
         )
 
 
 def grammar_tags(length: int, mistakes: Iterable[Mistake]) -> list[str]:
-    """One for each character and one for the end. Of mistakes that overlap, the shortest stays."""
+    """It returns a tag for each character and the end. The shortest of overlapping spans wins."""
     tags = ["O"] * (length + 1)
     for start, end, kind, _ in sorted(mistakes, key=lambda x: max(x.end - x.start, 1.5)):
         if kind != "C" and set(tags[start : max(end, start + 1)]) == {"O"}:
@@ -76,7 +76,7 @@ def spelling_tags(length: int, mistakes: Iterable[Mistake]) -> list[str]:
 
 
 def corrected(text: str, mistakes: Sequence[Mistake]) -> str | None:
-    """None if a fix is unknown, or two overlap."""
+    """It returns the text with the fixes applied, or None if one is unknown or two overlap."""
     spans = sorted(mistake.span for mistake in mistakes)
     fixes = [(x.span, x.fix) for x in mistakes if x.fix is not None]
     if len(fixes) < len(spans) or any(a.end > b.start for a, b in pairwise(spans)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gec_lsp.core.text import Span
 
-# What a reading has for a run of Latin words or stand-ins, and for a number.
+# What normalised text has for a run of Latin words or stand-ins, and for a number.
 FOREIGN, NUMBER = "x", "5"
 # A fix is written into so many blanks, and a shorter one is padded.
 BLANKS, PADDING = 4, "_"
@@ -26,11 +26,11 @@ class Vocabulary:
         return [self._ids.get(character, self.unknown) for character in text]
 
     def sentence(self, text: str) -> list[int]:
-        """Character `i` is token `i + 1`, and the closing token stands for the end."""
+        """It returns the ids. Character `i` is token `i + 1`, and the last token is the end."""
         return [self._open, *self.ids(text), self._close]
 
     def blanked(self, text: str, span: Span, begun: str = "") -> list[int]:
-        """With blanks in place of the span, the first ones filled, and its words as a hint."""
+        """It returns the ids with `begun` and masks for the span, whose text follows as a hint."""
         blanks = [*self.ids(begun), *[self.mask] * (BLANKS - len(begun))]
         before, hint, after = (
             self.ids(part) for part in (text[: span.start], span.of(text), text[span.end :])

@@ -18,12 +18,16 @@ class Word(NamedTuple):
     pos: str  # jieba's tag.
 
     @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
     def is_name(self) -> bool:
         return self.pos.startswith(("nr", "ns", "nt", "nz"))
 
 
 def segment(text: str, guess: bool = True) -> list[Word]:
-    """Unless it may `guess`, a word that jieba's dictionary lacks falls into its characters."""
+    """It returns the words. Without `guess`, an unknown word is split into its characters."""
     words, start = [], 0
     for word, pos in rjieba.tag(text, guess):
         words.append(Word(start, start + len(word), word, pos))
@@ -32,12 +36,12 @@ def segment(text: str, guess: bool = True) -> list[Word]:
 
 
 def is_word(text: str) -> bool:
-    """To jieba, whose dictionary is wide, and has many names and some misspellings."""
+    """It returns whether jieba's dictionary, which has names and some misspellings, has it."""
     return bool(rjieba.has_word(text))
 
 
 def clauses(text: str) -> list[Span]:
-    """Each with its closing mark."""
+    """It returns each clause's span, with its closing punctuation."""
     return [Span(*match.span()) for match in _CLAUSE.finditer(text)]
 
 

@@ -21,7 +21,7 @@ class MinimalPair(NamedTuple):
 
 
 def read_tokenised(path: Path, expected: int | None = None) -> list[list[str]]:
-    """A sentence on each line, with spaces between its tokens."""
+    """It returns each line's tokens, which spaces separate."""
     lines = read(path).removesuffix("\n").split("\n")
     if expected not in (None, len(lines)):
         raise CheckError(f"{path} has {len(lines)} lines, but there are {expected} sentences")
@@ -41,7 +41,7 @@ def read_jfleg(folders: Sequence[Path], split: Split) -> list[Rewritten]:
 
 
 def read_blimp(folders: Sequence[Path]) -> dict[str, list[MinimalPair]]:
-    """By paradigm."""
+    """It returns BLiMP's minimal pairs, by paradigm."""
     path = find(folders, "blimp/pairs.tsv")[0]
     paradigms: dict[str, list[MinimalPair]] = {}
     for number, line in enumerate(read(path).split("\n"), 1):

@@ -15,7 +15,7 @@ _COMMON_READING = 0.1
 
 
 def read_words(path: Path) -> dict[str, bool]:
-    """Each word, and whether it is a term of some field."""
+    """It returns each word, and whether it is a term of some field."""
     words: dict[str, bool] = {}
     for word, _, senses in _ENTRY.findall(read(path)):
         if is_han(word):

@@ -41,7 +41,7 @@ def _located(element: Element, fix: str | None = None) -> Mistake:
 
 
 def _difference(text: str, correction: str, kind: Kind) -> Mistake:
-    """2014 gives no offsets, but one mistake at most."""
+    """It returns the one mistake by which the texts differ, since 2014 gives no offsets."""
     start = Prefix.similarity(text, correction)
     kept = Postfix.similarity(text[start:], correction[start:])
     end, fix = len(text) - kept, correction[start : len(correction) - kept]
@@ -54,7 +54,7 @@ def _difference(text: str, correction: str, kind: Kind) -> Mistake:
 
 
 def _with_fix(mistake: Mistake, text: str, correction: str | None) -> Mistake:
-    """From 2015 on, only the whole text is corrected: the fix lies between the same neighbours."""
+    """It returns the mistake with its fix, if the corrected text has one in the same context."""
     if mistake.fix is not None or correction is None:
         return mistake
     wrong = mistake.span.of(text)
@@ -70,7 +70,7 @@ def _with_fix(mistake: Mistake, text: str, correction: str | None) -> Mistake:
 
 
 def _document(document: Element) -> Unit:
-    """2015 and later."""
+    """It returns the unit of a <DOC>, the format of 2015 and later."""
     unit = next(elements(document.body, "SENTENCE"), None) or next(elements(document.body, "TEXT"))
     marked = [*elements(document.body, "MISTAKE"), *elements(document.body, "ERROR")]
     correction = document.child("CORRECTION")
@@ -103,7 +103,7 @@ def _essay(essay: Element) -> Iterator[Unit]:
 
 
 def read_corpus(path: Path) -> list[Unit]:
-    """Every unit of an SGML file of any year, in order."""
+    """It returns every unit of an SGML file of any year, in order."""
     sgml, units = read_damaged(path), []
     try:
         for document in elements(sgml, "DOC"):
@@ -152,7 +152,7 @@ def read_test(inputs: Path, truth: Path) -> list[Unit]:
 
 
 def submission(answers: Answers, *, of_2015: bool) -> Iterator[str]:
-    """The lines to hand in."""
+    """It yields the lines of a submission to the shared task."""
     for name, found in answers.items():
         if not found:
             yield f"{name}, correct"

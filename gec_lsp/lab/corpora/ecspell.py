@@ -14,7 +14,7 @@ FIELDS = ("law", "med", "odw")
 
 
 def _units(path: Path) -> Iterator[Unit]:
-    """A unit's id is its target, which several sources may share."""
+    """It yields the file's units. A unit's id is its target, which several sources may share."""
     for place, line in lines(path):
         match line.rstrip("\r").split("\t"):
             case [_, source, target] if len(source) == len(target):
@@ -28,7 +28,7 @@ def _units(path: Path) -> Iterator[Unit]:
 
 
 def read_split(training: Path, split: Split) -> list[Unit]:
-    """Of one training file, less the rows whose target stands in a test file beside it.
+    """It returns a split of a training file, less the targets of the test files beside it.
 
     The corpus has no development set, so a tenth of the targets are kept for one.
     """

@@ -18,7 +18,7 @@ def read(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """One at a time, with their line feeds, for a file that may not fit in memory."""
+    """It yields the lines with their line feeds, for a file that may not fit in memory."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             yield from file

@@ -13,7 +13,7 @@ _LARGEST_FAMILY = 24
 
 
 def read_shapes(path: Path, common: Container[str]) -> dict[str, str]:
-    """Those that differ only in their radical, or that one of them lacks."""
+    """It returns each character's look-alikes, which differ from it only by a radical."""
     families = defaultdict(set)
     for line in read_lines(path):
         if (match := _SEQUENCE.match(line)) and match[1] in common:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from gec_lsp.engines.chinese.reading import read as reading
+from gec_lsp.engines.chinese.normalisation import normalise
 from gec_lsp.engines.chinese.tags import corrected
 from gec_lsp.lab.corpora.files import read
 from gec_lsp.lab.corpora.units import Unit
@@ -15,7 +15,7 @@ _LONG_CLAUSE = re.compile(r"\w{8,}")
 
 
 def listed_leaks(path: Path, tests: Collection[str]) -> set[tuple[str, int]]:
-    """The file's name and the unit's number, from 1, of each leak into one of these tests."""
+    """It returns the file name and unit number, from 1, of each leak into these tests."""
     rows = csv.DictReader(read(path).splitlines(), delimiter="\t")
     return {
         (Path(row["source_file"]).name, int(row["unit_no"]))
@@ -25,11 +25,11 @@ def listed_leaks(path: Path, tests: Collection[str]) -> set[tuple[str, int]]:
 
 
 def long_clauses(units: Iterable[Unit]) -> set[str]:
-    """As written and as corrected, in the Simplified script."""
+    """It returns the units' long clauses, as written and as corrected, in Simplified."""
     texts = (
         text
         for unit in units
         for text in {unit.text, unit.correction, corrected(unit.text, unit.mistakes)}
         if text
     )
-    return {clause for text in texts for clause in _LONG_CLAUSE.findall(reading(text).text)}
+    return {clause for text in texts for clause in _LONG_CLAUSE.findall(normalise(text).text)}

@@ -41,7 +41,7 @@ class Judgements(NamedTuple):
 
 
 def read_m2(path: Path) -> Iterator[Annotated]:
-    """Each sentence, with the edits of the first annotator who appears for it."""
+    """It yields each sentence, with the edits of the first annotator who appears for it."""
     return (Annotated(tokens, annotators[0]) for tokens, annotators in read_judgements(path))
 
 
@@ -66,7 +66,7 @@ def read_judgements(path: Path) -> Iterator[Judgements]:
 
 
 def detokenise(tokens: Sequence[str]) -> tuple[str, list[Word]]:
-    """The text as typed, and where each token lies in it."""
+    """It returns the text as typed, and where each token lies in it."""
     pieces: list[tuple[str, bool]] = []
     quoted = {'"': False, "'": False}
     joined = False

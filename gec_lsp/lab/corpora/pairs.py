@@ -16,7 +16,7 @@ class Pair(NamedTuple):
 
 
 def read_pairs(path: Path) -> Iterator[Pair]:
-    """M2, or a table with `source` and `target` columns.
+    """It yields the pairs of an M2 file, or of a table with `source` and `target` columns.
 
     A table with an `edit_types` column gives only the rows whose edits are all "grammar".
     """
@@ -33,7 +33,7 @@ def read_pairs(path: Path) -> Iterator[Pair]:
 
 
 def read_misspellings(paths: Iterable[Path]) -> dict[str, list[str]]:
-    """For each word, its misspellings in codespell's `wrong->right` lines."""
+    """It returns each word's misspellings, from codespell's `wrong->right` lines."""
     misspellings: dict[str, list[str]] = {}
     for path in paths:
         for line in read(path).splitlines():

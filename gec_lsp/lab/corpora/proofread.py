@@ -14,7 +14,7 @@ from gec_lsp.lab.corpora.prose import Split
 
 
 class Mark(NamedTuple):
-    """One edit of a reading. One that is not `sure` is optional."""
+    """One edit by a proofreader. One that is not `sure` is optional."""
 
     start: int
     end: int

@@ -43,7 +43,7 @@ def read_manuals(paths: Iterable[Path]) -> Iterator[str]:
 
 
 def manuals_with_documents(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
-    """Each line has a repository, a path and a sentence, between tabs."""
+    """It yields each document and sentence, from lines of repository, path and sentence."""
     lines = (line.removesuffix("\n") for path in paths for line in read_lines(path))
     return (line.rpartition("\t")[::2] for line in lines if line)
 

@@ -8,7 +8,7 @@ from gec_lsp.lab.corpora.units import Element, Unit, elements, lines, read_damag
 
 
 def _unit(name: str, text: str, marked: list[Element]) -> Unit:
-    """A mistake gives a few words around it, as written and as corrected, and a rough place."""
+    """It returns a unit. Each mark gives a phrase, its correction and a rough position."""
     mistakes = set()
     for element in marked:
         wrong = element.child("WRONG") or ""
@@ -50,6 +50,6 @@ def read_test(inputs: Path, truth: Path) -> list[Unit]:
 
 
 def read_confusions(path: Path) -> dict[str, str]:
-    """The characters that look like each character."""
+    """It returns the characters that look like each character."""
     rows = (line.strip().partition(",") for _, line in lines(path))
     return {character: others for character, _, others in rows}

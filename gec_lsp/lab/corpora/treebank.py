@@ -41,7 +41,7 @@ def _tree(rows: list[list[str]]) -> Tree:
 
 
 def attachment_scores(gold: Sequence[Parse], predicted: Sequence[Parse]) -> dict[str, float]:
-    """Percentages over all words, as in the CoNLL 2018 task: relation subtypes do not count."""
+    """It returns UPOS, UAS and LAS in percent. As in CoNLL 2018, subtypes do not count."""
     tagged = attached = labelled = 0
     for truth, guess in zip(gold, predicted, strict=True):
         for index, head in enumerate(truth.heads):

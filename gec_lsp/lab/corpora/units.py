@@ -29,7 +29,7 @@ class Element(NamedTuple):
 
 
 def read_damaged(path: Path) -> str:
-    """The published files have a few broken bytes. The units that hold them are not trained on."""
+    """It returns the file's text, with U+FFFD for the few broken bytes that corpora have."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if text.count(DAMAGED) > len(text) / 1000:
         raise CheckError(f"{path}: a corpus must be saved as UTF-8")
@@ -37,20 +37,20 @@ def read_damaged(path: Path) -> str:
 
 
 def elements(sgml: str, name: str) -> Iterator[Element]:
-    """These files are not XML: they have no root, bare attributes and unescaped text."""
+    """It yields the elements of that name. The files are not XML, so no parser reads them."""
     for match in re.finditer(rf"<{name}\b([^>]*?)(?:/>|>(.*?)</{name}>)", sgml, re.DOTALL):
         yield Element(dict(_ATTRIBUTE.findall(match[1])), (match[2] or "").strip())
 
 
 def lines(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line that is not blank, after its place for a message."""
+    """It yields `path:number` and the text of each line that is not blank."""
     for number, line in enumerate(read_damaged(path).split("\n"), 1):
         if line.strip():
             yield f"{path}:{number}", line
 
 
 def read_inputs(path: Path) -> list[Unit]:
-    """A shared task's test input: an id and a text on each line."""
+    """It returns the units of a shared task's test input, with an id and a text per line."""
     units = []
     for place, line in lines(path):
         if not (match := _INPUT.fullmatch(line)):

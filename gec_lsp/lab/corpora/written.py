@@ -11,7 +11,7 @@ _MISTAKE = re.compile(r"\[\[([^|]*)\|(.*?)\]\]")
 
 
 def read_written(paths: Iterable[Path]) -> Iterator[Pair]:
-    """A line with no mistake is a correct sentence. One that starts with # is a comment."""
+    """It yields a pair for each line but # comments. A line with no mistake is correct."""
     for line in (x for path in paths for x in read_lines(path) if x.strip() and x[0] != "#"):
         sides = (" ".join(_MISTAKE.sub(side, line).split()) for side in (r"\1", r"\2"))
         yield Pair(*(re.sub(r" (?=[,.;?](?: |$))", "", x) for x in sides))

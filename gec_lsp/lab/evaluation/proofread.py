@@ -42,7 +42,7 @@ def first_fixes(findings: Iterable[Finding]) -> list[Fix]:
     return [Fix(Span(x.start, x.end), next(iter(x.replacements), None)) for x in kept]
 
 
-def _changed(text: str, fix: Fix) -> Fix:
+def _trimmed(text: str, fix: Fix) -> Fix:
     """It returns the fix cut down to the words that it changes."""
     if fix.new is None:
         return fix
@@ -66,24 +66,24 @@ def _are_near(this: Span, that: Span) -> bool:
 
 def score(sentence: Proofread, fixes: Sequence[Fix]) -> Scored:
     text, (first, *others) = sentence.text, sentence.readings
-    fixes = [_changed(text, fix) for fix in fixes]
+    fixes = [_trimmed(text, fix) for fix in fixes]
 
     def result(made: Iterable[Fix | Mark]) -> str:
         return replace(text, [(x.span, x.new) for x in made if x.new is not None]).replace("’", "'")
 
-    def menders(mark: Mark) -> set[Fix]:
+    def correcting(mark: Mark) -> set[Fix]:
         near, wanted = [x for x in fixes if _are_near(x.span, mark.span)], result([mark])
         alone = {x for x in fixes if result([x]) == wanted}
         return alone or (set(near) if result(near) == wanted else set())
 
     marks = [mark for reading in sentence.readings for mark in reading]
-    right = {fix for mark in marks for fix in menders(mark)}
+    right = {fix for mark in marks for fix in correcting(mark)}
     near = {fix for fix in fixes if any(_are_near(fix.span, mark.span) for mark in marks)}
     mistakes = []
     for mark in (x for x in first if x.sure):
         seconds = [x for x in (others or [first])[0] if x.sure and _are_near(x.span, mark.span)]
         if seconds:
-            mistakes.append((mark, any(map(menders, [mark, *seconds]))))
+            mistakes.append((mark, any(map(correcting, [mark, *seconds]))))
     return Scored(
         ["right" if x in right else "other" if x in near else "alarm" for x in fixes], mistakes
     )

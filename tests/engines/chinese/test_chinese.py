@@ -12,9 +12,9 @@ from gec_lsp.config.configuration import Configuration
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.engines.chinese import paper
-from gec_lsp.engines.chinese.crf import apart, spans
+from gec_lsp.engines.chinese.crf import spans, without_overlaps
 from gec_lsp.engines.chinese.engine import Chinese
-from gec_lsp.engines.chinese.reading import read
+from gec_lsp.engines.chinese.normalisation import normalise
 from gec_lsp.engines.chinese.tagger import most_confident_of_each_clause, read_pack_lexicon
 from gec_lsp.engines.chinese.tags import Mistake, Suspect, grammar_tags
 from gec_lsp.engines.chinese.words import Word, is_han, segment
@@ -138,7 +138,7 @@ def test_a_sentence_past_the_models_length_is_checked_in_pieces(checker):
 
 def test_a_fix_that_makes_the_sentence_no_likelier_is_not_offered(engine):
     text = "我喜欢喝茶。"
-    (edit,) = engine.edits(text, read(text), Suspect(1, 3, "D", 0.9))
+    (edit,) = engine.edits(text, normalise(text), Suspect(1, 3, "D", 0.9))
     assert (edit.replacements, edit.message) == ((), "“喜欢” seems to be out of order.")
 
 
@@ -186,10 +186,10 @@ def test_a_texts_script(text, script):
 
 def test_a_reading_is_simplified_with_one_token_for_a_foreign_run():
     sentence = f"妳看著 New York 的 3.5 個{STAND_IN}嗎?"
-    reading = read(sentence)
-    assert reading.text == "你看着x的5个x吗？"
-    assert [x.of(sentence) for x in reading.spans[2:6]] == ["著", "New York", "的", "3.5"]
-    assert read("这是什么").text == "这是什么"
+    normalised = normalise(sentence)
+    assert normalised.text == "你看着x的5个x吗？"
+    assert [x.of(sentence) for x in normalised.spans[2:6]] == ["著", "New York", "的", "3.5"]
+    assert normalise("这是什么").text == "这是什么"
 
 
 def test_the_papers_templates_give_table_13s_values():
@@ -206,7 +206,7 @@ def test_the_papers_templates_give_table_13s_values():
 def test_tags_spell_out_the_mistakes_that_they_came_from():
     mistakes = [Mistake(0, 1, "R"), Mistake(1, 3, "S"), Mistake(4, 8, "D"), Mistake(9, 9, "M")]
     marginals = [{} if tag == "O" else {tag: 0.9} for tag in grammar_tags(9, mistakes)]
-    assert [x[:3] for x in apart(spans(marginals))] == [x[:3] for x in mistakes]
+    assert [x[:3] for x in without_overlaps(spans(marginals))] == [x[:3] for x in mistakes]
 
 
 def test_the_clause_filter_keeps_the_most_confident():

@@ -9,8 +9,8 @@ import pytest
 from gec_lsp import Checker
 from gec_lsp.core.text import STAND_IN, Span, replace
 from gec_lsp.engines.chinese.engine import Chinese
+from gec_lsp.engines.chinese.normalisation import normalise
 from gec_lsp.engines.chinese.proposals import Proposal, Proposer
-from gec_lsp.engines.chinese.reading import read
 from gec_lsp.engines.chinese.tags import Correction, Suspect
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.packs.manifest import find_pack
@@ -116,7 +116,7 @@ def test_no_fix_that_swaps_a_word_of_content_is_safe(engine, text, safe):
     ],
 )
 def test_an_unsure_message_states_nothing(engine, suspect, message):
-    (edit,) = engine.edits("取指单元", read("取指单元"), suspect)
+    (edit,) = engine.edits("取指单元", normalise("取指单元"), suspect)
     assert edit.chinese_message == message
 
 
@@ -167,8 +167,8 @@ def test_no_fix_makes_a_non_word_or_breaks_a_term_or_an_idiom(engine, text, at, 
 
 def test_a_clean_sentence_costs_one_pass(engine, monkeypatch):
     encoder, passes = engine.tagger.encoder, []
-    graph = encoder._graph
-    monkeypatch.setattr(encoder, "_graph", lambda inputs: passes.append(1) or graph(inputs))
+    graph = encoder._runtime
+    monkeypatch.setattr(encoder, "_runtime", lambda inputs: passes.append(1) or graph(inputs))
     assert engine.correct("如果文件不存在，程序会创建一个新的文件。") == []
     assert len(passes) == 1
 

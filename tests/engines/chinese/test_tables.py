@@ -6,7 +6,7 @@ import pytest
 from gec_lsp.core.text import Span, replace
 from gec_lsp.engines.chinese.confusions import LONGEST, confusable, listed, misspellings, variants
 from gec_lsp.engines.chinese.conversion import to_simplified
-from gec_lsp.engines.chinese.usage import Runs, Usage
+from gec_lsp.engines.chinese.usage import TrigramModel, Usage
 
 
 def test_each_entry_swaps_characters_of_a_simplified_form():
@@ -55,14 +55,18 @@ def test_accepted_variants_are_not_offered_for_each_other():
 
 
 def test_counts_prefer_what_they_saw_and_survive_a_pack(tmp_path):
-    runs = Runs.count(["我们去学校。", "他们去学校。", "学习很难。"])
-    assert runs.gain("我们去学笑。", Span(4, 5), "校") > 0 > runs.gain("去学校。", Span(1, 2), "")
-    assert runs.count_of("学") == 3 and runs.surprises("我们去学笑。").argmax() == 4
+    trigrams = TrigramModel.count(["我们去学校。", "他们去学校。", "学习很难。"])
+    assert (
+        trigrams.gain("我们去学笑。", Span(4, 5), "校")
+        > 0
+        > trigrams.gain("去学校。", Span(1, 2), "")
+    )
+    assert trigrams.count_of("学") == 3 and trigrams.surprisals("我们去学笑。").argmax() == 4
     fills = ["", "校", "习很"]
-    alone = [runs.scores("去学。", Span(2, 2), [fill])[0] for fill in fills]
-    assert np.allclose(runs.scores("去学。", Span(2, 2), fills), alone)
+    alone = [trigrams.scores("去学。", Span(2, 2), [fill])[0] for fill in fills]
+    assert np.allclose(trigrams.scores("去学。", Span(2, 2), fills), alone)
 
-    Usage({"学校": 2}, {"校": "较"}, {"笑": {"校": 1}}, runs).write(tmp_path / "usage.npz")
+    Usage({"学校": 2}, {"校": "较"}, {"笑": {"校": 1}}, trigrams).write(tmp_path / "usage.npz")
     usage = Usage.read(tmp_path / "usage.npz")
     assert (usage.words, usage.shapes, usage.slips["笑"]) == ({"学校": 2}, {"校": "较"}, {"校": 1})
-    assert np.array_equal(usage.runs.surprises("学校很难"), runs.surprises("学校很难"))
+    assert np.array_equal(usage.trigrams.surprisals("学校很难"), trigrams.surprisals("学校很难"))

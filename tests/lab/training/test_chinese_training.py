@@ -24,12 +24,12 @@ from gec_lsp.engines.chinese.model import Bert
 from gec_lsp.engines.chinese.tags import Mistake, corrected
 from gec_lsp.lab.corpora import ecspell
 from gec_lsp.lab.corpora.proofread import digest
-from gec_lsp.lab.training.chinese import learners, run, slips
-from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.judging import Case, fit_judge
-from gec_lsp.lab.training.chinese.material import as_sample, gather
+from gec_lsp.lab.training.chinese import learner_errors, native_errors, run
+from gec_lsp.lab.training.chinese.dataset import as_sample, load_dataset
+from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
+from gec_lsp.lab.training.chinese.injection import MAKERS, inject_errors
+from gec_lsp.lab.training.chinese.judging import JudgeExample, fit_judge
 from gec_lsp.lab.training.chinese.native import as_unit, native_units
-from gec_lsp.lab.training.chinese.planting import MAKERS, plant
 from gec_lsp.lab.training.chinese.recipe import Corpus, read_chinese_recipe
 from gec_lsp.lab.training.chinese.samples import Sample, one_clause, partly_fixed
 from gec_lsp.lab.training.shared.recipe_files import find_recipe
@@ -196,13 +196,13 @@ def test_the_built_graph_agrees_with_the_tuned_model(lab, tiny_pack):
     assert np.abs(weights["layers.0.qkv.projection.up"]).max() > 0
     model.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
     graph, vocabulary = load_bert(tiny_pack, read_chinese_manifest(tiny_pack), lambda *_: None)
-    opinion = Encoder(graph, vocabulary, Lexicon({}, {})).opinion(CORRECT[0])
+    prediction = Encoder(graph, vocabulary, Lexicon({}, {})).prediction(CORRECT[0])
     tokens = torch.tensor(vocabulary.sentence(CORRECT[0]))
     with torch.no_grad():
         states = model(tokens[None])[0, 1:]
         written = model.token_scores(states).log_softmax(-1)[range(len(states)), tokens[1:]]
-        assert np.allclose(opinion.grammar, model.grammar(states).log_softmax(-1), atol=0.15)
-    assert np.allclose(opinion.written, written, atol=0.3)
+        assert np.allclose(prediction.grammar, model.grammar(states).log_softmax(-1), atol=0.15)
+    assert np.allclose(prediction.written, written, atol=0.3)
 
 
 @pytest.mark.parametrize("device", ["cpu", ON_CUDA])
@@ -214,7 +214,9 @@ def test_torch_reads_a_batch_in_one_pass_and_agrees_with_the_graph(tiny_pack, de
     assert engine.correct_all([]) == []
     assert engine.correct_all([*texts, texts[0], ""]) == [[]] * 5
     for text in texts:
-        for found, expected in zip(ours.opinion(text)[:3], theirs.opinion(text)[:3], strict=True):
+        for found, expected in zip(
+            ours.prediction(text)[:3], theirs.prediction(text)[:3], strict=True
+        ):
             np.testing.assert_allclose(found, expected, atol=0.3, strict=True)
     assert passes == [5]
     blanks = texts[0], Span(0, 8), Span(2, 3), 2
@@ -223,10 +225,10 @@ def test_torch_reads_a_batch_in_one_pass_and_agrees_with_the_graph(tiny_pack, de
 
 def test_on_torch_padding_changes_no_opinion(tiny_pack):
     together, alone = (Chinese(tiny_pack, silent, "cpu").tagger.encoder for _ in range(2))
-    together.read_ahead(texts := [CORRECT[-4], CORRECT[0][:3]])
+    together.prefetch(texts := [CORRECT[-4], CORRECT[0][:3]])
     for text in texts:
         for found, expected in zip(
-            together.opinion(text)[:3], alone.opinion(text)[:3], strict=True
+            together.prediction(text)[:3], alone.prediction(text)[:3], strict=True
         ):
             np.testing.assert_allclose(found, expected, atol=1e-4, strict=True)
 
@@ -332,7 +334,10 @@ def test_listed_and_shared_clauses_are_dropped_as_leaks(lab, tmp_path):
     )
     (tmp_path / "recipe.toml").write_text((lab[0] / "recipe.toml").read_text() + leaks)
     recipe = read_chinese_recipe(tmp_path / "recipe.toml")
-    kept = {x.text for x in gather(recipe, [lab[0], tmp_path], [], 0, tunes=True).tuning["grammar"]}
+    kept = {
+        x.text
+        for x in load_dataset(recipe, [lab[0], tmp_path], [], 0, tunes=True).tuning["grammar"]
+    }
     assert [x for x in CORRECT[:30] if x not in kept] == [CORRECT[0], "你昨天在商店买了书。"]
     assert "你昨天在商店是买了书。" not in kept
 
@@ -346,10 +351,10 @@ def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
         Sample("去商电。", (Mistake(2, 3, "C", "店"),)),
     ]
     lexicon = Lexicon({"shu": "书数", "zai": "在再", "mu": "目"}, {"书": "本", "报纸": "张"})
-    habits = Habits(mistaken, [Sample(x) for x in CORRECT * 9], lexicon, {"买": "本"})
+    stats = ErrorStatistics(mistaken, [Sample(x) for x in CORRECT * 9], lexicon, {"买": "本"})
     rng, planted = random.Random(0), 0
     for text in CORRECT * 4:
-        sample = plant(Sample(text), rng.randint(1, 3), {kind: 1}, habits, rng)
+        sample = inject_errors(Sample(text), rng.randint(1, 3), {kind: 1}, stats, rng)
         assert corrected(*sample) == corrected(*partly_fixed(sample, rng)) == text
         assert corrected(*one_clause(sample, rng)) in text
         planted += bool(sample.mistakes)
@@ -358,7 +363,7 @@ def test_fixing_planted_mistakes_gives_the_sentence_back(kind):
 
 def test_the_shipped_recipes_are_sound():
     shipped, paper = (read_chinese_recipe(find_recipe(x, "zh")) for x in (None, "paper"))
-    assert set(shipped.tuning.errors) == set(learners.MAKERS)
+    assert set(shipped.tuning.errors) == set(learner_errors.MAKERS)
     assert {"2015", "2018"} <= set(shipped.leaks.tests)
     assert paper.tuning is None
 
@@ -431,14 +436,14 @@ def test_labels_teach_only_sure_mistakes_in_words(tmp_path):
 
 
 def test_the_judge_takes_its_odds_from_real_text_alone():
-    real = [Case({"kind R": 1}, number % 10 == 0, True) for number in range(200)]
-    enriched = [Case({"kind R": 1}, number % 10 > 0, False) for number in range(400)]
+    real = [JudgeExample({"kind R": 1}, number % 10 == 0, True) for number in range(200)]
+    enriched = [JudgeExample({"kind R": 1}, number % 10 > 0, False) for number in range(400)]
     assert fit_judge(real + enriched, 1).chances([{"kind R": 1}]) == [pytest.approx(0.1, abs=0.04)]
 
 
 def test_the_open_recipe_reads_nothing_that_forbids_commercial_use():
     recipe = read_chinese_recipe(find_recipe("open", "zh"))
-    assert set(recipe.tuning.errors) == set(slips.MAKERS) and recipe.leaks is None
+    assert set(recipe.tuning.errors) == set(native_errors.MAKERS) and recipe.leaks is None
     assert {x.files.partition("/")[0] for x in recipe.corpora.values()} == {
         "fixes",
         "proofread",

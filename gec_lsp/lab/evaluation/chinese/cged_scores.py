@@ -38,7 +38,7 @@ def false_positive_rate(truth: Mapping[str, Iterable[object]], found: Claims) ->
 
 
 def by_unit(truth: Claims, found: Claims) -> Score:
-    """The rules of CGED 2015 and SIGHAN. A wrong answer for a faulty unit is only a miss."""
+    """It returns the score of CGED 2015 and SIGHAN. A wrong answer for a faulty unit is a miss."""
     pairs = [(gold, found.get(name, frozenset())) for name, gold in truth.items()]
     right = sum(bool(gold) and gold == own for gold, own in pairs)
     alarms = sum(not gold and bool(own) for gold, own in pairs)
@@ -50,7 +50,7 @@ def by_unit(truth: Claims, found: Claims) -> Score:
 
 
 def by_error(truth: Claims, found: Claims) -> Score:
-    """The rules from CGED 2016 on. Accuracy is the share of a submission's lines that is right."""
+    """It returns the score of CGED from 2016 on. Accuracy is the share of right lines."""
     pairs = [(gold, found.get(name, frozenset())) for name, gold in truth.items()]
     right = sum(len(gold & own) for gold, own in pairs)
     left_alone = sum(not gold and not own for gold, own in pairs)

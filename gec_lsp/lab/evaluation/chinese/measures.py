@@ -26,7 +26,7 @@ from gec_lsp.lab.evaluation.chinese.cged_scores import (
     claims,
     false_positive_rate,
 )
-from gec_lsp.lab.evaluation.chinese.native import findings_at, mended_report, proofread_report
+from gec_lsp.lab.evaluation.chinese.native import exact_match_report, findings_at, proofread_report
 from gec_lsp.lab.evaluation.chinese.test_sets import (
     COMPARISON,
     GRAMMAR_TASKS,
@@ -82,7 +82,7 @@ class ChineseEvaluation:
             yield from self._task(task, submissions)
 
     def _task(self, task: Task, submissions: Path | None) -> Iterator[str]:
-        """CGED does not mark wrong characters, so this scores the grammar CRF alone."""
+        """It yields the scores of the grammar CRF alone, since CGED marks no wrong characters."""
         units, truth = task.read(self._folders)
         texts = {unit.id: unit.text for unit in units}
         thresholds = self._engine.tagger.manifest.calibration.thresholds
@@ -117,7 +117,7 @@ class ChineseEvaluation:
                 (submissions / f"{task.name}-{sensitivity}.txt").write_text(lines, encoding="utf-8")
 
     def proofread(self) -> Iterator[str]:
-        """The text goes the whole way that a user's does, so that the passes count too."""
+        """It yields the scores of a full check, as of a user's document, with the passes."""
         manuals = proofread_of(self._folders, self._split)
         with closing(CachedWorker(self._pack, "zh")) as worker:
             for level in self._sensitivities:
@@ -136,7 +136,7 @@ class ChineseEvaluation:
         ]
         for sensitivity in self._sensitivities:
             yield f"Fixes to documentation ({self._split}), {sensitivity} sensitivity"
-            yield from mended_report(pairs, [each[sensitivity] for each in found])
+            yield from exact_match_report(pairs, [each[sensitivity] for each in found])
 
     def ecspell(self) -> Iterator[str]:
         for field in ecspell.FIELDS:
@@ -148,7 +148,7 @@ class ChineseEvaluation:
         return self._characters(f"SIGHAN-{SPELLING_YEARS[self._split]}", units)
 
     def _characters(self, task: str, units: Sequence[Unit]) -> Iterator[str]:
-        """These tests do not mark grammar, so this scores the `zh/spelling` findings alone."""
+        """It yields the scores of `zh/spelling` alone, since these tests do not mark grammar."""
         texts = {str(number): unit.text for number, unit in enumerate(units)}
         fixed = {
             name: [

@@ -7,7 +7,7 @@ from gec_lsp.core.chinese_script import script_of
 from gec_lsp.engines.chinese.engine import Chinese
 from gec_lsp.lab.corpora import fixes
 from gec_lsp.lab.corpora.proofread import Proofread
-from gec_lsp.lab.evaluation import mended, proofread
+from gec_lsp.lab.evaluation import exact_match, proofread
 from gec_lsp.prose.formats.table import sentences
 from gec_lsp.prose.language import language_of
 
@@ -15,7 +15,7 @@ from gec_lsp.prose.language import language_of
 def findings_at(
     engine: Chinese, text: str, sensitivities: Iterable[str]
 ) -> dict[str, list[Finding]]:
-    """What a user would see in a paragraph of Markdown, at each sensitivity, for one pass."""
+    """It returns a Markdown paragraph's findings at each sensitivity, from one pass."""
     script, threshold = (
         script_of(text) or "simplified",
         engine.tagger.manifest.calibration.threshold,
@@ -37,16 +37,16 @@ def findings_at(
     }
 
 
-def mended_report(pairs: Sequence[fixes.Fix], findings: Sequence[list[Finding]]) -> list[str]:
-    verdicts = [mended.judge(*both) for both in zip(pairs, findings, strict=True)]
-    by_sound = [x for pair, x in zip(pairs, verdicts, strict=True) if mended.is_spelling(pair)]
-    return [mended.summary("all", verdicts), mended.summary("by sound", by_sound)]
+def exact_match_report(pairs: Sequence[fixes.Fix], findings: Sequence[list[Finding]]) -> list[str]:
+    verdicts = [exact_match.judge(*both) for both in zip(pairs, findings, strict=True)]
+    by_sound = [x for pair, x in zip(pairs, verdicts, strict=True) if exact_match.is_spelling(pair)]
+    return [exact_match.summary("all", verdicts), exact_match.summary("by sound", by_sound)]
 
 
 def proofread_report(
     manuals: Sequence[Proofread], findings: Sequence[list[Finding]]
 ) -> Iterator[str]:
-    """Marks are many and easy, so the share of the other mistakes is given apart."""
+    """It yields the scores, also without punctuation mistakes, which are many and easy."""
     yield from proofread.by_kind(manuals, findings)
     found = proofread.totals(manuals, map(proofread.first_fixes, findings))
     made, count = (x.total() - x["punctuation"] for x in (found.mended, found.mistakes))

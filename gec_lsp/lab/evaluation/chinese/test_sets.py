@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gec_lsp.core.chinese_script import script_of
 from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.engine import Chinese
-from gec_lsp.engines.chinese.reading import Reading, read
+from gec_lsp.engines.chinese.normalisation import Normalised, normalise
 from gec_lsp.engines.chinese.tags import Suspect
 from gec_lsp.lab.corpora import cged, sighan
 from gec_lsp.lab.corpora.cged import Answer
@@ -53,7 +53,7 @@ def spelling_units(folders: Sequence[Path], split: Split) -> list[Unit]:
 
 
 def clean_sentences(folders: Sequence[Path], split: Split, sample: int) -> dict[str, list[str]]:
-    """A seeded sample of each script."""
+    """It returns a seeded sample of edited prose in each script."""
     pools = {script: read_prose(find(folders, files), split) for script, files in _SCRIPTS.items()}
     return {x: random.Random(0).sample(pool, min(sample, len(pool))) for x, pool in pools.items()}
 
@@ -63,12 +63,15 @@ class Found(NamedTuple):
 
     suspect: Suspect
     sentence: Passage
-    reading: Reading
+    normalised: Normalised
 
     @property
     def span(self) -> Span:
-        """A gap counts as the character after it, even past the end of the text."""
-        start, end = self.reading.in_sentence(self.suspect.span)
+        """It returns the span in the text.
+
+        A gap counts as the character after it, even at the end.
+        """
+        start, end = self.normalised.in_sentence(self.suspect.span)
         if start == len(self.sentence.text):
             return Span(self.sentence.ends[-1], self.sentence.ends[-1] + 1)
         return self.sentence.source_span(Span(start, max(end, start + 1)))
@@ -78,17 +81,20 @@ class Found(NamedTuple):
         return Answer(self.span.start + 1, self.span.end, self.suspect.kind)
 
     def fixes(self, engine: Chinese, text: str) -> tuple[str, ...]:
-        """In the script of the whole text. The tasks' doubtful texts are all Traditional."""
-        edits = engine.edits(self.sentence.text, self.reading, self.suspect)
+        """It returns the fixes in the text's script.
+
+        The tasks' ambiguous texts are all Traditional.
+        """
+        edits = engine.edits(self.sentence.text, self.normalised, self.suspect)
         script = script_of(text) or "traditional"
         return next((x.replacements for x in edits if x.dialect in ("", script)), ())
 
 
 def found_in(engine: Chinese, text: str, *, grammar_only: bool = False) -> Iterator[Found]:
-    """The text is cut into sentences as a user's is. Fixes, which are slow, are left for later."""
+    """It yields the suspects in each sentence of the text. Fixes are slow, and are left out."""
     for sentence in sentences(text, "plaintext"):
         if language_of(sentence.text) == "zh":
-            reading = read(sentence.text)
-            tagged = engine.tagger.tag(sentence.text, reading)
+            normalised = normalise(sentence.text)
+            tagged = engine.tagger.tag(sentence.text, normalised)
             suspects = tagged.grammar if grammar_only else tagged.merged()
-            yield from (Found(suspect, sentence, reading) for suspect in suspects)
+            yield from (Found(suspect, sentence, normalised) for suspect in suspects)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from gec_lsp.checking.findings import Finding
 from gec_lsp.engines.english.lexicon.spelling import Dictionary
 from gec_lsp.lab.corpora.fixes import Fix
-from gec_lsp.lab.evaluation.mended import is_spelling, judge, summary
+from gec_lsp.lab.evaluation.exact_match import is_spelling, judge, summary
 
 _WORD = re.compile("[A-Za-z'’]+")
 

@@ -1,11 +1,11 @@
-"""The mistakes that a sentence and its correction differ by."""
+"""Aligning a sentence with its correction, to find its mistakes."""
 
 from collections.abc import Iterator
 
 from rapidfuzz.distance import Levenshtein
 
 from gec_lsp.core.text import Span
-from gec_lsp.engines.chinese.confusions import changed
+from gec_lsp.engines.chinese.confusions import trimmed_edit
 from gec_lsp.engines.chinese.tags import Mistake
 
 # Edits this far apart may be the two ends of one move.
@@ -18,7 +18,7 @@ def _is_a_move(wrong: str, right: str) -> bool:
 
 def _differences(source: str, target: str) -> list[tuple[Span, str]]:
     """It returns each stretch that differs, with its fix. A move is one stretch."""
-    whole, fix = changed(0, source, target)
+    whole, fix = trimmed_edit(0, source, target)
     if _is_a_move(whole.of(source), fix):
         return [(whole, fix)]
     found: list[tuple[Span, Span]] = []
@@ -35,7 +35,7 @@ def _differences(source: str, target: str) -> list[tuple[Span, str]]:
 
 
 def mistakes_between(source: str, target: str) -> Iterator[Mistake]:
-    """Characters that gave way to as many others are wrong ones, whatever they sound like."""
+    """It yields the mistakes. Any replacement of equal length counts as misspelling."""
     for (start, end), fix in _differences(source, target):
         wrong = source[start:end]
         if not wrong:

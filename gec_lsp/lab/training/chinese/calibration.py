@@ -78,14 +78,14 @@ class Outcome(NamedTuple):
 
 
 def _correct_clauses(unit: Unit, gold: Sequence[Answer]) -> Iterator[str]:
-    """They stand alone, as the units of 2015 do."""
+    """It yields the unit's clauses that have no mistake. They resemble the units of 2015."""
     for match in _CLAUSE.finditer(unit.text):
         if not any(x.start <= match.end() + 1 and match.start() < x.end for x in gold):
             yield match[0]
 
 
 def _rate(texts: Suspects, grammar: float, spelling: float) -> float:
-    """How many texts in 100 get a finding at these thresholds."""
+    """It returns how many texts in 100 get a finding at these thresholds."""
     flagged = sum(
         any(x.confidence >= (spelling if x.kind == "C" else grammar) for x in found)
         for found in texts
@@ -94,7 +94,7 @@ def _rate(texts: Suspects, grammar: float, spelling: float) -> float:
 
 
 def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
-    """The lowest that keeps to spelling's share of the false alarms."""
+    """It returns the lowest threshold that keeps to spelling's share of the false alarms."""
     lowest, most = LOWEST_FOR_SPELLING, SPELLING_SHARE * goal.alarms
     quiet = (x for x in _STEPS if x >= lowest and all(_rate(y, 2.0, x) <= most for y in clean))
     return next(quiet, 1.0)
@@ -103,7 +103,10 @@ def _spelling_threshold(clean: Collection[Suspects], goal: Goal) -> float:
 def _for_a_judge(
     engine: Chinese, folders: Sequence[Path], sample: int, report: Report
 ) -> tuple[dict[str, float], list[str]]:
-    """Without proofread manuals, only the false alarms in clean prose decide."""
+    """It returns the thresholds and a report.
+
+    Without proofread manuals, only the false alarms in clean prose decide.
+    """
     goals = JUDGES_GOALS
     if has_proofread(folders):
         manuals = proofread_of(folders, "development")
@@ -135,7 +138,10 @@ def _suspects(
 def calibrate_chinese_pack(
     pack: Path, folders: Sequence[Path], sample: int, report: Report
 ) -> list[str]:
-    """`sample` is also how many units are drawn from each of the 2016 tests."""
+    """It writes the pack's thresholds, and returns the lines of a report.
+
+    `sample` is also how many units are drawn from each of the 2016 tests.
+    """
     engine = Chinese(pack, report)
     choose = _for_a_judge if engine.tagger.manifest.tagging.judged_from else _for_learners
     chosen, lines = choose(engine, folders, sample, report)

@@ -9,14 +9,14 @@ import pycrfsuite
 from gec_lsp.engines.chinese import paper
 from gec_lsp.engines.chinese.confusions import listed
 from gec_lsp.engines.chinese.crf import Features
-from gec_lsp.engines.chinese.encoder import Opinion
+from gec_lsp.engines.chinese.encoder import Prediction
 from gec_lsp.engines.chinese.features import features
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import grammar_tags, spelling_tags
 from gec_lsp.engines.chinese.usage import Usage
-from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.material import Pools
-from gec_lsp.lab.training.chinese.planting import plant
+from gec_lsp.lab.training.chinese.dataset import Pools
+from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
+from gec_lsp.lab.training.chinese.injection import inject_errors
 from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Fitting, Pool
 from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.packs.chinese_manifest import GRAMMAR_CRF, SPELLING_CRF
@@ -25,7 +25,7 @@ Sequences = Iterable[tuple[Sequence[Features], Sequence[str]]]
 
 
 def _fit(path: Path, sequences: Sequences, fitting: Fitting, *, dense: bool) -> None:
-    """A dense model also has weights for the pairs that training never saw together."""
+    """It trains a CRF. A dense one also has weights for pairs that never occur together."""
     trainer = pycrfsuite.Trainer(verbose=False)
     for sequence, tags in sequences:
         trainer.append(sequence, tags)
@@ -48,23 +48,25 @@ def fit_paper(pack: Path, samples: Iterable[Sample], fitting: Fitting) -> None:
 
 
 def rows_to_fit(
-    pools: Pools, recipe: ChineseRecipe, habits: Habits | None, rng: random.Random
+    pools: Pools, recipe: ChineseRecipe, stats: ErrorStatistics | None, rng: random.Random
 ) -> Iterator[tuple[Pool, Sample]]:
     assert recipe.tuning
     for pool in (*MISTAKEN, "proofread", "counter"):
         yield from ((pool, sample) for sample in pools[pool])
     for pool in ("corrected", "prose", "technical"):
         for sample in rng.sample(pools[pool], min(getattr(recipe.crf, pool), len(pools[pool]))):
-            if habits and rng.random() < recipe.crf.planted:
-                sample = plant(sample, 1, recipe.tuning.errors, habits, rng)
+            if stats and rng.random() < recipe.crf.planted:
+                sample = inject_errors(sample, 1, recipe.tuning.errors, stats, rng)
             yield pool, sample
-    if habits and recipe.tagging.judged_from:
-        yield from (("written", x) for x in _with_known_slips(pools, habits, rng))
+    if stats and recipe.tagging.judged_from:
+        yield from (("written", x) for x in _with_known_slips(pools, stats, rng))
 
 
-def _with_known_slips(pools: Pools, habits: Habits, rng: random.Random) -> Iterable[Sample]:
+def _with_known_slips(pools: Pools, stats: ErrorStatistics, rng: random.Random) -> Iterable[Sample]:
     """It returns a sentence for each match of the tables that can be planted. Few occur unaided."""
-    planted = (plant(x, 1, {"listed": 1}, habits, rng) for x in pools["prose"] + pools["technical"])
+    planted = (
+        inject_errors(x, 1, {"listed": 1}, stats, rng) for x in pools["prose"] + pools["technical"]
+    )
     return {
         known.span.of(sample.text): sample
         for sample in planted
@@ -73,23 +75,23 @@ def _with_known_slips(pools: Pools, habits: Habits, rng: random.Random) -> Itera
     }.values()
 
 
-def fit_on_opinions(
+def fit_on_predictions(
     pack: Path,
-    rows: Sequence[tuple[Pool, Sample, Opinion]],
+    rows: Sequence[tuple[Pool, Sample, Prediction]],
     lexicon: Lexicon,
     recipe: ChineseRecipe,
     usage: Usage | None,
 ) -> None:
-    """A CRF that has no rows is left as it is."""
+    """It fits both CRFs on BERT's predictions. One that has no rows is left as it is."""
     crfs = {GRAMMAR_CRF: ("grammar", grammar_tags), SPELLING_CRF: ("spelling", spelling_tags)}
     for index, (name, (own, tags)) in enumerate(crfs.items()):
         marked = (own, "fixes", "marked", "written", *CORRECT)
-        if chosen := [(sample, opinion) for pool, sample, opinion in rows if pool in marked]:
+        if chosen := [(sample, prediction) for pool, sample, prediction in rows if pool in marked]:
             sequences = (
                 (
-                    features(text, opinion, lexicon, recipe.tagging.evidence, usage)[index],
+                    features(text, prediction, lexicon, recipe.tagging.evidence, usage)[index],
                     tags(len(text), mistakes),
                 )
-                for (text, mistakes), opinion in chosen
+                for (text, mistakes), prediction in chosen
             )
             _fit(pack / name, sequences, recipe.crf, dense=True)

@@ -6,7 +6,7 @@ from gec_lsp.lab.training.shared.onnx_builder import FLOAT, INT64, Graph
 
 
 def encoder_graph(graph: Graph, model: Bert) -> None:
-    """`tokens` are not padded. `characters` has a row for each position in `asked`."""
+    """It builds the graph. `tokens` are not padded, and `characters` has a row per `asked`."""
     tokens, asked = graph.input("tokens", INT64, 2), graph.input("asked", INT64, 1)
     table = graph.weight(model.embedding, "float16")
     states = graph.op("Cast", graph.op("Gather", table, tokens), to=FLOAT)

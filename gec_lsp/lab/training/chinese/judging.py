@@ -10,14 +10,14 @@ from torch.nn import functional
 
 from gec_lsp.core.text import replace
 from gec_lsp.engines.chinese.confusions import listed
-from gec_lsp.engines.chinese.corrections import cases
+from gec_lsp.engines.chinese.corrections import candidates_with_evidence
 from gec_lsp.engines.chinese.evidence import Evidence
 from gec_lsp.engines.chinese.judge import Judge, table
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs
 from gec_lsp.engines.chinese.tags import corrected
 from gec_lsp.lab.training.chinese.recipe import Pool
-from gec_lsp.lab.training.chinese.samples import Sample, slips
+from gec_lsp.lab.training.chinese.samples import Sample, adjacent_groups
 
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
 # The pools that have mistakes at their real rate, and the weight of a row of any other.
@@ -25,22 +25,26 @@ _REAL: tuple[Pool, ...] = ("marked", "proofread", "counter")
 _ENRICHED = 0.5
 
 
-class Case(NamedTuple):
+class JudgeExample(NamedTuple):
     evidence: Evidence
     right: bool
     is_real: bool
 
 
-def cases_of(rows: Iterable[tuple[Pool, Sample]], crfs: Crfs, proposer: Proposer) -> Iterator[Case]:
+def judge_examples(
+    rows: Iterable[tuple[Pool, Sample]], crfs: Crfs, proposer: Proposer
+) -> Iterator[JudgeExample]:
     for pool, (text, mistakes) in rows:
-        grammar, spelling = crfs(text, proposer.encoder.opinion(text))
-        right = {corrected(text, slip) for slip in slips(mistakes)}
-        for proposal, evidence in cases(text, grammar + spelling, listed(text), proposer):
+        grammar, spelling = crfs(text, proposer.encoder.prediction(text))
+        right = {corrected(text, group) for group in adjacent_groups(mistakes)}
+        for proposal, evidence in candidates_with_evidence(
+            text, grammar + spelling, listed(text), proposer
+        ):
             fixed = replace(text, [(proposal.span, proposal.fix)])
-            yield Case(evidence, fixed in right, pool in _REAL)
+            yield JudgeExample(evidence, fixed in right, pool in _REAL)
 
 
-def fit_judge(found: Sequence[Case], seed: int) -> Judge:
+def fit_judge(found: Sequence[JudgeExample], seed: int) -> Judge:
     """It returns a judge whose chances hold for real text.
 
     Other rows have far more mistakes. Their odds get an offset, which the judge does not keep.

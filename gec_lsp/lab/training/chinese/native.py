@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gec_lsp.core.text import replace
-from gec_lsp.engines.chinese.confusions import changed
-from gec_lsp.engines.chinese.reading import read
+from gec_lsp.engines.chinese.confusions import trimmed_edit
+from gec_lsp.engines.chinese.normalisation import normalise
 from gec_lsp.engines.chinese.words import is_han
 from gec_lsp.lab.corpora import ecspell
 from gec_lsp.lab.corpora.fixes import read_fixes
@@ -18,16 +18,16 @@ from gec_lsp.lab.training.chinese.recipe import Corpus, Pool
 
 
 def as_unit(source: str, target: str, document: str = "") -> Unit:
-    """It returns the source as the models read it, with the mistakes that the target mends."""
-    source, target = (read(with_stand_ins(x)).text for x in (source, target))
+    """It returns the normalised source, with the mistakes that the target corrects."""
+    source, target = (normalise(with_stand_ins(x)).text for x in (source, target))
     return Unit(document or target, source, tuple(mistakes_between(source, target)), target)
 
 
 def _from_marks(sentence: Proofread, document: str = "") -> Unit:
-    """Only sure mistakes in Chinese words are taught. The other edits are made beforehand."""
+    """It returns a unit with the sure mistakes in Chinese words. Other edits are applied."""
 
     def is_taught(mark: Mark) -> bool:
-        span, fix = changed(mark.start, mark.span.of(sentence.text), mark.new)
+        span, fix = trimmed_edit(mark.start, mark.span.of(sentence.text), mark.new)
         return mark.sure and any(map(is_han, span.of(sentence.text) + fix))
 
     made = [(x.span, x.new) for x in sentence.readings[0] if not is_taught(x)]
@@ -69,7 +69,7 @@ def _read(corpus: Corpus, folders: Sequence[Path]) -> tuple[Iterator[Unit], Pool
 
 
 def native_units(corpus: Corpus, folders: Sequence[Path]) -> Iterator[tuple[Pool, Unit]]:
-    """A mistaken sentence also gives its correction."""
+    """It yields each unit with its pool. A sentence with mistakes also gives its correction."""
     units, mistaken, correct = _read(corpus, folders)
     for unit in units:
         if unit.mistakes and mistaken:

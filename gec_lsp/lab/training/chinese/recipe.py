@@ -41,7 +41,7 @@ class Corpus:
     labels: str = ""  # Files that label some of its sentences. The others are left out.
 
     def paths(self, folders: Sequence[Path]) -> list[Path]:
-        """The sentences that were written for the shipped recipes lie beside those."""
+        """It returns the corpus's files. Sentences written for the recipes lie beside those."""
         return find([*folders, *[FOLDER] * (self.kind == "sentences")], self.files)
 
     def label_paths(self, folders: Sequence[Path]) -> list[Path]:
@@ -73,7 +73,7 @@ class Stage(Schedule):
 class Tuning:
     base: Base
     stages: tuple[Stage, ...]
-    errors: dict[str, float]  # By their names in planting.py.
+    errors: dict[str, float]  # By their names in injection.py.
     # A tuned model is too sure of the rows it has seen, so the CRFs get documents of their own.
     held_out: float
     architecture: BertSizes = field(default_factory=BertSizes)

@@ -23,15 +23,15 @@ from gec_lsp.engines.chinese.tagger import Crfs, read_pack_lexicon
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.vocabulary import Vocabulary
 from gec_lsp.lab.corpora import cged
+from gec_lsp.lab.training.chinese.batches import BatchStream
+from gec_lsp.lab.training.chinese.dataset import Dataset, load_dataset
+from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
 from gec_lsp.lab.training.chinese.export import export_encoder
-from gec_lsp.lab.training.chinese.fitting import fit_on_opinions, fit_paper, rows_to_fit
-from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.judging import cases_of, fit_judge
-from gec_lsp.lab.training.chinese.knowledge import Knowledge
-from gec_lsp.lab.training.chinese.lessons import Lessons
-from gec_lsp.lab.training.chinese.material import Material, gather
-from gec_lsp.lab.training.chinese.planting import MAKERS
+from gec_lsp.lab.training.chinese.fitting import fit_on_predictions, fit_paper, rows_to_fit
+from gec_lsp.lab.training.chinese.injection import MAKERS
+from gec_lsp.lab.training.chinese.judging import fit_judge, judge_examples
 from gec_lsp.lab.training.chinese.recipe import MISTAKEN, ChineseRecipe, Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.resources import LexicalResources
 from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.lab.training.chinese.tuning import tune
 from gec_lsp.lab.training.shared import checkpoint
@@ -85,9 +85,9 @@ class Run:
 
 
 def _tune(
-    run: Run, tuning: Tuning, material: Material, habits: Habits, pack: Path
+    run: Run, tuning: Tuning, dataset: Dataset, stats: ErrorStatistics, pack: Path
 ) -> dict[str, int]:
-    """Write the encoder's files, and tell how many sentences each stage went through."""
+    """It writes the encoder's files, and returns how many sentences each stage went through."""
     deadline = time.monotonic() + 60 * run.minutes
     base = fetch_base(tuning.base, announcer(run.report))
     if not torch.cuda.is_available():
@@ -106,17 +106,17 @@ def _tune(
         position.sentences |= read_chinese_manifest(run.pack).training.sentences
     vocabulary = Vocabulary(base / TOKENIZER, tuning.architecture.characters)
 
-    def lessons(stage: Stage) -> Lessons:
+    def stream(stage: Stage) -> BatchStream:
         seed = f"{run.seed} {stage.name} {position.sentences.get(stage.name)}"
-        return Lessons(material.tuning, habits, vocabulary, tuning, stage, seed)
+        return BatchStream(dataset.tuning, stats, vocabulary, tuning, stage, seed)
 
-    tune(tuning, model, position, lessons, deadline, run.out, run.report)
-    export_encoder(model, habits.lexicon, pack)
+    tune(tuning, model, position, stream, deadline, run.out, run.report)
+    export_encoder(model, stats.lexicon, pack)
     return position.sentences
 
 
-def _earlier(run: Run) -> ChineseManifest | None:
-    """The manifest of the pack to continue from, once the run is known to make sense."""
+def _validate(run: Run) -> ChineseManifest | None:
+    """It validates the run, and returns the manifest of the pack to continue from, if any."""
     tuning = run.recipe.tuning
     names = [*(stage.name for stage in tuning.stages), CRF] if tuning else [CRF]
     if run.first_stage not in (None, *names):
@@ -150,33 +150,37 @@ def _fit(
     rows: Sequence[tuple[Pool, Sample]],
     usage: Usage | None,
 ) -> None:
-    """The CRFs, and with `usage` the judge."""
+    """It fits the CRFs, and the judge too if there is `usage`."""
     bert, lexicon = load_bert(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
     encoder = Encoder(*bert, lexicon, bool(usage))
-    encoder.opinion = lru_cache(maxsize=None)(encoder.opinion)  # The judge reads the rows again.
+    encoder.prediction = lru_cache(maxsize=None)(
+        encoder.prediction
+    )  # The judge reads the rows again.
     run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
-    opinions = [(pool, sample, encoder.opinion(sample.text)) for pool, sample in rows]
-    fit_on_opinions(pack, opinions, lexicon, run.recipe, usage)
+    predictions = [(pool, sample, encoder.prediction(sample.text)) for pool, sample in rows]
+    fit_on_predictions(pack, predictions, lexicon, run.recipe, usage)
     if usage:
         run.report("trying fixes, for the judge to learn from")
         crfs = Crfs(pack, manifest.tagging, lexicon, usage)
-        cases = list(cases_of(rows, crfs, Proposer(encoder, lexicon, usage)))
-        if len({case.right for case in cases}) < 2:
+        examples = list(judge_examples(rows, crfs, Proposer(encoder, lexicon, usage)))
+        if len({case.right for case in examples}) < 2:
             raise CheckError("the judge needs both right and wrong fixes: it needs more data")
-        fit_judge(cases, run.seed).write(pack / JUDGE)
-        manifest.training.sentences["judge"] = len(cases)
+        fit_judge(examples, run.seed).write(pack / JUDGE)
+        manifest.training.sentences["judge"] = len(examples)
 
 
 def train(run: Run) -> None:
-    recipe, tuning, earlier = run.recipe, run.recipe.tuning, _earlier(run)
+    recipe, tuning, earlier = run.recipe, run.recipe.tuning, _validate(run)
     if tuning and earlier and earlier.architecture:
         tuning = dataclasses.replace(tuning, architecture=earlier.architecture)
     if not run.data:
         recipe = dataclasses.replace(recipe, corpora={}, leaks=None)
     own = [unit for path in run.corpora for unit in cged.read_corpus(path)]
     tunes = tuning and run.data and run.first_stage != CRF
-    material = gather(recipe, run.data, own, tuning.held_out if tuning else 1.0, tunes=bool(tunes))
-    if not any(x.mistakes for x in chain(*map(material.fitting.__getitem__, MISTAKEN))):
+    dataset = load_dataset(
+        recipe, run.data, own, tuning.held_out if tuning else 1.0, tunes=bool(tunes)
+    )
+    if not any(x.mistakes for x in chain(*map(dataset.fitting.__getitem__, MISTAKEN))):
         raise CheckError("no sentence with a mistake is left for the CRF: it needs more data")
     pack = run.out / recipe.pack
     pack.mkdir(parents=True, exist_ok=True)
@@ -201,25 +205,25 @@ def train(run: Run) -> None:
         {},
     )
     if tuning:
-        knowledge = Knowledge(recipe, run.data) if run.data else None
-        habits = knowledge.habits(material.tuning) if knowledge else None
-        if tunes and habits:
-            sentences |= _tune(run, tuning, material, habits, pack)
+        resources = LexicalResources(recipe, run.data) if run.data else None
+        stats = resources.stats(dataset.tuning) if resources else None
+        if tunes and stats:
+            sentences |= _tune(run, tuning, dataset, stats, pack)
         if run.pack and run.pack.resolve() != pack.resolve():
             for name in [SPELLING_CRF, *(() if tunes else _ENCODER_FILES)]:
                 shutil.copyfile(run.pack / name, pack / name)
         manifest.checksums.update(_checksums(pack, _ENCODER_FILES))
-        rows = list(rows_to_fit(material.fitting, recipe, habits, random.Random(run.seed)))
+        rows = list(rows_to_fit(dataset.fitting, recipe, stats, random.Random(run.seed)))
         sentences[CRF] = len(rows)
-        if judged and knowledge:
+        if judged and resources:
             # The judge must not see counts of the sentences that it learns from. Users may.
-            _fit(run, pack, manifest, rows, knowledge.usage(material.tuning))
-            knowledge.usage(material.tuning, material.fitting).write(pack / USAGE)
+            _fit(run, pack, manifest, rows, resources.usage(dataset.tuning))
+            resources.usage(dataset.tuning, dataset.fitting).write(pack / USAGE)
             manifest.checksums.update(_checksums(pack, [USAGE, JUDGE]))
         else:
             _fit(run, pack, manifest, rows, None)
     else:
-        samples = material.fitting["grammar"] + material.fitting["corrected"]
+        samples = dataset.fitting["grammar"] + dataset.fitting["corrected"]
         sentences[CRF] = len(samples)
         run.report(f"fitting the CRF on {sentences[CRF]} sentences")
         fit_paper(pack, samples, recipe.crf)

@@ -20,7 +20,7 @@ class Sample(NamedTuple):
     mistakes: tuple[Mistake, ...] = ()
 
     def cut(self, span: Span) -> "Sample | None":
-        """None if that would cut a mistake in two."""
+        """It returns the span as a sample, or None if that would cut a mistake in two."""
         inside = [x for x in self.mistakes if span.start <= x.start <= x.end <= span.end]
         if any(x.span.overlaps(span) for x in self.mistakes if x not in inside):
             return None
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
                 yield sentence
 
     def changed(self, span: Span, text: str) -> "Sample":
-        """Mistakes that touch the span are forgotten."""
+        """It returns the sample with the span replaced, less the mistakes that overlap the span."""
         growth = len(text) - (span.end - span.start)
         return Sample(
             self.text[: span.start] + text + self.text[span.end :],
@@ -46,14 +46,14 @@ class Sample(NamedTuple):
         )
 
     def joined(self, other: "Sample") -> "Sample":
-        """As one long sentence."""
+        """It returns the two samples as one long sentence."""
         text = self.text.rstrip("。？！") + "，"
         own = tuple(x for x in self.mistakes if x.end < len(text))
         return Sample(text + other.text, own + tuple(x.shifted(len(text)) for x in other.mistakes))
 
 
-def slips(mistakes: Sequence[Mistake]) -> list[list[Mistake]]:
-    """Wrong characters side by side are one wrong word, of which half a fix is none."""
+def adjacent_groups(mistakes: Sequence[Mistake]) -> list[list[Mistake]]:
+    """It returns groups of adjacent mistakes. Each is one wrong word, to be fixed as a whole."""
     found: list[list[Mistake]] = []
     for mistake in sorted(mistakes, key=lambda x: x.span):
         if not found or found[-1][-1].end < mistake.start:
@@ -63,7 +63,7 @@ def slips(mistakes: Sequence[Mistake]) -> list[list[Mistake]]:
 
 
 def partly_fixed(sample: Sample, rng: random.Random) -> Sample:
-    """Learners make several mistakes to a sentence. Other writers make them one at a time."""
+    """It returns the sample with some mistakes fixed, as most writers make one at a time."""
     if len(sample.mistakes) < 2:
         return sample
     for _ in range(rng.randrange(1, len(sample.mistakes))):
@@ -80,7 +80,7 @@ def partly_fixed(sample: Sample, rng: random.Random) -> Sample:
 
 
 def one_clause(sample: Sample, rng: random.Random) -> Sample:
-    """Without its mark, as in a list item."""
+    """It returns a random clause without its punctuation, as in a list item."""
     start, end = rng.choice(clauses(sample.text))
     end = start + len(sample.text[start:end].rstrip("，。；：？！"))
     whole = end - start < 3 or any(x.start == end for x in sample.mistakes)
@@ -95,7 +95,7 @@ def cropped(sample: Sample, rng: random.Random) -> Sample:
 
 
 def heading(sample: Sample, rng: random.Random) -> Sample:
-    """A noun phrase of a correct sentence, perhaps with its verb."""
+    """It returns a noun phrase of a correct sentence, perhaps with its verb."""
     words = segment(sample.text)
     classes = {"eng": "n", "vn": "n", "uj": "d", "d": "-"}
     shape = "".join(classes.get(word.pos, word.pos[0]) for word in words)

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader
 
 from gec_lsp.engines.chinese.model import Bert
-from gec_lsp.lab.training.chinese.lessons import UNTAUGHT, Batch, Lessons
+from gec_lsp.lab.training.chinese.batches import IGNORE_INDEX, Batch, BatchStream
 from gec_lsp.lab.training.chinese.recipe import Stage, Tuning
 from gec_lsp.lab.training.shared import checkpoint
 from gec_lsp.lab.training.shared.precision import arithmetic, fastest_precision, use_precision
@@ -41,10 +41,10 @@ def losses(model: Bert, batch: Batch) -> Tensor:
     states = model(batch.tokens).flatten(0, 1)
     wrong = batch.spelling.flatten()
     spelling = functional.binary_cross_entropy_with_logits(
-        model.spelling(states)[:, 0], (wrong == 1).float(), wrong != UNTAUGHT, reduction="sum"
+        model.spelling(states)[:, 0], (wrong == 1).float(), wrong != IGNORE_INDEX, reduction="sum"
     )
     grammar, characters = (
-        functional.cross_entropy(scores, right, ignore_index=UNTAUGHT, reduction="sum")
+        functional.cross_entropy(scores, right, ignore_index=IGNORE_INDEX, reduction="sum")
         for scores, right in (
             (model.grammar(states), batch.grammar.flatten()),
             (model.token_scores(states[batch.asked]), batch.characters),
@@ -53,7 +53,9 @@ def losses(model: Bert, batch: Batch) -> Tensor:
     return torch.stack([grammar, spelling, CHARACTER_WEIGHT * characters])
 
 
-def _tune_stage(model: Bert, lessons: Lessons, position: Position, clock: Clock) -> Iterator[str]:
+def _tune_stage(
+    model: Bert, stream: BatchStream, position: Position, clock: Clock
+) -> Iterator[str]:
     """It trains until the clock ends the stage, and yields a line of progress now and then."""
     device = model.device
     gpu = device.type == "cuda"
@@ -61,14 +63,14 @@ def _tune_stage(model: Bert, lessons: Lessons, position: Position, clock: Clock)
     optimiser = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     # Only a GPU outruns one process at making batches.
     workers = max(1, min(12, (os.cpu_count() or 1) - 2)) if gpu else 0
-    batches = iter(DataLoader(lessons, batch_size=None, num_workers=workers, pin_memory=gpu))
+    batches = iter(DataLoader(stream, batch_size=None, num_workers=workers, pin_memory=gpu))
     parts = 1 if gpu else PARTS
     threads = threads_for(parts, device)
 
     def gradients(batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
         with torch.autocast(device.type, torch.bfloat16, enabled=gpu), arithmetic(model):
             found = losses(model, Batch(*(x.to(device, non_blocking=True) for x in batch)))
-        mean = found.sum() / (parts * lessons.tuning.batch_tokens)
+        mean = found.sum() / (parts * stream.tuning.batch_tokens)
         return found.detach(), torch.autograd.grad(mean, trained)
 
     model.train()
@@ -83,7 +85,7 @@ def _tune_stage(model: Bert, lessons: Lessons, position: Position, clock: Clock)
         if (now := time.monotonic()) - reported > REPORT_SECONDS or position.progress >= 1:
             means = " + ".join(f"{total / tokens:.4f}" for total in totals.tolist())
             speed = f"{tokens / (now - reported):.0f} tokens a second"
-            yield f"{lessons.stage.name}: {position.progress:.0%}, loss {means}, {speed}"
+            yield f"{stream.stage.name}: {position.progress:.0%}, loss {means}, {speed}"
             if position.progress >= 1:
                 return
             reported, tokens = now, 0
@@ -94,7 +96,7 @@ def tune(
     tuning: Tuning,
     model: Bert,
     position: Position,
-    lessons: Callable[[Stage], Lessons],
+    stream: Callable[[Stage], BatchStream],
     deadline: float,
     out: Path,
     report: Callable[[str], None],
@@ -103,7 +105,7 @@ def tune(
     if tuning.stages[position.stage :]:
         report(f"tuning {prepare(model)}")
     while stages := tuning.stages[position.stage :]:
-        own, clock = lessons(stages[0]), Clock(stages, position, deadline)
+        own, clock = stream(stages[0]), Clock(stages, position, deadline)
         for line in _tune_stage(model, own, position, clock):
             checkpoint.save(out / CHECKPOINT, position, model)
             report(line)

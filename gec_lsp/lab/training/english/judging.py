@@ -25,7 +25,7 @@ from gec_lsp.lab.evaluation.english.errant_scores import (
     tally,
 )
 from gec_lsp.lab.evaluation.english.explained import Found, explained
-from gec_lsp.lab.evaluation.mended import touching
+from gec_lsp.lab.evaluation.exact_match import touching
 from gec_lsp.lab.training.english.synthetic import corrupt
 
 

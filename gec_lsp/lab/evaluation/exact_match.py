@@ -1,4 +1,4 @@
-"""Whether a checker makes the correction that a sentence's own authors made, in any language."""
+"""Scoring whether a checker makes exactly the correction that a sentence's authors made."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,7 @@ def _straight(text: str) -> str:
 
 
 def mistakes(fix: Fix) -> list[Span]:
-    """Each run of changed tokens in the source, with the token on either side."""
+    """It returns each run of changed tokens in the source, with the token on either side."""
     these, those = (_TOKEN.findall(_straight(x)) for x in (fix.source, fix.target))
     starts = [0, *accumulate(map(len, these))]
     found = []
@@ -43,7 +43,10 @@ def touching(fix: Fix, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def judge(fix: Fix, findings: Iterable[Finding]) -> Verdict:
-    """Findings elsewhere do not count, since a corrected sentence may still hold mistakes."""
+    """It returns whether the findings touch the mistake, and whether they correct it exactly.
+
+    Findings elsewhere do not count, since a corrected sentence may still hold mistakes.
+    """
     near = touching(fix, findings)
     changes = [(Span(x.start, x.end), x.replacements[0]) for x in near if x.replacements]
     return Verdict(bool(near), _straight(replace(fix.source, changes)) == _straight(fix.target))

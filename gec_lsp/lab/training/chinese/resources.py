@@ -1,4 +1,4 @@
-"""What is counted or looked up before any model is trained."""
+"""The dictionaries and counts that are prepared before any model is trained."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,20 +7,20 @@ from pathlib import Path
 from gec_lsp.core.errors import CheckError
 from gec_lsp.engines.chinese.confusions import misspellings, terms
 from gec_lsp.engines.chinese.conversion import to_simplified
-from gec_lsp.engines.chinese.usage import Runs, Usage
+from gec_lsp.engines.chinese.usage import TrigramModel, Usage
 from gec_lsp.engines.chinese.words import is_han, segment
 from gec_lsp.lab.corpora.cedict import read_lexicon, read_words
 from gec_lsp.lab.corpora.ids import read_shapes
 from gec_lsp.lab.corpora.sighan import read_confusions
-from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.material import Pools
+from gec_lsp.lab.training.chinese.dataset import Pools
+from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
 from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Kind
 
 # A word that only jieba knows joins the lexicon if the text has it so often.
 _OFTEN = 3
 
 
-class Knowledge:
+class LexicalResources:
     def __init__(self, recipe: ChineseRecipe, folders: Sequence[Path]) -> None:
         def files(kind: Kind) -> list[Path]:
             return [y for x in recipe.corpora.values() if x.kind == kind for y in x.paths(folders)]
@@ -41,9 +41,9 @@ class Knowledge:
         for path in files("ids"):
             self._shapes |= read_shapes(path, common)
 
-    def habits(self, pools: Pools) -> Habits:
+    def stats(self, pools: Pools) -> ErrorStatistics:
         mistaken, correct = ([y for x in names for y in pools[x]] for names in (MISTAKEN, CORRECT))
-        return Habits(mistaken, correct, self.lexicon, self._shapes, self._terms)
+        return ErrorStatistics(mistaken, correct, self.lexicon, self._shapes, self._terms)
 
     def usage(self, *parts: Pools) -> Usage:
         texts = [sample.text for pools in parts for name in CORRECT for sample in pools[name]]
@@ -59,4 +59,4 @@ class Knowledge:
                 if kind == "C" and fix:
                     slips[text[start]][fix] += 1
         meant = {written: dict(others) for written, others in slips.items()}
-        return Usage(words, self._shapes, meant, Runs.count(texts))
+        return Usage(words, self._shapes, meant, TrigramModel.count(texts))

@@ -13,8 +13,9 @@ from torch.utils.data import IterableDataset, get_worker_info
 from gec_lsp.engines.chinese.tags import GRAMMAR_TAGS, PARTICLES, Mistake, grammar_tags
 from gec_lsp.engines.chinese.vocabulary import BLANKS, PADDING, Vocabulary
 from gec_lsp.engines.chinese.words import is_han, segment
-from gec_lsp.lab.training.chinese.habits import Habits
-from gec_lsp.lab.training.chinese.planting import plant, with_a_term
+from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
+from gec_lsp.lab.training.chinese.injection import inject_errors, with_a_term
+from gec_lsp.lab.training.chinese.native_errors import RARE_ERROR_SITES
 from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool, Stage, Tuning
 from gec_lsp.lab.training.chinese.samples import (
     LONGEST,
@@ -24,16 +25,15 @@ from gec_lsp.lab.training.chinese.samples import (
     one_clause,
     partly_fixed,
 )
-from gec_lsp.lab.training.chinese.slips import RARE_SITES
 
-UNTAUGHT = -100
+IGNORE_INDEX = -100
 _TAG_IDS = {tag: index for index, tag in enumerate(GRAMMAR_TAGS)}
 # So many are drawn at once, to be sorted by length.
 _ROUND_TOKENS = 150_000
 
 
 class Row(NamedTuple):
-    """A token and what each head should say of it."""
+    """One input's tokens, and each head's labels for them."""
 
     tokens: list[int]
     grammar: list[int]
@@ -50,9 +50,9 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Lessons(IterableDataset[Batch]):
+class BatchStream(IterableDataset[Batch]):
     pools: Mapping[Pool, Sequence[Sample]]
-    habits: Habits
+    stats: ErrorStatistics
     vocabulary: Vocabulary
     tuning: Tuning
     stage: Stage
@@ -62,20 +62,22 @@ class Lessons(IterableDataset[Batch]):
         worker = get_worker_info()
         rng = random.Random(f"{self.seed} {worker and worker.id}")
         size = self.tuning.batch_tokens
-        decks = {x: _dealt(self.pools[x], rng) for x in self.stage.pools if self.pools[x]}
+        streams = {
+            x: _shuffled_epochs(self.pools[x], rng) for x in self.stage.pools if self.pools[x]
+        }
         rare = {
-            pool: _dealt(samples, rng)
-            for pool in decks
+            pool: _shuffled_epochs(samples, rng)
+            for pool in streams
             if self.stage.sought and pool not in MISTAKEN
-            if (samples := [x for x in self.pools[pool] if RARE_SITES.search(x.text)])
+            if (samples := [x for x in self.pools[pool] if RARE_ERROR_SITES.search(x.text)])
         }
         while True:
             rows, tokens = list[Row](), 0
             while tokens < min(_ROUND_TOKENS, 200 * size):
-                pool = rng.choices(list(decks), [self.stage.pools[x] for x in decks])[0]
+                pool = rng.choices(list(streams), [self.stage.pools[x] for x in streams])[0]
                 sought = pool in rare and rng.random() < self.stage.sought
-                sample = next((rare if sought else decks)[pool])
-                for row in self._rows(self._varied(sample, pool, rng), pool, rng):
+                sample = next((rare if sought else streams)[pool])
+                for row in self._rows(self._augmented(sample, pool, rng), pool, rng):
                     rows.append(row)
                     tokens += len(row.tokens)
             groups = [list[Row]()]
@@ -85,7 +87,7 @@ class Lessons(IterableDataset[Batch]):
                 groups[-1].append(row)
             yield from map(_batch, rng.sample(groups, len(groups)))
 
-    def _varied(self, sample: Sample, pool: Pool, rng: random.Random) -> Sample:
+    def _augmented(self, sample: Sample, pool: Pool, rng: random.Random) -> Sample:
         chance, stage = rng.random(), self.stage
         if sample.mistakes and chance < stage.cropped:
             sample = cropped(sample, rng)
@@ -101,12 +103,12 @@ class Lessons(IterableDataset[Batch]):
         if pool in MISTAKEN:
             sample = partly_fixed(sample, rng) if rng.random() < 0.3 else sample
         elif stage.terms and pool != "counter" and rng.random() < stage.terms:
-            sample = Sample(with_a_term(sample.text, self.habits, rng))
+            sample = Sample(with_a_term(sample.text, self.stats, rng))
         if rng.random() >= (stage.added if pool in (*MISTAKEN, "counter") else stage.planted):
             return sample
         count = 1 + sum(rng.random() < 0.25 for _ in range(4 * len(sample.text) // stage.spacing))
         count = max(1, count - len(sample.mistakes))
-        return plant(sample, count, self.tuning.errors, self.habits, rng)
+        return inject_errors(sample, count, self.tuning.errors, self.stats, rng)
 
     def _rows(self, sample: Sample, pool: Pool, rng: random.Random) -> Iterator[Row]:
         yield self._tagged(sample, pool, rng)
@@ -120,9 +122,12 @@ class Lessons(IterableDataset[Batch]):
                 yield self._filled(sample.text, rng.choice(blanks), rng)
 
     def _tagged(self, sample: Sample, pool: Pool, rng: random.Random) -> Row:
-        """A corpus marks grammar or spelling, never both, so it teaches only its own head."""
+        """It returns a row to tag.
+
+        A corpus of only grammar or spelling labels only its own head.
+        """
         tokens = self.vocabulary.sentence(sample.text)
-        grammar, spelling, characters = ([UNTAUGHT] * len(tokens) for _ in range(3))
+        grammar, spelling, characters = ([IGNORE_INDEX] * len(tokens) for _ in range(3))
         # Hiding some characters makes the model read the context, not recall pairs of typos.
         hidden = 0.7 if pool == "spelling" else self.stage.hidden
         hiding = pool != "grammar" and rng.random() < hidden
@@ -138,40 +143,40 @@ class Lessons(IterableDataset[Batch]):
             if rng.random() < 0.12:
                 characters[at] = tokens[at]
                 if hiding:
-                    tokens[at], spelling[at] = self.vocabulary.mask, UNTAUGHT
+                    tokens[at], spelling[at] = self.vocabulary.mask, IGNORE_INDEX
         for start, _, kind, fix in sample.mistakes:
             if kind == "C" and fix:
                 spelling[start + 1], characters[start + 1] = 1, self.vocabulary.ids(fix)[0]
                 if fix in PARTICLES:  # CGED calls these selection errors.
-                    grammar[start + 1] = UNTAUGHT
+                    grammar[start + 1] = IGNORE_INDEX
             elif kind == "S":  # It may be a typo as well.
-                spelling[start + 1] = UNTAUGHT
+                spelling[start + 1] = IGNORE_INDEX
         return Row(tokens, grammar, spelling, characters)
 
     def _filled(self, text: str, mistake: Mistake, rng: random.Random) -> Row:
         fix = (mistake.fix or "").ljust(BLANKS, PADDING)
         begun = rng.random() < 0.35
         tokens = self.vocabulary.blanked(text, mistake.span, fix[:begun])
-        untaught = [UNTAUGHT] * len(tokens)
-        characters, first = untaught.copy(), mistake.start + 1
+        ignored = [IGNORE_INDEX] * len(tokens)
+        characters, first = ignored.copy(), mistake.start + 1
         characters[first + begun : first + BLANKS] = self.vocabulary.ids(fix[begun:])
-        return Row(tokens, untaught, untaught, characters)
+        return Row(tokens, ignored, ignored, characters)
 
 
-def _dealt(samples: Sequence[Sample], rng: random.Random) -> Iterator[Sample]:
-    """None comes twice before all have come once."""
+def _shuffled_epochs(samples: Sequence[Sample], rng: random.Random) -> Iterator[Sample]:
+    """It yields the samples for ever, shuffled anew for each epoch."""
     while True:
         yield from rng.sample(samples, len(samples))
 
 
 def _batch(rows: Sequence[Row]) -> Batch:
-    """Token 0 is BERT's padding."""
-    table = np.full((4, len(rows), max(len(row.tokens) for row in rows)), UNTAUGHT, np.int64)
+    """It returns the rows as padded tensors. Token 0 is BERT's padding."""
+    table = np.full((4, len(rows), max(len(row.tokens) for row in rows)), IGNORE_INDEX, np.int64)
     table[0] = 0
     for index, row in enumerate(rows):
         table[:, index, : len(row.tokens)] = row
     tokens, grammar, spelling, characters = torch.from_numpy(table)
-    taught = characters.flatten() != UNTAUGHT
+    taught = characters.flatten() != IGNORE_INDEX
     taught[0] = True  # It adds no loss, but keeps the head's input from being empty.
     asked = taught.nonzero()[:, 0]
     return Batch(tokens, grammar, spelling, asked, characters.flatten()[asked])

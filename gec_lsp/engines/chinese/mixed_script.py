@@ -1,4 +1,4 @@
-"""A character of one script in a sentence of the other, which the models' reading hides."""
+"""Finding a character of one script in a sentence of the other, which normalisation hides."""
 
 import re
 
@@ -7,7 +7,7 @@ from gec_lsp.core.text import Span
 from gec_lsp.engines.chinese.conversion import to_traditional
 from gec_lsp.engines.chinese.corrections import CERTAIN
 from gec_lsp.engines.chinese.evidence import QUOTED
-from gec_lsp.engines.chinese.reading import Reading
+from gec_lsp.engines.chinese.normalisation import Normalised
 from gec_lsp.engines.chinese.tags import Correction, Suspect
 from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.engines.chinese.words import is_han, segment
@@ -22,12 +22,15 @@ def _only_in(character: str, encoding: str, other: str) -> bool:
     return bool(character.encode(encoding, "ignore")) and not character.encode(other, "ignore")
 
 
-def strays(sentence: str, reading: Reading, usage: Usage) -> list[Suspect]:
-    """Names and quotations may keep their own script, and so may a sentence that mixes the two."""
+def mixed_script_suspects(sentence: str, normalised: Normalised, usage: Usage) -> list[Suspect]:
+    """It returns the characters that are in the wrong script.
+
+    Names and quotations may keep their own script, and so may a sentence that mixes the two.
+    """
     if not (script := script_of(sentence)):
         return []
     own, other = _ENCODINGS[script]
-    text, written = reading.text, [span.of(sentence) for span in reading.spans]
+    text, written = normalised.text, [span.of(sentence) for span in normalised.spans]
     places = [
         at
         for at, x in enumerate(written)

@@ -1,4 +1,4 @@
-"""A sentence as the models read it: Simplified, with one character for each token."""
+"""Normalising a sentence for the models: Simplified, with one character for each token."""
 
 import re
 from bisect import bisect_left
@@ -18,25 +18,25 @@ _SAME = str.maketrans("妳牠“”‘’,;:?!()—…", "你它「」『』，�
 _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
 
 
-class Reading(NamedTuple):
-    """A run of Latin words, digits or stand-ins is one token. Only a space in Chinese is one."""
+class Normalised(NamedTuple):
+    """A run of Latin words, digits or stand-ins is one token, as is a space between Han."""
 
     text: str
     spans: list[Span]  # Of each token, in the sentence.
 
     def in_sentence(self, span: Span) -> Span:
-        """A gap lies just before the next token, or else after the last."""
+        """It returns the tokens' span in the sentence. A gap lies before the next token, if any."""
         if span.start < span.end:
             return Span(self.spans[span.start].start, self.spans[span.end - 1].end)
         gap = self.spans[span.start].start if span.start < len(self.spans) else self.spans[-1].end
         return Span(gap, gap)
 
     def token_at(self, offset: int) -> int:
-        """The first token that starts there, or later."""
+        """It returns the index of the first token that starts at or after the offset."""
         return bisect_left(self.spans, (offset, 0))
 
 
-def read(sentence: str) -> Reading:
+def normalise(sentence: str) -> Normalised:
     tokens, spans = [], []
     for match in _TOKEN.finditer(to_simplified(_UNENCODABLE.sub(STAND_IN, sentence))):
         if match["foreign"]:
@@ -44,4 +44,4 @@ def read(sentence: str) -> Reading:
         else:
             tokens.append("，" if match[0].isspace() else match[0].translate(_SAME))
         spans.append(Span(*match.span()))
-    return Reading("".join(tokens), spans)
+    return Normalised("".join(tokens), spans)

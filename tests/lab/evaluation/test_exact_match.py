@@ -2,7 +2,7 @@ import pytest
 
 from gec_lsp import Finding
 from gec_lsp.lab.corpora.fixes import Fix
-from gec_lsp.lab.evaluation.mended import judge
+from gec_lsp.lab.evaluation.exact_match import judge
 
 
 @pytest.mark.parametrize(
