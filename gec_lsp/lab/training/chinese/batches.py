@@ -16,7 +16,7 @@ from gec_lsp.engines.chinese.words import is_han, segment
 from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
 from gec_lsp.lab.training.chinese.injection import inject_errors, with_a_term
 from gec_lsp.lab.training.chinese.native_errors import RARE_ERROR_SITES
-from gec_lsp.lab.training.chinese.recipe import MISTAKEN, Pool, Stage, Tuning
+from gec_lsp.lab.training.chinese.recipe import COUNTER, MISTAKEN, Pool, Stage, Tuning
 from gec_lsp.lab.training.chinese.samples import (
     LONGEST,
     Sample,
@@ -91,7 +91,7 @@ class BatchStream(IterableDataset[Batch]):
         chance, stage = rng.random(), self.stage
         if sample.mistakes and chance < stage.cropped:
             sample = cropped(sample, rng)
-        elif chance < 0.12 and pool != "counter":
+        elif chance < 0.12 and pool not in COUNTER:
             sample = one_clause(sample, rng)
         elif chance < 0.16 and pool in ("prose", "technical"):
             sample = heading(sample, rng)
@@ -102,9 +102,9 @@ class BatchStream(IterableDataset[Batch]):
                 sample = longer if len(longer.text) <= 2 * LONGEST else sample
         if pool in MISTAKEN:
             sample = partly_fixed(sample, rng) if rng.random() < 0.3 else sample
-        elif stage.terms and pool != "counter" and rng.random() < stage.terms:
+        elif stage.terms and pool not in COUNTER and rng.random() < stage.terms:
             sample = Sample(with_a_term(sample.text, self.stats, rng))
-        if rng.random() >= (stage.added if pool in (*MISTAKEN, "counter") else stage.planted):
+        if rng.random() >= (stage.added if pool in MISTAKEN + COUNTER else stage.planted):
             return sample
         count = 1 + sum(rng.random() < 0.25 for _ in range(4 * len(sample.text) // stage.spacing))
         count = max(1, count - len(sample.mistakes))

@@ -17,7 +17,14 @@ from gec_lsp.engines.chinese.usage import Usage
 from gec_lsp.lab.training.chinese.dataset import Pools
 from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
 from gec_lsp.lab.training.chinese.injection import inject_errors
-from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Fitting, Pool
+from gec_lsp.lab.training.chinese.recipe import (
+    CORRECT,
+    COUNTER,
+    MISTAKEN,
+    ChineseRecipe,
+    Fitting,
+    Pool,
+)
 from gec_lsp.lab.training.chinese.samples import Sample
 from gec_lsp.packs.chinese_manifest import GRAMMAR_CRF, SPELLING_CRF
 
@@ -51,7 +58,7 @@ def rows_to_fit(
     pools: Pools, recipe: ChineseRecipe, stats: ErrorStatistics | None, rng: random.Random
 ) -> Iterator[tuple[Pool, Sample]]:
     assert recipe.tuning
-    for pool in (*MISTAKEN, "proofread", "counter"):
+    for pool in (*MISTAKEN, "proofread", *COUNTER):
         yield from ((pool, sample) for sample in pools[pool])
     for pool in ("corrected", "prose", "technical"):
         for sample in rng.sample(pools[pool], min(getattr(recipe.crf, pool), len(pools[pool]))):

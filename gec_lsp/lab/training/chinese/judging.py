@@ -16,12 +16,12 @@ from gec_lsp.engines.chinese.judge import Judge, table
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs
 from gec_lsp.engines.chinese.tags import corrected
-from gec_lsp.lab.training.chinese.recipe import Pool
+from gec_lsp.lab.training.chinese.recipe import COUNTER, Pool
 from gec_lsp.lab.training.chinese.samples import Sample, adjacent_groups
 
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
 # The pools that have mistakes at their real rate, and the weight of a row of any other.
-_REAL: tuple[Pool, ...] = ("marked", "proofread", "counter")
+_REAL: tuple[Pool, ...] = ("marked", "proofread", *COUNTER)
 _ENRICHED = 0.5
 
 

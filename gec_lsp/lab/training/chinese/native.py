@@ -64,7 +64,7 @@ def _read(corpus: Corpus, folders: Sequence[Path]) -> tuple[Iterator[Unit], Pool
         case "slips":
             return _of_manuals(corpus, folders), "written", "technical"
         case "flagged":
-            return _of_manuals(corpus, folders), "marked", "counter"
+            return _of_manuals(corpus, folders), "marked", "flagged"
     return _of_manuals(corpus, folders), "marked", "proofread" if corpus.labels else "technical"
 
 

@@ -41,6 +41,8 @@ RARE_ERROR_SITES = re.compile(
 )
 # A change that makes the characters around it less likely by less than this may be no mistake.
 _MIN_LIKELIHOOD_DROP = 3.0
+# Above this log-probability, the two characters after a gap often follow without it.
+_FLUENT = -7.5
 
 
 def _lowers_likelihood(clean: CleanSentence, change: Corruption) -> bool:
@@ -113,9 +115,11 @@ def _attested(clean: CleanSentence) -> Iterator[Corruption]:
     ]
     for start, right in clean.pick(sites):
         wrong = clean.rng.choice(known[right])
-        yield Corruption(
-            Span(start, start + len(right)), wrong, tuple(mistakes_between(wrong, right))
-        )
+        span = Span(start, start + len(right))
+        change = Corruption(span, wrong, tuple(mistakes_between(wrong, right)))
+        # A word that was extra or missing in one sentence may be optional in another.
+        if len(wrong) == len(right) or _lowers_likelihood(clean, change):
+            yield change
 
 
 def _particle(clean: CleanSentence) -> Iterator[Corruption]:
@@ -200,13 +204,14 @@ def _dropped(clean: CleanSentence) -> Iterator[Corruption]:
             sites.append((word.start, 90 * rates[0] + (word.text in _FUNCTION_WORDS)))
         for index in range(len(word.text)) if word.text[1:] else ():
             # Many words have a short form, as 可以 has 可.
-            if counts[word.text[:index] + word.text[index + 1 :]] < 0.2 * counts[word.text]:
+            if counts[word.text[:index] + word.text[index + 1 :]] < 0.04 * counts[word.text]:
                 sites.append((word.start + index, 0.4 + 40 * rates[index]))
     for at in clean.pick(sites):
-        change = Corruption(Span(at, at + 1), "", (Mistake(0, 0, "M", clean.text[at]),))
+        span = Span(at, at + 1)
+        own, without = stats.trigrams.scores(clean.text, span, [clean.text[at], ""])
         # Without a character to pay for, a text is likelier even where nothing is wrong.
-        if clean.stats.trigrams.gain(clean.text, change.span, "") < -1:
-            yield change
+        if without < min(own - 1, _FLUENT):
+            yield Corruption(span, "", (Mistake(0, 0, "M", clean.text[at]),))
 
 
 def _moved(clean: CleanSentence) -> Iterator[Corruption]:

@@ -17,11 +17,13 @@ from gec_lsp.packs.manifest import Base
 # labelled, and "written" if they were made up.
 Mistaken = Literal["grammar", "spelling", "fixes", "marked", "written"]
 # These are correct until mistakes are planted in them. "corrected" is people's text without its
-# mistakes, "proofread" is labelled as correct, and "counter" only looks wrong.
-Correct = Literal["corrected", "prose", "technical", "proofread", "counter"]
+# mistakes, and "proofread" is labelled as correct. Counter-examples only look wrong: they were
+# "flagged" by a pack, or made up.
+Correct = Literal["corrected", "prose", "technical", "proofread", "flagged", "counter"]
 Pool = Literal[Mistaken, Correct]
 MISTAKEN: tuple[Pool, ...] = get_args(Mistaken)
 CORRECT: tuple[Pool, ...] = get_args(Correct)
+COUNTER: tuple[Pool, ...] = ("flagged", "counter")
 
 Native = Literal[
     "ecspell", "fixes", "doubtful", "proofread", "manuals", "flagged", "slips", "sentences"

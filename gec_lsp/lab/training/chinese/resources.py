@@ -14,10 +14,16 @@ from gec_lsp.lab.corpora.ids import read_shapes
 from gec_lsp.lab.corpora.sighan import read_confusions
 from gec_lsp.lab.training.chinese.dataset import Pools
 from gec_lsp.lab.training.chinese.error_statistics import ErrorStatistics
-from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Kind
+from gec_lsp.lab.training.chinese.recipe import CORRECT, MISTAKEN, ChineseRecipe, Kind, Pool
+from gec_lsp.lab.training.chinese.samples import Sample
 
 # A word that only jieba knows joins the lexicon if the text has it so often.
 _OFTEN = 3
+
+
+def _distinct(parts: Sequence[Pools], names: Sequence[Pool]) -> list[Sample]:
+    """It returns the samples of those pools, once each: several may hold the same sentence."""
+    return list(dict.fromkeys(x for pools in parts for name in names for x in pools[name]))
 
 
 class LexicalResources:
@@ -42,11 +48,11 @@ class LexicalResources:
             self._shapes |= read_shapes(path, common)
 
     def stats(self, pools: Pools) -> ErrorStatistics:
-        mistaken, correct = ([y for x in names for y in pools[x]] for names in (MISTAKEN, CORRECT))
+        mistaken, correct = _distinct([pools], MISTAKEN), _distinct([pools], CORRECT)
         return ErrorStatistics(mistaken, correct, self.lexicon, self._shapes, self._terms)
 
     def usage(self, *parts: Pools) -> Usage:
-        texts = [sample.text for pools in parts for name in CORRECT for sample in pools[name]]
+        texts = [sample.text for sample in _distinct(parts, CORRECT)]
         counts = Counter(word.text for text in texts for word in segment(text, guess=False))
         often = (word for word, count in counts.items() if count >= _OFTEN and is_han(word))
         right = (entry.right for entry in misspellings().values())
@@ -54,7 +60,7 @@ class LexicalResources:
             x: counts[x] for x in sorted({*self._words, *often, *right}) if x not in misspellings()
         }
         slips: Mapping[str, Counter[str]] = defaultdict(Counter)
-        for text, mistakes in (x for pools in parts for name in MISTAKEN for x in pools[name]):
+        for text, mistakes in _distinct(parts, MISTAKEN):
             for start, _, kind, fix in mistakes:
                 if kind == "C" and fix:
                     slips[text[start]][fix] += 1
