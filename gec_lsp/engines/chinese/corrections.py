@@ -15,6 +15,10 @@ from gec_lsp.engines.chinese.words import is_han, segment
 
 # The confidence of what a rule is sure of.
 CERTAIN = 0.99
+# In proofread manuals, 28 of 29 listed misspellings were mistakes, and 19 of 25 listed contexts.
+# BERT may have learnt a misspelling as a word, and the judge meets few misleading contexts. So the
+# ends of those shares' 95% intervals are a floor for the one, and a ceiling for the other.
+_MISSPELLING, _CONTEXT = 0.82, 0.91
 # A second fix is offered if the judge gives it this chance.
 _ALTERNATIVE = 0.05
 
@@ -41,9 +45,7 @@ def judged_suspects(
     tabled, judged = {x.change(text): x for x in known}, []
     for chance, proposal in ranked:
         if entry := tabled.get((proposal.span, proposal.fix)):
-            # A judge that was fitted on no match of the tables cannot weigh one.
-            is_trusted = entry.certain and KNOWN_SLIP not in judge.names
-            judged.append(_from_a_table(text, entry, CERTAIN if is_trusted else chance))
+            judged.append(_from_a_table(text, entry, _confidence(entry, chance, judge)))
         else:
             rivals = [x.fix for y, x in ranked if x.span == proposal.span and y >= _ALTERNATIVE]
             fixes = tuple(dict.fromkeys([proposal.fix, *rivals]))[:CANDIDATES]
@@ -54,11 +56,25 @@ def judged_suspects(
     return without_overlaps(judged)
 
 
+def _confidence(known: TableMatch, chance: float, judge: Judge) -> float:
+    """It returns the confidence in a table's fix, to which the judge gives that `chance`."""
+    if not known.certain:
+        return chance
+    if KNOWN_SLIP not in judge.names:  # It was fitted on no match, so it cannot weigh one.
+        return CERTAIN
+    is_context = known.entry.table == "contexts"
+    return min(chance, _CONTEXT) if is_context else max(chance, _MISSPELLING)
+
+
 def _from_a_table(text: str, known: TableMatch, confidence: float) -> Suspect:
     (span, fix), entry = known.change(text), known.entry
     if len(fix) != span.end - span.start:
         return Suspect(*span, "M" if fix else "R", confidence, Correction((fix,), "", span))
-    correction = Correction((fix,), entry.table, known.span, None, entry.simplified_only)
+    # A context may mislead, and a nonstandard form may be the writer's choice.
+    always_wrong = known.certain and entry.table in ("words", "idioms")
+    correction = Correction(
+        (fix,), entry.table, known.span, None, entry.simplified_only, always_wrong
+    )
     return Suspect(*span, "C", confidence, correction)
 
 

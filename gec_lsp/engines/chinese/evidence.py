@@ -25,7 +25,7 @@ from gec_lsp.engines.chinese.words import is_han, is_word, segment
 
 Evidence = dict[str, float]
 QUOTED = re.compile("「[^」]{1,8}」|『[^』]{1,8}』|《[^》]*》|〈[^〉]*〉")
-KNOWN_SLIP = "known slip"
+KNOWN_SLIP, KNOWN_CONTEXT = "known slip", "known context"
 # Doubts this far from a change are put down to it.
 _NEARBY = 2
 
@@ -135,7 +135,7 @@ def evidence(
     found |= {f"{name} before": x for name, x in before.items()}
     found |= {f"{name} after": x for name, x in after.items()}
     if entry and entry.certain:
-        found["known context" if entry.entry.table == "contexts" else KNOWN_SLIP] = 1
+        found[KNOWN_CONTEXT if entry.entry.table == "contexts" else KNOWN_SLIP] = 1
     if proposal.kind == "C":
         found |= _of_a_replacement(text, proposal, prediction, proposer)
     return found

@@ -41,7 +41,13 @@ def mixed_script_suspects(sentence: str, normalised: Normalised, usage: Usage) -
     converted = text if script == "simplified" else to_traditional("", text, "")
     asides = [range(*match.span()) for match in _ASIDE.finditer(text)]
     return [
-        Suspect(at, at + 1, "C", CERTAIN, Correction((text[at],), script, Span(at, at + 1)))
+        Suspect(
+            at,
+            at + 1,
+            "C",
+            CERTAIN,
+            Correction((text[at],), script, Span(at, at + 1), always_wrong=True),
+        )
         for word in segment(text)
         if usage.words.get(word.text, 0) > (20 if word.is_name else 0)
         for at in range(word.start, word.end)

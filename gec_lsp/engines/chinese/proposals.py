@@ -25,7 +25,7 @@ COSTS: dict[Likeness, float] = {
     "near": 1.5,
     "shape": 3.0,
     "close": 3.5,
-    "different": 6.0,
+    "different": 4.0,
 }
 # The log-probability that stands for one that BERT was not asked for, or did not list.
 UNLISTED = -12.0

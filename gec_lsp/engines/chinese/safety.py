@@ -1,12 +1,7 @@
 """Deciding which fixes are safe to apply without review."""
 
-from gec_lsp.engines.chinese.corrections import CERTAIN
 from gec_lsp.engines.chinese.evidence import QUOTED
 from gec_lsp.engines.chinese.tags import PARTICLES, Suspect
-
-# The reasons of what is wrong wherever it stands. The table of contexts is too often mistaken,
-# and a nonstandard form may be the writer's choice.
-_LISTED = {"words", "idioms", "simplified", "traditional"}
 
 
 def is_safe(text: str, suspect: Suspect, threshold: float | None) -> bool:
@@ -22,6 +17,5 @@ def is_safe(text: str, suspect: Suspect, threshold: float | None) -> bool:
     is_slight = (
         correction.reason == "doubled" or {suspect.span.of(text), correction.fixes[0]} <= PARTICLES
     )
-    if correction.reason in _LISTED:
-        return suspect.confidence >= (CERTAIN if threshold is None else threshold)
-    return is_slight and threshold is not None and suspect.confidence >= threshold
+    is_sure = threshold is not None and suspect.confidence >= threshold
+    return correction.always_wrong or (is_slight and is_sure)

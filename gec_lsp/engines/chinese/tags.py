@@ -37,6 +37,7 @@ class Correction(NamedTuple):
     word: Span  # The whole word that the fix is in.
     term: Span | None = None  # What it takes for a slip, if that may as well be a rare word.
     simplified_only: bool = False
+    always_wrong: bool = False  # What was written is a mistake wherever it stands.
 
 
 class Suspect(NamedTuple):

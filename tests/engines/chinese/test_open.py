@@ -41,7 +41,7 @@ def test_the_floor_on_quality(fixed):
     results = [(text, right, fixed(text)) for text, right in PAIRS]
     mended = sum(text != right == own for text, right, own in results)
     harmed = [own for text, right, own in results if own not in (text, right)]
-    assert mended >= 49
+    assert mended >= 52
     assert len(harmed) <= 2, harmed
 
 
@@ -163,6 +163,11 @@ def test_a_known_mistake_is_no_term_however_often_it_is_made(fixed, wrong, right
 def test_no_fix_makes_a_non_word_or_breaks_a_term_or_an_idiom(engine, text, at, fix, kept):
     proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
     assert proposer.keeps_words(text, Proposal(Span(at, at + 1), fix, "C", 1.0, 0.0)) == kept
+
+
+def test_a_listed_context_is_weighed_and_never_certain(engine):
+    (edit,) = engine.correct("部署完成后，请重新登陆控制台。")
+    assert 0.5 < edit.confidence < 0.95 and not edit.safe
 
 
 def test_a_clean_sentence_costs_one_pass(engine, monkeypatch):

@@ -51,12 +51,13 @@ GOALS = {
 PAPERS_GOALS = {
     name: Goal(1.0, 100.0, rate) for name, rate in (("low", 8.2), ("normal", 9.6), ("high", 13.2))
 }
-# For a pack with a judge, on proofread manuals. The passes' findings are not counted.
+# For a pack with a judge, on proofread manuals. The passes' findings are not counted. The
+# development set is small, so each has a floor, which the judge's calibration justifies.
 JUDGES_GOALS = {
-    "low": thresholds.Goal(90, 0.25),
-    "normal": thresholds.Goal(75, 0.5),
-    "high": thresholds.Goal(55, 3),
-    "safe": thresholds.Goal(98, 1),
+    "low": thresholds.Goal(70, 0.25, 0.75),
+    "normal": thresholds.Goal(70, 0.75, 0.5),
+    "high": thresholds.Goal(55, 3, 0.2),
+    "safe": thresholds.Goal(98, 1, 0.85),
 }
 
 

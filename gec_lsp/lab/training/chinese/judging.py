@@ -11,7 +11,7 @@ from torch.nn import functional
 from gec_lsp.core.text import replace
 from gec_lsp.engines.chinese.confusions import listed
 from gec_lsp.engines.chinese.corrections import candidates_with_evidence
-from gec_lsp.engines.chinese.evidence import Evidence
+from gec_lsp.engines.chinese.evidence import KNOWN_CONTEXT, KNOWN_SLIP, Evidence
 from gec_lsp.engines.chinese.judge import Judge, table
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs
@@ -22,7 +22,8 @@ from gec_lsp.lab.training.chinese.samples import Sample, adjacent_groups
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
 # The pools that have mistakes at their real rate, and the weight of a row of any other.
 _REAL: tuple[Pool, ...] = ("marked", "proofread", *COUNTER)
-_ENRICHED = 0.5
+_ENRICHED = 0.25
+_MATCHES = {KNOWN_SLIP, KNOWN_CONTEXT}
 
 
 class JudgeExample(NamedTuple):
@@ -41,6 +42,9 @@ def judge_examples(
             text, grammar + spelling, listed(text), proposer
         ):
             fixed = replace(text, [(proposal.span, proposal.fix)])
+            is_match = not _MATCHES.isdisjoint(evidence)
+            if is_match and fixed not in right and (mistakes or pool not in _REAL):
+                continue  # It may mend the mistake in another way, or one that has no label.
             yield JudgeExample(evidence, fixed in right, pool in _REAL)
 
 

@@ -19,7 +19,7 @@ class ScoredFix(NamedTuple):
 class Goal(NamedTuple):
     precision: float  # The share of findings that must be right, in 100.
     alarms: float  # The most in 100 edited sentences; for safe fixes, in 100 of those fixes.
-    least: float = 0.0  # For safe fixes, the lowest threshold that may be chosen.
+    least: float = 0.0  # The lowest threshold that may be chosen.
 
 
 def _totals(manuals: Sequence[Proofread], scored: Sequence[ScoredFix], threshold: float) -> Totals:
@@ -40,9 +40,10 @@ def choose_thresholds(
     """
     options = [(step, _totals(manuals, scored, step)) for step in _STEPS]
     chosen = {}
-    for name, (precision, alarms, _) in goals.items():
+    for name, (precision, alarms, least) in goals.items():
         if name != "safe":
-            met = (x for x in options if x[1].precision >= precision and x[1].alarm_rate <= alarms)
+            allowed = (x for x in options if x[0] >= least)
+            met = (x for x in allowed if x[1].precision >= precision and x[1].alarm_rate <= alarms)
             chosen[name] = next(met, options[-1])
     if safe := goals.get("safe"):
         candidates = [x for x in scored if x.may_be_safe]
