@@ -36,9 +36,14 @@ def mixed_script_suspects(sentence: str, normalised: Normalised, usage: Usage) -
         for at, x in enumerate(written)
         if is_han(x) and x not in _EITHER and _only_in(x, other, own)
     ]
-    if not places or sum(is_han(x) and _only_in(x, own, other) for x in written) < 2 * len(places):
+    if not places:
         return []
-    converted = text if script == "simplified" else to_traditional("", text, "")
+    traditional = to_traditional("", text, "")
+    converted, opposite = (text, traditional) if script == "simplified" else (traditional, text)
+    # A rare character that one old encoding lacks shows no script, unless it has another form.
+    shown = (x != y and _only_in(x, own, other) for x, y in zip(written, opposite, strict=True))
+    if sum(shown) < 2 * len(places):
+        return []
     asides = [range(*match.span()) for match in _ASIDE.finditer(text)]
     return [
         Suspect(

@@ -180,6 +180,9 @@ class Proposer(NamedTuple):
 
     def _rearrangements(self, text: str, suspect: Suspect) -> Iterator[Proposal]:
         span, chance = suspect.span, suspect.confidence
+        half = Span(span.start, (span.start + span.end) // 2)
+        if suspect.kind == "R" and span.of(text) == 2 * half.of(text):
+            span = half  # Either copy of a doubled word may be extra, but not both.
         for fix in rotations(text, span) if suspect.kind == "D" else [""]:
             score = 1.5 * np.log(chance) + 0.4 * self.usage.trigrams.gain(text, span, fix)
             yield Proposal(span, fix, suspect.kind, chance, float(score))

@@ -219,5 +219,5 @@ def test_the_clause_filter_keeps_the_most_confident():
     [("他买了一个很贵的自行车", "自行车", "辆"), ("我有一本书", "书", "本")],
 )
 def test_the_table_knows_a_counted_nouns_classifiers(text, noun, classifier):
-    (counted,) = read_pack_lexicon(PACK).counted(text, segment(text))
+    (counted,) = read_pack_lexicon(PACK).classifier_uses(text, segment(text))
     assert counted.noun.text == noun and classifier in counted.classifiers

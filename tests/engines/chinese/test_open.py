@@ -125,6 +125,7 @@ def test_an_unsure_message_states_nothing(engine, suspect, message):
     [
         ("请输入帐号。", "请输入账号。"),
         ("請輸入帳號。", "請輸入帳號。"),
+        ("把饼放在火上熥一熥。", "把饼放在火上熥一熥。"),
         ("這個问題還沒有解決。", "這個問題還沒有解決。"),
         ("这个字的繁体写作「題」，笔画比较多。", "这个字的繁体写作「題」，笔画比较多。"),
     ],
@@ -163,6 +164,12 @@ def test_a_known_mistake_is_no_term_however_often_it_is_made(fixed, wrong, right
 def test_no_fix_makes_a_non_word_or_breaks_a_term_or_an_idiom(engine, text, at, fix, kept):
     proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
     assert proposer.keeps_words(text, Proposal(Span(at, at + 1), fix, "C", 1.0, 0.0)) == kept
+
+
+def test_a_doubled_word_loses_only_one_copy(engine):
+    proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
+    (proposal,) = proposer("这是新的的版本。", [Suspect(3, 5, "R", 0.9)], [])
+    assert (proposal.span, proposal.fix) == ((3, 4), "")
 
 
 def test_a_listed_context_is_weighed_and_never_certain(engine):

@@ -435,9 +435,9 @@ def test_labels_teach_only_sure_mistakes_in_words(tmp_path):
     ]
 
 
-def test_the_judge_takes_its_odds_from_real_text_alone():
+def test_the_judge_discounts_rows_that_are_rich_in_mistakes():
     real = [JudgeExample({"kind R": 1}, number % 10 == 0, True) for number in range(200)]
-    enriched = [JudgeExample({"kind R": 1}, number % 10 > 0, False) for number in range(400)]
+    enriched = [JudgeExample({"kind R": 1}, number % 4 == 0, False) for number in range(400)]
     assert fit_judge(real + enriched, 1).chances([{"kind R": 1}]) == [pytest.approx(0.1, abs=0.04)]
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import pycrfsuite
@@ -67,6 +68,13 @@ def rows_to_fit(
             yield pool, sample
     if stats and recipe.tagging.judged_from:
         yield from (("written", x) for x in _with_known_slips(pools, stats, rng))
+        for maker, count in recipe.crf.sought.items():
+            carriers = pools["prose"] + pools["technical"]
+            planted = (
+                inject_errors(x, 1, {maker: 1}, stats, rng)
+                for x in rng.sample(carriers, len(carriers))
+            )
+            yield from (("written", x) for x in islice((x for x in planted if x.mistakes), count))
 
 
 def _with_known_slips(pools: Pools, stats: ErrorStatistics, rng: random.Random) -> Iterable[Sample]:

@@ -16,13 +16,15 @@ from gec_lsp.engines.chinese.judge import Judge, table
 from gec_lsp.engines.chinese.proposals import Proposer
 from gec_lsp.engines.chinese.tagger import Crfs
 from gec_lsp.engines.chinese.tags import corrected
-from gec_lsp.lab.training.chinese.recipe import COUNTER, Pool
+from gec_lsp.lab.training.chinese.recipe import Pool
 from gec_lsp.lab.training.chinese.samples import Sample, adjacent_groups
 
 _UNITS, _STEPS, _RATE, _DECAY, _DROPOUT = 48, 400, 0.01, 2e-3, 0.3
 # The pools that have mistakes at their real rate, and the weight of a row of any other.
-_REAL: tuple[Pool, ...] = ("marked", "proofread", *COUNTER)
+_REAL: tuple[Pool, ...] = ("marked", "proofread", "flagged")
 _ENRICHED = 0.25
+# What those rows add to the log-odds. A fitted offset holds down the kinds that real rows lack.
+_OFFSET = 1.0
 _MATCHES = {KNOWN_SLIP, KNOWN_CONTEXT}
 
 
@@ -58,17 +60,15 @@ def fit_judge(found: Sequence[JudgeExample], seed: int) -> Judge:
     rows = torch.from_numpy(table([case.evidence for case in found], names))
     right, enriched = torch.tensor([[float(x.right), not x.is_real] for x in found]).T
     weights, enriched = 1 - (1 - _ENRICHED) * enriched, enriched * (not enriched.all())
-    kinds = rows[:, [at for at, name in enumerate(names) if name.startswith("kind ")]]
-    offsets = nn.Parameter(torch.zeros(kinds.shape[1]))
     # A rare yes or no is not blown up, or it would escape the decay.
     mean, scale = rows.mean(0), rows.std(0).clamp_min(0.3)
     inputs = (rows - mean) / scale
     hidden, output = nn.Linear(len(names), _UNITS), nn.Linear(len(names) + _UNITS, 1)
-    optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters(), offsets], _RATE)
+    optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters()], _RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, _STEPS)
     for _ in range(_STEPS):
         units = functional.dropout(hidden(inputs).relu(), _DROPOUT)
-        odds = output(torch.cat([inputs, units], 1))[:, 0] + enriched * (4 * kinds @ offsets)
+        odds = output(torch.cat([inputs, units], 1))[:, 0] + _OFFSET * enriched
         loss = functional.binary_cross_entropy_with_logits(odds, right, weights / weights.mean())
         decay = _DECAY / 2 * (hidden.weight.square().sum() + output.weight.square().sum())
         optimiser.zero_grad()

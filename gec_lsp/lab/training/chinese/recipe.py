@@ -92,6 +92,8 @@ class Fitting:
     technical: int = 0  # And of technical prose.
     corrected: int = 0  # And of people's own text without its mistakes.
     planted: float = 0.0  # The share of those that get a synthetic mistake.
+    # For a judge: how many more sentences get each of these errors, which are otherwise too few.
+    sought: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,9 @@ def _validate(run: Run) -> ChineseManifest | None:
     names = [*(stage.name for stage in tuning.stages), CRF] if tuning else [CRF]
     if run.first_stage not in (None, *names):
         raise CheckError(f"the recipe has no stage {run.first_stage}; it has {', '.join(names)}")
-    if unknown := sorted(tuning.errors.keys() - MAKERS.keys()) if tuning else []:
+    if unknown := sorted(
+        {*(tuning.errors if tuning else ()), *run.recipe.crf.sought} - MAKERS.keys()
+    ):
         raise CheckError(f"the recipe's errors have no {unknown[0]}; name {', '.join(MAKERS)}")
     judged = run.recipe.tagging.judged_from
     if judged and not (tuning and run.data):
