@@ -25,7 +25,9 @@ def merged(model: nn.Module, own_weights: Path, precision: torch.dtype) -> nn.Mo
     """It returns the model with a pack's weights, and its adapters added into their matrices."""
     model.eval().requires_grad_(False)
     weights = {name: torch.tensor(x) for name, x in read_weights(own_weights).items()}
-    model.load_state_dict(weights, strict=False)  # A pack lacks the heads that only training runs.
+    # A pack lacks the heads that only training runs, and nothing else.
+    unused = {k: x for k, x in model.state_dict().items() if k.startswith("tree_correction.")}
+    model.load_state_dict(unused | weights)
     for module in model.modules():
         if isinstance(module, Projection) and module is not model.output:
             module.merge(precision)
