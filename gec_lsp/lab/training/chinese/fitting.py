@@ -67,9 +67,9 @@ def rows_to_fit(
                 sample = inject_errors(sample, 1, recipe.tuning.errors, stats, rng)
             yield pool, sample
     if stats and recipe.tagging.judged_from:
-        yield from (("written", x) for x in _with_known_slips(pools, stats, rng))
+        carriers = pools["prose"] + pools["technical"]
+        yield from (("written", x) for x in _with_known_slips(carriers, stats, rng))
         for maker, count in recipe.crf.sought.items():
-            carriers = pools["prose"] + pools["technical"]
             planted = (
                 inject_errors(x, 1, {maker: 1}, stats, rng)
                 for x in rng.sample(carriers, len(carriers))
@@ -77,11 +77,11 @@ def rows_to_fit(
             yield from (("written", x) for x in islice((x for x in planted if x.mistakes), count))
 
 
-def _with_known_slips(pools: Pools, stats: ErrorStatistics, rng: random.Random) -> Iterable[Sample]:
+def _with_known_slips(
+    carriers: Sequence[Sample], stats: ErrorStatistics, rng: random.Random
+) -> Iterable[Sample]:
     """It returns a sentence for each match of the tables that can be planted. Few occur unaided."""
-    planted = (
-        inject_errors(x, 1, {"listed": 1}, stats, rng) for x in pools["prose"] + pools["technical"]
-    )
+    planted = (inject_errors(x, 1, {"listed": 1}, stats, rng) for x in carriers)
     return {
         known.span.of(sample.text): sample
         for sample in planted

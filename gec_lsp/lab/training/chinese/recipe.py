@@ -1,13 +1,11 @@
 """A Chinese recipe: the data, how BERT is tuned if there is one, and how the CRFs are fitted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.lab.corpora.files import find
-from gec_lsp.lab.training.shared.recipe_files import FOLDER, read_toml
+from gec_lsp.lab.training.shared.recipe_files import CorpusFiles, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.chinese_manifest import BertSizes, Tagging
 from gec_lsp.packs.manifest import Base
@@ -33,7 +31,7 @@ NATIVE: tuple[Kind, ...] = get_args(Native)
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Corpus(CorpusFiles):
     kind: Kind
     files: str  # A pattern, looked for in each data folder.
     credit: str
@@ -41,13 +39,6 @@ class Corpus:
     truth: str | None = None  # If `files` is a test's input, the file with its answers.
     held_out: float | None = None  # Its own share for the CRFs.
     labels: str = ""  # Files that label some of its sentences. The others are left out.
-
-    def paths(self, folders: Sequence[Path]) -> list[Path]:
-        """It returns the corpus's files. Sentences written for the recipes lie beside those."""
-        return find([*folders, *[FOLDER] * (self.kind == "sentences")], self.files)
-
-    def label_paths(self, folders: Sequence[Path]) -> list[Path]:
-        return find([*folders, FOLDER], self.labels) if self.labels else []
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -155,9 +155,7 @@ def _fit(
     """It fits the CRFs, and the judge too if there is `usage`."""
     bert, lexicon = load_bert(pack, manifest, announcer(run.report)), read_pack_lexicon(pack)
     encoder = Encoder(*bert, lexicon, bool(usage))
-    encoder.prediction = lru_cache(maxsize=None)(
-        encoder.prediction
-    )  # The judge reads the rows again.
+    encoder.prediction = cache(encoder.prediction)  # The judge reads the rows again.
     run.report(f"fitting the CRFs on {len(rows)} sentences that BERT was not tuned on")
     predictions = [(pool, sample, encoder.prediction(sample.text)) for pool, sample in rows]
     fit_on_predictions(pack, predictions, lexicon, run.recipe, usage)

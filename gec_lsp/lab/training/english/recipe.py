@@ -1,21 +1,20 @@
 """A recipe: the base model, the data, and the stages that training goes through."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from gec_lsp.core.errors import CheckError
-from gec_lsp.lab.corpora.files import find
 from gec_lsp.lab.training.english.mistakes import MAKERS
-from gec_lsp.lab.training.shared.recipe_files import FOLDER, read_toml
+from gec_lsp.lab.training.shared.recipe_files import CorpusFiles, read_toml
 from gec_lsp.lab.training.shared.schedule import Schedule
 from gec_lsp.packs.architecture import Architecture
 from gec_lsp.packs.manifest import Base, Credit
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Corpus(CorpusFiles):
     kind: Literal[
         "pairs", "fixes", "proofread", "prose", "manuals", "sentences", "treebank", "misspellings"
     ]
@@ -28,14 +27,6 @@ class Corpus:
     @property
     def has_corrections(self) -> bool:
         return self.kind not in ("prose", "manuals") or bool(self.labels)
-
-    def paths(self, folders: Sequence[Path]) -> list[Path]:
-        """It returns the corpus's files. Written sentences may also lie beside the recipes."""
-        own = [FOLDER] * (self.kind == "sentences")
-        return find([*folders, *own], self.files)
-
-    def label_paths(self, folders: Sequence[Path]) -> list[Path]:
-        return find([*folders, FOLDER], self.labels) if self.labels else []
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import cattrs
 
 from gec_lsp.core.errors import CheckError
 from gec_lsp.core.languages import LANGUAGES, Language
+from gec_lsp.lab.corpora.files import find
 from gec_lsp.packs.manifest import checksum
 
 T = TypeVar("T")
@@ -47,6 +48,20 @@ def _table(path: Path, language: Language | None) -> dict[str, Any]:
         both = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = merged[key] | value if both else value
     return merged
+
+
+class CorpusFiles:
+    """Where a recipe's corpus lies. Written sentences and labels may lie beside the recipes."""
+
+    kind: str
+    files: str
+    labels: str
+
+    def paths(self, folders: Sequence[Path]) -> list[Path]:
+        return find([*folders, *[FOLDER] * (self.kind == "sentences")], self.files)
+
+    def label_paths(self, folders: Sequence[Path]) -> list[Path]:
+        return find([*folders, FOLDER], self.labels) if self.labels else []
 
 
 def data_checksums(patterns: Iterable[str], folders: Sequence[Path]) -> dict[str, str]:
