@@ -22,6 +22,9 @@ from gec_lsp.worker.pool_protocol import read_token, token_places
 if TYPE_CHECKING:
     from ray import serve
 
+# Serve kills a proxy that takes 15 seconds to start, as one may on a busy machine, and gives up.
+SLOW_START = {"RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S": "60"}
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -56,11 +59,12 @@ def run(options: Options, endpoint: Endpoint, say: Callable[[str], object]) -> N
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
         # Serve still opens one port for each replica on every interface. This guards those.
         os.environ["RAY_AUTH_MODE"] = "token"
+        os.environ.update(SLOW_START)
     # Ray reads those variables when it is imported.
     import ray
     from ray import serve
 
-    from gec_lsp.pool.application import LOGGING, application
+    from gec_lsp.pool.application import application
 
     with ExitStack() as cleanup:
         cleanup.callback(ray.shutdown)
@@ -78,11 +82,7 @@ def run(options: Options, endpoint: Endpoint, say: Callable[[str], object]) -> N
             cleanup.callback(serve.delete, APPLICATION)
         else:
             where = endpoint.url
-            serve.start(
-                proxy_location="HeadOnly",
-                http_options={"host": endpoint.host, "port": endpoint.port},
-                logging_config=LOGGING,
-            )
+            _start_serve(endpoint)
             if endpoint.address:  # A cluster of its own takes everything with it.
                 cleanup.callback(_leave)
         say("Loading the models")
@@ -95,6 +95,22 @@ def run(options: Options, endpoint: Endpoint, say: Callable[[str], object]) -> N
         say(f"The pool is ready at {where}" + f", under {route}" * (route != "/"))
         while True:
             time.sleep(3600)
+
+
+def _start_serve(endpoint: Endpoint) -> None:
+    import ray
+    from ray import serve
+
+    from gec_lsp.pool.application import LOGGING
+
+    try:
+        serve.start(
+            proxy_location="HeadOnly",
+            http_options={"host": endpoint.host, "port": endpoint.port},
+            logging_config=LOGGING,
+        )
+    except (TimeoutError, ray.exceptions.RayError) as error:
+        raise CheckError(f"Serve's proxy did not start: {_cause(error)}") from error
 
 
 def _deploy(application: "serve.Application", route: str | None) -> str:

@@ -49,3 +49,14 @@ def test_the_device_and_the_size_do_not_come_from_a_head_node_alone(monkeypatch)
     monkeypatch.setattr(application, "WAIT_FOR_WORKERS", -1)
     with pytest.raises(CheckError, match="set it to cpu or cuda"):
         application.application(application.Options(), None)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_proxy_that_does_not_start_gets_one_message(monkeypatch):
+    from ray import serve
+
+    from gec_lsp.pool import cluster
+
+    monkeypatch.setattr(serve, "start", Mock(side_effect=TimeoutError("not available after 60s")))
+    with pytest.raises(CheckError, match="proxy did not start: not available after 60s"):
+        cluster._start_serve(cluster.Endpoint("127.0.0.1", 8000))

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from gec_lsp.pool.cluster import SLOW_START
 from tests.support.common import ROOT
 from tests.support.editors import until
 
@@ -57,6 +58,7 @@ def ray_folder():
             "RAY_AUTH_TOKEN": RAYS_TOKEN,  # Or Ray would keep one in the home.
             "RAY_metrics_report_interval_ms": "1000",
             "RAY_health_check_period_ms": "1000",
+            **SLOW_START,  # Other tests keep the machine busy.
         }.items():
             patch.setenv(name, value)
         yield Path(folder)
