@@ -178,7 +178,15 @@ def test_a_sentences_language(sentence, language):
 
 @pytest.mark.parametrize(
     ("text", "script"),
-    [("这里", "simplified"), ("這裡", "traditional"), ("我很好", None), ("abc", None)],
+    [
+        ("这里", "simplified"),
+        ("這裡", "traditional"),
+        ("我很好", None),
+        ("abc", None),
+        ("粥澥了", None),
+        ("这粥澥了", "simplified"),
+        ("這粥澥了", "traditional"),
+    ],
 )
 def test_a_texts_script(text, script):
     assert script_of(text) == script
