@@ -104,6 +104,12 @@ def test_every_character_but_space_is_in_one_word():
             [("go", "goes", "R:VERB:SVA"), ("at", "in", "R:PREP")],
         ),
         ("Often cat goes", "Often, the cat goes", [("", ",", "M:PUNCT"), ("", " the", "M:DET")]),
+        (
+            "A top of the line cat",
+            "A top-of-the-line cat",
+            [(" of the line", "-of-the-line", "R:PUNCT")],
+        ),
+        ("We go door-to-door.", "We go door to door.", [("-to-door", " to door", "R:PUNCT")]),
         ("We like a cat.", "We like an owl.", [("a cat", "an owl", "R:OTHER")]),
         ("The cat goes.", "The cats go.", [("cat goes", "cats go", "R:OTHER")]),
         ("He is go home.", "He goes home.", [("is go", "goes", "R:VERB:TENSE")]),

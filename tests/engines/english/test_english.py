@@ -150,3 +150,8 @@ def test_the_gate_rises_until_it_would_lose_right_edits():
     calibration = Calibration({"x": 1.0}, {"normal": 0.4})
     assert highest_gate(edits[:20], calibration, 30) == 0.2
     assert 0.2 <= highest_gate(edits, calibration, 30) < 0.25
+
+
+def test_a_compound_gets_all_its_hyphens_in_one_fix(checker):
+    [found] = checker.check("We compare it with state of the art methods.")
+    assert found.replacements[0] == "-of-the-art" and "‘state-of-the-art’" in found.message

@@ -67,6 +67,10 @@ def _depend(
         or source.texts(second.source) == target.texts(second.target)
     ):
         return True
+    # The hyphens of "step-by-step" come or go together.
+    if texts(second) == ["-"] and only_case_or_space(first):
+        sides = zip((source, target), first, strict=True)
+        return any(side.texts(range(at.start))[-1:] == ["-"] for side, at in sides)
     if any(text.startswith(("'", "n't")) for text in texts(second)):
         return True
     if punctuation(first) or punctuation(second):

@@ -1,12 +1,18 @@
 """A scored proposal as an edit, with its reason and its confidence."""
 
 import math
+import re
 
 from gec_lsp.core.edit import SURE, Edit
 from gec_lsp.core.text import Span
 from gec_lsp.engines.english.edits.words import space_before
 from gec_lsp.engines.english.evidence import OPTIONAL_COMMA, PRIOR
-from gec_lsp.engines.english.explain.reasons import governed_reason, reason, tentative_reason
+from gec_lsp.engines.english.explain.reasons import (
+    governed_reason,
+    is_hyphenation,
+    reason,
+    tentative_reason,
+)
 from gec_lsp.engines.english.grammar.agreement import may_be_subjunctive
 from gec_lsp.engines.english.score.confidence import confidence, may_be_safe
 from gec_lsp.engines.english.sentence import Scored, Sentence
@@ -22,6 +28,9 @@ def explain(sentence: Sentence, scored: Scored, calibration: Calibration) -> Edi
     if "’" in text:
         replacements = [replacement.replace("'", "’") for replacement in replacements]
     wrong, right = proposal.span.of(text), replacements[0]
+    if is_hyphenation(wrong, right) and right[0] in " -":  # The message names the whole compound.
+        first = re.split(r"[\W_]", text[: proposal.span.start])[-1]
+        wrong, right = first + wrong, first + right
     chance = confidence(found, calibration.weights, calibration.thresholds.get(OPTIONAL_COMMA, 1.0))
     safe = chance >= calibration.threshold("normal") and _is_sure_rule(sentence, scored)
     safe = safe or (may_be_safe(found) and chance >= calibration.thresholds.get("safe", math.inf))

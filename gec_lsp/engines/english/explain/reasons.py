@@ -58,12 +58,18 @@ def governed_reason(role: str, governor: str, wrong: str, right: str) -> str:
     return _GOVERNED[role].format(governor=f"‘{governor}’", wrong=f"‘{wrong}’", right=f"‘{right}’")
 
 
+def is_hyphenation(wrong: str, right: str) -> bool:
+    return wrong != right and wrong.replace("-", " ") == right.replace("-", " ")
+
+
 def reason(code: str, wrong: str, right: str) -> str:
     operation, _, kind = code.partition(":")
     wrong, right = wrong.strip(), right.strip()
     if {wrong.lower(), right.lower()} == {"a", "an"}:
         sound = "vowel" if right.lower() == "an" else "consonant"
         return f"Use ‘{right}’ before a {sound} sound."
+    if is_hyphenation(wrong, right):
+        return f"Write ‘{right}’ here, not ‘{wrong}’."
     if wrong and right and operation != "R":  # The next word's case changes too.
         problem = "is missing" if operation == "M" else "is not needed"
         return f"Something {problem} here: ‘{right}’, not ‘{wrong}’."

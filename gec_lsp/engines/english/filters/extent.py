@@ -14,9 +14,10 @@ _PLAIN = re.compile(r"[A-Za-z']*[A-Za-z]|[,.;:?!-]|e\.g\.|i\.e\.")
 def allows(edit: Candidate) -> bool:
     these, those = edit.change
     moved = is_move(edit.source.lower(these), edit.target.lower(those))
+    longest = max(len(side) - side.count("-") for side in (edit.wrong, edit.right))
     return (
         edit.wrong != edit.right
-        and (moved or max(len(these), len(those)) <= LONGEST_EDIT)
+        and (moved or longest <= LONGEST_EDIT)
         and all(map(_PLAIN.fullmatch, edit.wrong + edit.right))
         # A heading, a list item, or a sentence that is still being typed.
         and these.start < len(edit.source.words)

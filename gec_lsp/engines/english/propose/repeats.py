@@ -13,6 +13,7 @@ _TWICE = frozenset(
     "that had do very so no really much many far long her blah ha bye foo well there etc".split()
 )
 _CLOSED_CLASSES = {"DET", "ADP", "AUX", "PART", "CCONJ", "SCONJ", "PRON"}
+_LINKS, _NOUNS = frozenset("by to on for after upon in".split()), {"NOUN", "NUM"}
 # The rule's log-odds for such a word, and for one that may be a noun twice, as in "the key key".
 _SURE, _LIKELY = 3.0, 1.0
 
@@ -32,6 +33,7 @@ def propose(sentence: Sentence) -> Iterator[Proposal]:
                 and text.replace(" ", "").isalpha()
                 and not (text in _TWICE or (len(text) == 1 and text != "a"))
                 and not _repeats_further(source, second)
+                and not _holds_an_idiom(source, range(first.start, second.stop))
                 and _stands_alone(sentence, Span(words[first[0]].start, span.end))
             ):
                 code = classify(Change(second, range(0)), source, source)
@@ -54,6 +56,14 @@ def _repeats_further(source: Parsed, second: range) -> bool:
         words[: first - len(second)][-1:] == [words[last]]
     )
     return len(second) > 1 and beyond
+
+
+def _holds_an_idiom(source: Parsed, both: range) -> bool:
+    """It returns whether a noun stands on each side of a preposition, as in "end to end to see"."""
+    return any(
+        source.words[at].text.lower() in _LINKS and source.pos(range(at - 1, at + 2, 2)) & _NOUNS
+        for at in both[1:-1]
+    )
 
 
 def _stands_alone(sentence: Sentence, both: Span) -> bool:
