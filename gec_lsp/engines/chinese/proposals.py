@@ -16,7 +16,8 @@ from gec_lsp.engines.chinese.fixes import context, rotations
 from gec_lsp.engines.chinese.lexicon import Lexicon
 from gec_lsp.engines.chinese.tags import PARTICLES, Kind, Suspect
 from gec_lsp.engines.chinese.usage import Usage
-from gec_lsp.engines.chinese.words import is_han
+from gec_lsp.engines.chinese.vocabulary import FOREIGN
+from gec_lsp.engines.chinese.words import is_han, segment
 
 Likeness = Literal["same", "near", "close", "shape", "different"]
 # What a character's log-probability loses for being so unlike the one that was written.
@@ -36,12 +37,16 @@ _MOST, _BEAM_MARGIN = 3, 2.5
 _MIN_SCORE = -3.5
 # Below these log-odds, a neighbour is taken to be right, and is not replaced along with a suspect.
 _NEIGHBOUR = -3.0
+# What a move's score loses for reaching past the CRF's span.
+_ONE_MORE_WORD = 1.8
 # A term that the training text has less often than this is not one that is typed by accident.
 _RARE = 10
 # Doubled on purpose: 一个一个, 考虑考虑 at the end of a clause, and a reply such as 对对.
 _ON_PURPOSE = re.compile(
     r"(一\w)\1|(?<=[再先好来去你我要得想])(\w\w)\2(?=[，。？！吧]|$)|^(\w)\3+(?=[，。！])"
 )
+# BERT cannot see the code or link that these join. None of 908 real extra words stood so.
+_JOINS_HIDDEN = re.compile(f"(?<={FOREIGN})[和与或及](?![和与或及])")
 
 
 class Proposal(NamedTuple):
@@ -183,9 +188,14 @@ class Proposer(NamedTuple):
         half = Span(span.start, (span.start + span.end) // 2)
         if suspect.kind == "R" and span.of(text) == 2 * half.of(text):
             span = half  # Either copy of a doubled word may be extra, but not both.
-        for fix in rotations(text, span) if suspect.kind == "D" else [""]:
-            score = 1.5 * np.log(chance) + 0.4 * self.usage.trigrams.gain(text, span, fix)
-            yield Proposal(span, fix, suspect.kind, chance, float(score))
+        costs = {span: 0.0}
+        if suspect.kind == "D":  # The CRF may end a phrase one word too soon.
+            following = (x for x in segment(text) if x.start <= span.end < x.end and is_han(x.text))
+            costs |= {Span(span.start, x.end): _ONE_MORE_WORD for x in following}
+        for span, cost in costs.items():
+            for fix in rotations(text, span) if suspect.kind == "D" else [""]:
+                score = 1.5 * np.log(chance) + 0.4 * self.usage.trigrams.gain(text, span, fix)
+                yield Proposal(span, fix, suspect.kind, chance, float(score) - cost)
 
     def keeps_words(self, text: str, proposal: Proposal) -> bool:
         """It returns False if a fix breaks an idiom or term, makes a non-word or swaps variants."""
@@ -198,8 +208,9 @@ class Proposer(NamedTuple):
             if word not in fixed and (is_idiom or (word in terms() and words.get(word, 0) < _RARE)):
                 return False
         if proposal.kind != "C":
-            repeats = (Span(*match.span()) for match in _ON_PURPOSE.finditer(text))
-            return fixed != text and not (proposal.kind == "R" and any(map(span.overlaps, repeats)))
+            found = (*_ON_PURPOSE.finditer(text), *_JOINS_HIDDEN.finditer(text))
+            meant = (Span(*x.span()) for x in found)
+            return fixed != text and not (proposal.kind == "R" and any(map(span.overlaps, meant)))
         around = list(windows(text, span))
         if any((x.of(text), x.of(fixed)) in variants() for x in [span, *around]):
             return False

@@ -205,3 +205,17 @@ def test_a_very_short_text_is_checked_and_never_deleted(engine):
         for edit in engine.correct(text):
             left = (text[: edit.start] + fix + text[edit.end :] for fix in edit.replacements)
             assert all(any(map(is_han, x)) for x in left), text
+
+
+def test_a_conjunction_after_hidden_text_is_never_deleted(engine):
+    proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
+    deletion = Proposal(Span(3, 4), "", "R", 0.9, 0.0)
+    assert not proposer.keeps_words(normalise(f"请看{STAND_IN}及附录。").text, deletion)
+    assert proposer.keeps_words(normalise(f"请看{STAND_IN}和与附录。").text, deletion)
+
+
+def test_a_move_may_reach_one_word_past_the_suspect(engine):
+    proposer = Proposer(engine.tagger.encoder, engine.tagger.lexicon, engine.tagger.usage)
+    text = "我们下午会议要参加。"
+    proposals = proposer(text, [Suspect(4, 7, "D", 0.9)], [])
+    assert "我们下午要参加会议。" in {replace(text, [(x.span, x.fix)]) for x in proposals}
