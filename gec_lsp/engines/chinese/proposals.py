@@ -45,7 +45,7 @@ _RARE = 10
 _ON_PURPOSE = re.compile(
     r"(一\w)\1|(?<=[再先好来去你我要得想])(\w\w)\2(?=[，。？！吧]|$)|^(\w)\3+(?=[，。！])"
 )
-# BERT cannot see the code or link that these join. None of 908 real extra words stood so.
+# BERT cannot see the code, link or Latin word that these join. Of 908 real extra words, none did.
 _JOINS_HIDDEN = re.compile(f"(?<={FOREIGN})[和与或及](?![和与或及])")
 
 

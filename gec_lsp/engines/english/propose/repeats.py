@@ -13,7 +13,9 @@ _TWICE = frozenset(
     "that had do very so no really much many far long her blah ha bye foo well there etc".split()
 )
 _CLOSED_CLASSES = {"DET", "ADP", "AUX", "PART", "CCONJ", "SCONJ", "PRON"}
-_LINKS, _NOUNS = frozenset("by to on for after upon in".split()), {"NOUN", "NUM"}
+# These join a noun to itself: "step by step", "one on one".
+_LINKS = frozenset("by to on for after upon in".split())
+_NOUNS = {"NOUN", "NUM"}
 # The rule's log-odds for such a word, and for one that may be a noun twice, as in "the key key".
 _SURE, _LIKELY = 3.0, 1.0
 
